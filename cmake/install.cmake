@@ -1,0 +1,24 @@
+# The layout that programs written for Ascend expect under ASCEND_HOME_PATH.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS foothill EXPORT Foothill LIBRARY DESTINATION lib64)
+install(DIRECTORY include/ "${FOOTHILL_GENERATED}/include/" DESTINATION include)
+install(DIRECTORY DESTINATION bin)
+install(FILES cmake/set_env.sh DESTINATION .)
+install(FILES LICENSE "${FOOTHILL_GENERATED}/operator-reference.md" DESTINATION share/doc/foothill)
+
+file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+foreach(name ascendcl nnopbase opapi runtime acl_op_compiler)
+  set(link "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so")
+  file(CREATE_LINK libfoothill.so "${link}" SYMBOLIC)
+  install(FILES "${link}" DESTINATION lib64)
+endforeach()
+
+# Under share/, because on Debian find_package does not look in lib64/.
+install(EXPORT Foothill NAMESPACE Foothill:: FILE FoothillConfig.cmake
+        DESTINATION share/cmake/Foothill)
+write_basic_package_version_file(FoothillConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/FoothillConfigVersion.cmake" DESTINATION share/cmake/Foothill)
+
+configure_file(cmake/foothill.pc.in foothill.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/foothill.pc" DESTINATION lib64/pkgconfig)

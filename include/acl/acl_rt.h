@@ -1,0 +1,116 @@
+/* Devices, contexts, streams, events and memory. There is one device, number 0, and its memory is
+ * the host's. All work is finished when the call that started it returns. A null stream is the
+ * default stream. */
+#ifndef FOOTHILL_ACL_RT_H_
+#define FOOTHILL_ACL_RT_H_
+
+#include "acl/acl_base.h"
+
+typedef void* aclrtDrvMemHandle;
+
+/* clang-format off */
+typedef FOOTHILL_INT_ENUM(aclrtRunMode) {
+  ACL_DEVICE = 0,
+  ACL_HOST = 1
+} aclrtRunMode;
+
+typedef FOOTHILL_INT_ENUM(aclrtMemcpyKind) {
+  ACL_MEMCPY_HOST_TO_HOST = 0,
+  ACL_MEMCPY_HOST_TO_DEVICE = 1,
+  ACL_MEMCPY_DEVICE_TO_HOST = 2,
+  ACL_MEMCPY_DEVICE_TO_DEVICE = 3
+} aclrtMemcpyKind;
+
+typedef FOOTHILL_INT_ENUM(aclrtMemMallocPolicy) {
+  ACL_MEM_MALLOC_HUGE_FIRST = 0,
+  ACL_MEM_MALLOC_HUGE_ONLY = 1,
+  ACL_MEM_MALLOC_NORMAL_ONLY = 2
+} aclrtMemMallocPolicy;
+
+typedef FOOTHILL_INT_ENUM(aclrtMemAttr) {
+  ACL_DDR_MEM = 0,
+  ACL_HBM_MEM = 1,
+  ACL_HBM_MEM_HUGE = 4
+} aclrtMemAttr;
+
+typedef FOOTHILL_INT_ENUM(aclrtEventRecordedStatus) {
+  ACL_EVENT_RECORDED_STATUS_NOT_READY = 0,
+  ACL_EVENT_RECORDED_STATUS_COMPLETE = 1
+} aclrtEventRecordedStatus;
+
+typedef FOOTHILL_INT_ENUM(aclrtEventWaitStatus) {
+  ACL_EVENT_WAIT_STATUS_COMPLETE = 0,
+  ACL_EVENT_WAIT_STATUS_NOT_READY = 1,
+  ACL_EVENT_WAIT_STATUS_RESERVED = 0xffff
+} aclrtEventWaitStatus;
+
+typedef FOOTHILL_INT_ENUM(aclrtStreamStatus) {
+  ACL_STREAM_STATUS_COMPLETE = 0,
+  ACL_STREAM_STATUS_NOT_READY = 1,
+  ACL_STREAM_STATUS_RESERVED = 0xffff
+} aclrtStreamStatus;
+/* clang-format on */
+
+/* Flags are accepted and have no effect. */
+#define ACL_EVENT_SYNC 0x01U
+#define ACL_EVENT_CAPTURE_STREAM_PROGRESS 0x02U
+#define ACL_EVENT_TIME_LINE 0x08U
+#define ACL_EVENT_EXTERNAL 0x20U
+#define ACL_EVENT_IPC 0x40U
+#define ACL_STREAM_FAST_LAUNCH 0x01U
+#define ACL_STREAM_FAST_SYNC 0x02U
+
+/** Gives ACL_HOST. */
+FOOTHILL_API aclError aclrtGetRunMode(aclrtRunMode* mode);
+
+/* No call needs a current device, and a reset invalidates nothing. A timeout is -1 or more. */
+FOOTHILL_API aclError aclrtGetDeviceCount(uint32_t* count);
+FOOTHILL_API aclError aclrtSetDevice(int32_t deviceId);
+FOOTHILL_API aclError aclrtGetDevice(int32_t* deviceId);
+FOOTHILL_API aclError aclrtResetDevice(int32_t deviceId);
+FOOTHILL_API aclError aclrtResetDeviceForce(int32_t deviceId);
+FOOTHILL_API aclError aclrtSynchronizeDevice(void);
+FOOTHILL_API aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
+FOOTHILL_API aclError aclrtDeviceCanAccessPeer(int32_t* canAccess, int32_t deviceId, int32_t peerDeviceId);
+FOOTHILL_API aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags);
+
+/* A new context becomes the thread's current one. A thread with none has the default context. */
+FOOTHILL_API aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId);
+FOOTHILL_API aclError aclrtDestroyContext(aclrtContext context);
+FOOTHILL_API aclError aclrtSetCurrentContext(aclrtContext context);
+FOOTHILL_API aclError aclrtGetCurrentContext(aclrtContext* context);
+
+FOOTHILL_API aclError aclrtCreateStream(aclrtStream* stream);
+FOOTHILL_API aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
+FOOTHILL_API aclError aclrtDestroyStream(aclrtStream stream);
+FOOTHILL_API aclError aclrtDestroyStreamForce(aclrtStream stream);
+FOOTHILL_API aclError aclrtSynchronizeStream(aclrtStream stream);
+FOOTHILL_API aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout);
+FOOTHILL_API aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
+FOOTHILL_API aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
+
+FOOTHILL_API aclError aclrtCreateEvent(aclrtEvent* event);
+FOOTHILL_API aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags);
+FOOTHILL_API aclError aclrtDestroyEvent(aclrtEvent event);
+FOOTHILL_API aclError aclrtSynchronizeEvent(aclrtEvent event);
+FOOTHILL_API aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
+FOOTHILL_API aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
+FOOTHILL_API aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
+FOOTHILL_API aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status);
+FOOTHILL_API aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end);
+
+/* Allocations are aligned to 512 bytes. Freeing null succeeds. */
+FOOTHILL_API aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
+FOOTHILL_API aclError aclrtMallocAlign32(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
+FOOTHILL_API aclError aclrtFree(void* pointer);
+FOOTHILL_API aclError aclrtMallocHost(void** pointer, size_t bytes);
+FOOTHILL_API aclError aclrtFreeHost(void* pointer);
+FOOTHILL_API aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* freeBytes, size_t* totalBytes);
+
+/* `capacity` is the room at `dst`. With `bytes` of 0 the pointers may be null. */
+FOOTHILL_API aclError aclrtMemcpy(void* dst, size_t capacity, const void* src, size_t bytes, aclrtMemcpyKind kind);
+FOOTHILL_API aclError aclrtMemcpyAsync(void* dst, size_t capacity, const void* src, size_t bytes, aclrtMemcpyKind kind, aclrtStream stream);
+FOOTHILL_API aclError aclrtMemset(void* dst, size_t capacity, int32_t value, size_t bytes);
+FOOTHILL_API aclError aclrtMemsetAsync(void* dst, size_t capacity, int32_t value, size_t bytes, aclrtStream stream);
+
+#endif

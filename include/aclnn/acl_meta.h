@@ -1,0 +1,65 @@
+/* Descriptors of operators' arguments, and executors. A create call copies what it is given, except
+ * tensor data, and returns null on failure. Destroying null, or destroying twice, is harmless. */
+#ifndef FOOTHILL_ACL_META_H_
+#define FOOTHILL_ACL_META_H_
+
+#include "acl/acl_base.h"
+
+typedef int aclnnStatus;
+
+#define ACLNN_SUCCESS 0
+#define ACLNN_ERR_PARAM_NULLPTR 161001
+#define ACLNN_ERR_PARAM_INVALID 161002
+
+typedef struct aclTensor aclTensor;
+typedef struct aclScalar aclScalar;
+typedef struct aclIntArray aclIntArray;
+typedef struct aclFloatArray aclFloatArray;
+typedef struct aclBoolArray aclBoolArray;
+typedef struct aclTensorList aclTensorList;
+typedef struct aclScalarList aclScalarList;
+typedef struct aclOpExecutor aclOpExecutor;
+
+/** An element lies at `data + (offset + sum(index * stride)) * size`. Strides may be zero or
+ * negative; null `strides` means row-major. The storage shape is not used. */
+FOOTHILL_API aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType dtype,
+                                        const int64_t* strides, int64_t offset, aclFormat format,
+                                        const int64_t* storageShape, uint64_t storageRank,
+                                        void* data);
+FOOTHILL_API aclScalar* aclCreateScalar(void* value, aclDataType dtype);
+FOOTHILL_API aclIntArray* aclCreateIntArray(const int64_t* values, uint64_t count);
+FOOTHILL_API aclFloatArray* aclCreateFloatArray(const float* values, uint64_t count);
+FOOTHILL_API aclBoolArray* aclCreateBoolArray(const bool* values, uint64_t count);
+FOOTHILL_API aclTensorList* aclCreateTensorList(const aclTensor* const* items, uint64_t count);
+FOOTHILL_API aclScalarList* aclCreateScalarList(const aclScalar* const* items, uint64_t count);
+
+FOOTHILL_API aclnnStatus aclDestroyTensor(const aclTensor* tensor);
+FOOTHILL_API aclnnStatus aclDestroyScalar(const aclScalar* scalar);
+FOOTHILL_API aclnnStatus aclDestroyIntArray(const aclIntArray* array);
+FOOTHILL_API aclnnStatus aclDestroyFloatArray(const aclFloatArray* array);
+FOOTHILL_API aclnnStatus aclDestroyBoolArray(const aclBoolArray* array);
+
+/** These destroy the items too. */
+FOOTHILL_API aclnnStatus aclDestroyTensorList(const aclTensorList* list);
+FOOTHILL_API aclnnStatus aclDestroyScalarList(const aclScalarList* list);
+
+/** The tensor's `data`, without its offset. */
+FOOTHILL_API aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** data);
+
+/** The caller frees `*shape` with `delete[]`. */
+FOOTHILL_API aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** shape, uint64_t* rank);
+
+/** Phase two consumes an executor, unless it is repeatable. */
+FOOTHILL_API aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor);
+FOOTHILL_API aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor);
+
+/** Gives `tensor` new data, here and wherever else `executor` uses it. `index` counts the call's
+ * tensor parameters, inputs and outputs together. */
+FOOTHILL_API aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor,
+                                          void* data);
+
+/** The same, for item number `item` of `list`. */
+FOOTHILL_API aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t index, size_t item,
+                                                 aclTensorList* list, void* data);
+
+#endif

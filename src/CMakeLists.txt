@@ -1,0 +1,30 @@
+# Everything below the operators. Unit tests link it directly.
+add_library(foothill_engine OBJECT)
+foreach(folder core simd runtime engine)
+  foothill_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" FOOTHILL_UNIT_TESTS)
+  target_sources(foothill_engine PRIVATE ${sources})
+endforeach()
+target_include_directories(foothill_engine PUBLIC . "${FOOTHILL_GENERATED}/src")
+target_link_libraries(foothill_engine PUBLIC fmt::fmt hwy::hwy Threads::Threads)
+# Only the targets that pay, whatever -march says and whichever others a later Highway adds.
+target_compile_definitions(
+  foothill_engine PUBLIC HWY_COMPILE_ALL_ATTAINABLE
+  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_NEON|HWY_AVX2|HWY_AVX3)")
+
+foothill_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/api" FOOTHILL_INTERFACE_TESTS)
+add_library(foothill SHARED ${sources})
+add_library(Foothill::foothill ALIAS foothill)
+target_include_directories(
+  foothill PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${FOOTHILL_GENERATED}/include>" "$<INSTALL_INTERFACE:include>")
+target_compile_definitions(foothill PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(foothill PRIVATE "$<BUILD_INTERFACE:foothill_engine>")
+# The library is never unloaded, because the pool's threads run its code.
+target_link_options(foothill PRIVATE "LINKER:-z,nodelete"
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+set_target_properties(foothill PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+
+foreach(folder IN LISTS FOOTHILL_OP_FOLDERS)
+  add_subdirectory(ops/${folder})
+endforeach()

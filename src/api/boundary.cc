@@ -1,0 +1,70 @@
+#include "api/boundary.h"
+
+#include <cstdio>
+#include <exception>
+
+#include "aclnn/acl_meta.h"
+
+namespace foothill::api {
+namespace {
+
+// Not a string: reporting must work with no memory left, and in a thread's last destructors.
+thread_local char recent_message[1024];
+
+struct Code {
+  aclError value;
+  const char* name;
+};
+
+#define FOOTHILL_CODE(name) \
+  Code { name, #name }
+
+Code CodeOf(Interface interface, Fault fault) {
+  const bool runtime = interface == Interface::kRuntime;
+  switch (fault) {
+    case Fault::kNullPointer:
+      if (!runtime) return FOOTHILL_CODE(ACLNN_ERR_PARAM_NULLPTR);
+      [[fallthrough]];
+    case Fault::kInvalidParam:
+      if (!runtime) return FOOTHILL_CODE(ACLNN_ERR_PARAM_INVALID);
+      return FOOTHILL_CODE(ACL_ERROR_RT_PARAM_INVALID);
+    case Fault::kInvalidDevice:
+      return FOOTHILL_CODE(ACL_ERROR_RT_INVALID_DEVICEID);
+    case Fault::kNoContext:
+      return FOOTHILL_CODE(ACL_ERROR_RT_CONTEXT_NULL);
+    case Fault::kOutOfMemory:
+      return FOOTHILL_CODE(ACL_ERROR_RT_MEMORY_ALLOCATION);
+    case Fault::kInternal:
+      break;
+  }
+  return FOOTHILL_CODE(ACL_ERROR_INTERNAL_ERROR);
+}
+
+aclError Record(Interface interface, const char* function, Fault fault, const char* message) {
+  const Code code = CodeOf(interface, fault);
+  std::snprintf(recent_message, sizeof recent_message, "%s: %s (%d): %s", function, code.name,
+                code.value, message);
+  return code.value;
+}
+
+}  // namespace
+
+aclError Report(Interface interface, const char* function, const Status& status) {
+  return Record(interface, function, status.fault(), status.message().c_str());
+}
+
+aclError ReportException(Interface interface, const char* function) {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return Record(interface, function, Fault::kOutOfMemory, "out of memory, or of handles");
+  } catch (const std::exception& error) {
+    return Record(interface, function, Fault::kInternal, error.what());
+  } catch (...) {
+    return Record(interface, function, Fault::kInternal, "an exception of unknown type");
+  }
+}
+
+}  // namespace foothill::api
+
+const char* aclGetRecentErrMsg() { return foothill::api::recent_message; }

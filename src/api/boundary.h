@@ -1,0 +1,46 @@
+// Where a Status or an exception becomes an error code and the thread's message.
+#pragma once
+
+#include "acl/acl_base.h"
+#include "core/status.h"
+
+namespace foothill::api {
+
+/// The runtime and aclnn have different codes for the same fault.
+enum class Interface { kRuntime, kAclnn };
+
+[[gnu::cold]] aclError Report(Interface interface, const char* function, const Status& status);
+
+/// For use in a catch block.
+[[gnu::cold]] aclError ReportException(Interface interface, const char* function);
+
+/// Runs `body`, which returns a Status, as the C function `function`.
+template <class Body>
+aclError Guard(Interface interface, const char* function, Body body) noexcept {
+  try {
+    const Status status = body();
+    return status.ok() ? ACL_SUCCESS : Report(interface, function, status);
+  } catch (...) {
+    return ReportException(interface, function);
+  }
+}
+
+template <class Body>
+aclError RuntimeCall(const char* function, Body body) noexcept {
+  return Guard(Interface::kRuntime, function, body);
+}
+
+template <class Body>
+aclError AclnnCall(const char* function, Body body) noexcept {
+  return Guard(Interface::kAclnn, function, body);
+}
+
+/// Sets an out-parameter.
+template <class T, class Value>
+Status Give(T* out, const char* name, Value value) {
+  FOOTHILL_TRY(CheckNotNull(out, name));
+  *out = value;
+  return {};
+}
+
+}  // namespace foothill::api

@@ -1,0 +1,86 @@
+#include "api/executor.h"
+
+#include "api/data_types.h"
+#include "api/descriptors.h"
+
+namespace foothill::api {
+
+Status Executor::Add(const Argument& argument) {
+  auto& attributes = plan_.call().attributes;
+  switch (argument.role) {
+    case Role::kTensor:
+    case Role::kOutput:
+    case Role::kInOut:
+      return AddTensor(argument);
+    case Role::kScalarInput:
+    case Role::kScalar:
+      return AddScalar(argument);
+    case Role::kInt:
+      attributes.push_back({argument.name, {argument.value, DType::kInt64}});
+      break;
+    case Role::kBool:
+      attributes.push_back({argument.name, {argument.value, DType::kBool}});
+      break;
+    case Role::kDataType:
+      const auto given = *static_cast<const aclDataType*>(argument.value);
+      const std::optional<DType> dtype = ToDType(given);
+      if (!dtype) return UnsupportedDataType(argument.name, given);
+      attributes.push_back({argument.name, Scalar::Of(IndexOf(*dtype))});
+      break;
+  }
+  return {};
+}
+
+Status Executor::AddTensor(const Argument& argument) {
+  Call& call = plan_.call();
+  ++tensor_parameters_;
+  if (argument.role != Role::kOutput) {
+    FOOTHILL_TRY(Bind(argument, call.inputs.emplace_back(argument.name).view));
+  }
+  if (argument.role == Role::kTensor) return {};
+  call.out_name = argument.name;
+  return Bind(argument, call.out);
+}
+
+Status Executor::Bind(const Argument& argument, View& view) {
+  Tensor* tensor = nullptr;
+  FOOTHILL_TRY(Lookup(argument.value, argument.name, tensor));
+  bindings_.push_back({argument.value, tensor->offset_bytes(), &view});
+  return tensor->AsArgument(argument.name, view);
+}
+
+Status Executor::AddScalar(const Argument& argument) {
+  ScalarObject* scalar = nullptr;
+  FOOTHILL_TRY(Lookup(argument.value, argument.name, scalar));
+  if (argument.role == Role::kScalar) {
+    plan_.call().attributes.push_back({argument.name, scalar->value});
+  } else {
+    Operand& input = plan_.call().inputs.emplace_back(argument.name);
+    input.view.dtype = scalar->value.dtype();
+    input.scalar = scalar->value;
+  }
+  return {};
+}
+
+Status Executor::Rebind(size_t index, const void* tensor, void* data) {
+  FOOTHILL_TRY(CheckNotNull(tensor, "tensor"));
+  if (index >= tensor_parameters_) {
+    return InvalidParam("`index` must be below {}, the number of tensors in the call, but is {}",
+                        tensor_parameters_, index);
+  }
+  // Programs disagree on how to count optional tensors, so the descriptor decides, not the index.
+  bool used = false;
+  for (const Binding& binding : bindings_) {
+    if (binding.tensor != tensor) continue;
+    FOOTHILL_TRY(BindData("tensor", data, binding.offset_bytes, *binding.view));
+    used = true;
+  }
+  if (!used) {
+    return InvalidParam("`tensor` must be one that `executor` was planned with, but {} is not",
+                        tensor);
+  }
+  if (Tensor* descriptor = handles<Tensor>.Find(tensor)) descriptor->set_data(data);
+  return {};
+}
+
+}  // namespace foothill::api

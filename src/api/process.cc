@@ -1,0 +1,68 @@
+// Start, end and settings: the calls that concern the whole process.
+#include <string>
+
+#include "acl/acl.h"
+#include "aclnn/aclnn_base.h"
+#include "api/boundary.h"
+#include "foothill/foothill.h"
+#include "runtime/memory.h"
+#include "runtime/settings.h"
+
+namespace foothill::api {
+namespace {
+
+Status Init() { return Settings::Get().CheckEnvironment(); }
+
+Status Finalize() {
+  ReleaseCachedMemory();
+  return {};
+}
+
+/// For the calls that have no status: `fallback` if even the settings find no memory.
+template <class T, class Getter>
+T ReadSetting(const char* function, T fallback, Getter get) {
+  RuntimeCall(function, [&] {
+    fallback = get(Settings::Get());
+    return Status();
+  });
+  return fallback;
+}
+
+}  // namespace
+}  // namespace foothill::api
+
+using namespace foothill;
+using namespace foothill::api;
+
+aclError aclInit(const char* /*configPath*/) { return RuntimeCall(__func__, Init); }
+aclError aclFinalize() { return RuntimeCall(__func__, Finalize); }
+aclnnStatus aclnnInit(const char* /*configPath*/) { return AclnnCall(__func__, Init); }
+aclnnStatus aclnnFinalize() { return AclnnCall(__func__, Finalize); }
+
+const char* aclrtGetSocName() {
+  return ReadSetting(__func__, "", [](const Settings& settings) { return settings.soc_name(); });
+}
+
+const char* foothillGetVersion() { return FOOTHILL_VERSION; }
+
+aclError foothillSetNumThreads(int32_t count) {
+  return RuntimeCall(__func__,
+                     [&] { return Settings::Get().SetThreads("count", std::to_string(count)); });
+}
+
+int32_t foothillGetNumThreads() {
+  return ReadSetting(__func__, 1, [](const Settings& settings) { return settings.threads(); });
+}
+
+aclError foothillSetSimdTarget(const char* cap) {
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(CheckNotNull(cap, "cap"));
+    return Settings::Get().CapSimdTarget("cap", cap);
+  });
+}
+
+const char* foothillGetSimdTarget() {
+  return ReadSetting(__func__, "", [](const Settings& settings) {
+    return kSimdTargetNames[static_cast<int>(settings.simd_target())];
+  });
+}

@@ -1,0 +1,146 @@
+// Streams and events.
+#include "api/streams.h"
+
+#include <atomic>
+#include <chrono>
+
+#include "acl/acl_rt.h"
+#include "api/boundary.h"
+
+namespace foothill::api {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr Clock::time_point kNever = Clock::time_point::min();
+
+struct Event {
+  static constexpr HandleKind kKind = HandleKind::kEvent;
+  static constexpr const char* kNoun = "aclrtEvent";
+  std::atomic<Clock::time_point> recorded = kNever;
+};
+
+template <class T>
+aclError Create(const char* function, void** handle, const char* name) {
+  return RuntimeCall(function, [&]() -> Status {
+    FOOTHILL_TRY(CheckNotNull(handle, name));
+    *handle = NewHandle<T>();
+    return {};
+  });
+}
+
+Status Stamp(aclrtEvent event, aclrtStream stream, Clock::time_point time) {
+  Event* found = nullptr;
+  FOOTHILL_TRY(Lookup(event, "event", found));
+  FOOTHILL_TRY(CheckStream(stream));
+  found->recorded = time;
+  return {};
+}
+
+Status RecordedTime(aclrtEvent event, const char* name, Clock::time_point& time) {
+  Event* found = nullptr;
+  FOOTHILL_TRY(Lookup(event, name, found));
+  time = found->recorded;
+  if (time != kNever) return {};
+  return InvalidParam("`{}` must have been recorded, but {} has not, or was reset", name, event);
+}
+
+}  // namespace
+
+Status CheckTimeout(int32_t timeout) {
+  if (timeout >= -1) return {};
+  return InvalidParam("`timeout` must be milliseconds, or -1 for none, but is {}", timeout);
+}
+
+}  // namespace foothill::api
+
+using namespace foothill;
+using namespace foothill::api;
+
+aclError aclrtCreateStream(aclrtStream* stream) { return Create<Stream>(__func__, stream, "stream"); }
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/,
+                                     uint32_t /*flags*/) {
+  return Create<Stream>(__func__, stream, "stream");
+}
+
+aclError aclrtDestroyStream(aclrtStream stream) {
+  return RuntimeCall(__func__, [&] { return Destroy<Stream>(stream, "stream"); });
+}
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) {
+  return RuntimeCall(__func__, [&] { return Destroy<Stream>(stream, "stream"); });
+}
+
+aclError aclrtSynchronizeStream(aclrtStream stream) {
+  return RuntimeCall(__func__, [&] { return CheckStream(stream); });
+}
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(CheckStream(stream));
+    return CheckTimeout(timeout);
+  });
+}
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(CheckStream(stream));
+    return Give(status, "status", ACL_STREAM_STATUS_COMPLETE);
+  });
+}
+
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(CheckStream(stream));
+    return CheckAlive<Event>(event, "event");
+  });
+}
+
+aclError aclrtCreateEvent(aclrtEvent* event) { return Create<Event>(__func__, event, "event"); }
+
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
+  return Create<Event>(__func__, event, "event");
+}
+
+aclError aclrtDestroyEvent(aclrtEvent event) {
+  return RuntimeCall(__func__, [&] { return Destroy<Event>(event, "event"); });
+}
+
+aclError aclrtSynchronizeEvent(aclrtEvent event) {
+  return RuntimeCall(__func__, [&] { return CheckAlive<Event>(event, "event"); });
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  return RuntimeCall(__func__, [&] { return Stamp(event, stream, Clock::now()); });
+}
+
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+  return RuntimeCall(__func__, [&] { return Stamp(event, stream, kNever); });
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+  return RuntimeCall(__func__, [&] {
+    Event* found = nullptr;
+    FOOTHILL_TRY(Lookup(event, "event", found));
+    return Give(status, "status",
+                found->recorded.load() == kNever ? ACL_EVENT_RECORDED_STATUS_NOT_READY
+                                                 : ACL_EVENT_RECORDED_STATUS_COMPLETE);
+  });
+}
+
+aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status) {
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(CheckAlive<Event>(event, "event"));
+    return Give(status, "status", ACL_EVENT_WAIT_STATUS_COMPLETE);
+  });
+}
+
+aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end) {
+  return RuntimeCall(__func__, [&] {
+    Clock::time_point from;
+    Clock::time_point to;
+    FOOTHILL_TRY(RecordedTime(start, "start", from));
+    FOOTHILL_TRY(RecordedTime(end, "end", to));
+    return Give(ms, "ms", std::chrono::duration<float, std::milli>(to - from).count());
+  });
+}

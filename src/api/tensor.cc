@@ -1,0 +1,108 @@
+#include "api/tensor.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/data_types.h"
+
+namespace foothill::api {
+namespace {
+
+/// Whether shape and strides alone say where the elements are. Programs often pick such a label by
+/// rank, and it changes nothing.
+bool IsPlain(aclFormat format) {
+  constexpr aclFormat kPlain[] = {ACL_FORMAT_ND,    ACL_FORMAT_NC,    ACL_FORMAT_NCL,
+                                  ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC,  ACL_FORMAT_HWCN,
+                                  ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC, ACL_FORMAT_FRACTAL_NZ};
+  return std::find(std::begin(kPlain), std::end(kPlain), format) != std::end(kPlain);
+}
+
+/// Saturates just above kMaxViewBytes.
+uint64_t Product(uint64_t a, uint64_t b) {
+  uint64_t product = 0;
+  const bool overflows = __builtin_mul_overflow(a, b, &product);
+  return overflows || product > kMaxViewBytes ? kMaxViewBytes + 1 : product;
+}
+
+uint64_t Magnitude(int64_t value) {
+  return value < 0 ? -static_cast<uint64_t>(value) : static_cast<uint64_t>(value);
+}
+
+/// For a view that is not empty.
+Status CheckExtent(const View& view, int64_t offset) {
+  uint64_t bytes = SizeOf(view.dtype);
+  uint64_t reach = Product(Magnitude(offset), 1);
+  for (int axis = 0; axis < view.rank(); ++axis) {
+    bytes = Product(bytes, view.shape[axis]);
+    reach += Product(Magnitude(view.strides[axis]), view.shape[axis] - 1);
+  }
+  if (std::max(bytes, Product(reach, SizeOf(view.dtype))) <= kMaxViewBytes) return {};
+  return InvalidParam(
+      "a tensor must hold and span at most 2^56 bytes, but `shape` is {}, `strides` is {} and "
+      "`offset` is {}",
+      ToString(view.shape), ToString(view.strides), offset);
+}
+
+}  // namespace
+
+Status Tensor::Describe(std::span<const int64_t> shape, aclDataType dtype, const int64_t* strides,
+                        int64_t offset, aclFormat format, void* data) {
+  if (std::any_of(shape.begin(), shape.end(), [](int64_t size) { return size < 0; })) {
+    return InvalidParam("`shape` must have no negative size, but is {}", ToString(shape));
+  }
+  data_ = data;
+  dtype_ = dtype;
+  format_ = format;
+  if (shape.size() > kMaxRank) {
+    long_shape_.assign(shape.begin(), shape.end());
+    return {};
+  }
+
+  const std::optional<DType> supported = ToDType(dtype);
+  usable_ = supported && IsPlain(format);
+  view_.dtype = supported.value_or(DType::kUInt8);
+  for (const int64_t size : shape) view_.shape.push_back(size);
+  view_.strides = ContiguousStrides(view_.shape);
+  if (std::find(shape.begin(), shape.end(), 0) != shape.end()) return {};
+
+  if (strides != nullptr) std::copy_n(strides, shape.size(), view_.strides.begin());
+  FOOTHILL_TRY(CheckExtent(view_, offset));
+  for (int axis = 0; axis < view_.rank(); ++axis) {
+    if (shape[axis] == 1) view_.strides[axis] = 0;  // It may be anything, and nothing checked it.
+  }
+  offset_bytes_ = offset * SizeOf(view_.dtype);
+  return {};
+}
+
+std::span<const int64_t> Tensor::shape() const {
+  if (long_shape_.empty()) return view_.shape;
+  return long_shape_;
+}
+
+Status Tensor::AsArgument(const char* name, View& view) const {
+  if (!usable_) return Refuse(name);
+  view = view_;
+  return BindData(name, data_, offset_bytes_, view);
+}
+
+Status Tensor::Refuse(const char* name) const {
+  if (!long_shape_.empty()) {
+    return InvalidParam("`{}` must have rank {} or less, but shape {} has rank {}", name, kMaxRank,
+                        ToString(long_shape_), long_shape_.size());
+  }
+  if (IsPlain(format_)) return UnsupportedDataType(name, dtype_);
+  return InvalidParam(
+      "`{}` must have format ND, or one that only labels its axes, such as NCHW, but has format {}",
+      name, static_cast<int>(format_));
+}
+
+Status BindData(const char* name, void* data, int64_t offset_bytes, View& view) {
+  if (data == nullptr && view.count() > 0) {
+    return Fail(Fault::kNullPointer, "the data of `{}` must not be null, since its shape is {}",
+                name, ToString(view.shape));
+  }
+  view.data = static_cast<std::byte*>(data) + offset_bytes;
+  return {};
+}
+
+}  // namespace foothill::api

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "acl/acl_base.h"
+#include "api/handles.h"
+#include "core/view.h"
+
+namespace foothill::api {
+
+/// What an aclTensor names. A rank, dtype or format that no operator takes can be described, and
+/// is refused by the operator, as programs expect.
+class Tensor {
+ public:
+  static constexpr HandleKind kKind = HandleKind::kTensor;
+  static constexpr const char* kNoun = "aclTensor";
+  static constexpr uint64_t kMaxDescribedRank = 64;
+
+  Status Describe(std::span<const int64_t> shape, aclDataType dtype, const int64_t* strides,
+                  int64_t offset, aclFormat format, void* data);
+
+  /// The tensor as the operator's parameter `name`.
+  Status AsArgument(const char* name, View& view) const;
+
+  std::span<const int64_t> shape() const;
+  void* data() const { return data_; }
+  void set_data(void* data) { data_ = data; }
+  int64_t offset_bytes() const { return offset_bytes_; }
+
+ private:
+  [[gnu::cold]] Status Refuse(const char* name) const;
+
+  View view_;  // Without its data.
+  void* data_ = nullptr;
+  int64_t offset_bytes_ = 0;
+  bool usable_ = false;
+  aclDataType dtype_ = ACL_DT_UNDEFINED;
+  aclFormat format_ = ACL_FORMAT_ND;
+  std::vector<int64_t> long_shape_;  // Only above kMaxRank.
+};
+
+/// Points `view` at `data` plus `offset_bytes`. Only an empty view may have no data.
+Status BindData(const char* name, void* data, int64_t offset_bytes, View& view);
+
+}  // namespace foothill::api

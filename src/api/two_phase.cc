@@ -1,0 +1,86 @@
+#include "api/two_phase.h"
+
+#include "api/boundary.h"
+#include "api/descriptors.h"
+#include "api/executor.h"
+#include "api/streams.h"
+#include "runtime/float_mode.h"
+
+namespace foothill::api {
+
+aclnnStatus PlanOperator(const char* function, const Operator& op,
+                         std::initializer_list<Argument> arguments, uint64_t* workspace_size,
+                         aclOpExecutor** executor) {
+  return AclnnCall(function, [&]() -> Status {
+    for (const Argument& argument : arguments) {
+      FOOTHILL_TRY(CheckNotNull(argument.value, argument.name));
+    }
+    FOOTHILL_TRY(CheckNotNull(workspace_size, "workspaceSize"));
+    FOOTHILL_TRY(CheckNotNull(executor, "executor"));
+
+    const DefaultFloatMode mode;
+    auto planned = handles<Executor>.Make(op);
+    for (const Argument& argument : arguments) FOOTHILL_TRY(planned->Add(argument));
+    FOOTHILL_TRY(planned->plan().Prepare());
+    *workspace_size = 0;
+    *executor = static_cast<aclOpExecutor*>(handles<Executor>.Publish(std::move(planned)));
+    return {};
+  });
+}
+
+aclnnStatus RunOperator(const char* function, aclOpExecutor* executor, aclrtStream stream) {
+  return AclnnCall(function, [&] {
+    const auto run = [&](Executor& found) {
+      FOOTHILL_TRY(CheckStream(stream));
+      const DefaultFloatMode mode;
+      return found.plan().Run();
+    };
+    Executor* found = nullptr;
+    FOOTHILL_TRY(Lookup(executor, "executor", found));
+    if (found->repeatable()) return run(*found);
+    // Consumed even if the run fails, since programs never free an executor after phase two.
+    const auto taken = handles<Executor>.Take(executor);
+    return taken ? run(*taken) : BadHandle<Executor>(executor, "executor");
+  });
+}
+
+}  // namespace foothill::api
+
+using namespace foothill;
+using namespace foothill::api;
+
+aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
+  return AclnnCall(__func__, [&]() -> Status {
+    Executor* found = nullptr;
+    FOOTHILL_TRY(Lookup(executor, "executor", found));
+    found->MakeRepeatable();
+    return {};
+  });
+}
+
+aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
+  return AclnnCall(__func__, [&] { return DestroyIfAlive<Executor>(executor, "executor"); });
+}
+
+aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* data) {
+  return AclnnCall(__func__, [&] {
+    Executor* found = nullptr;
+    FOOTHILL_TRY(Lookup(executor, "executor", found));
+    return found->Rebind(index, tensor, data);
+  });
+}
+
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t index, size_t item,
+                                    aclTensorList* list, void* data) {
+  return AclnnCall(__func__, [&] {
+    Executor* found = nullptr;
+    TensorList* tensors = nullptr;
+    FOOTHILL_TRY(Lookup(executor, "executor", found));
+    FOOTHILL_TRY(Lookup(list, "list", tensors));
+    if (item >= tensors->items.size()) {
+      return InvalidParam("`item` must be below {}, the length of `list`, but is {}",
+                          tensors->items.size(), item);
+    }
+    return found->Rebind(index, tensors->items[item], data);
+  });
+}

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include "core/scalar.h"
+#include "core/status.h"
+#include "core/view.h"
+#include "engine/kernel.h"
+
+namespace foothill {
+
+struct Call;
+
+/// How the inputs' dtypes give the dtype of the operation.
+enum class PromotionRule : uint8_t {
+  kCommon,   // PyTorch's promotion.
+  kToFloat,  // The same, but integers and bools become FLOAT.
+  kEqual,    // The inputs must have one dtype.
+};
+
+/// How the dtype of the operation gives that of the result.
+enum class ResultRule : uint8_t { kSame, kComplex, kReal };
+
+/// What the engine knows of an operator. It is generated from the operator's `ops.toml`.
+struct Operator {
+  const char* name;
+  DTypeSet dtypes;  // That an input tensor may have.
+  PromotionRule promotion;
+  ResultRule result;
+  bool converts_result;  // Or else `out` must have the result's dtype.
+  int cost;              // See LoopOptions.
+
+  /// Checks the arguments, and sets the call's dtypes. It must not read tensor data.
+  Status (*check)(Call& call);
+};
+
+/// A tensor, or a scalar in the place of one. `name` is the parameter's, for messages.
+struct Operand {
+  explicit Operand(const char* parameter) : name(parameter) {}
+
+  const char* name;
+  View view;  // A scalar has rank 0 and no data.
+  std::optional<Scalar> scalar;
+};
+
+/// Any argument that is not an operand.
+struct Attribute {
+  const char* name;
+  Scalar value;
+};
+
+/// One use of an operator, with its own copy of every argument.
+struct Call {
+  static constexpr int kMaxInputs = 3;
+
+  explicit Call(const Operator& called) : op(&called) {}
+
+  const Operator* op;
+  InlineVector<Operand, kMaxInputs> inputs;
+  InlineVector<Attribute, kMaxAttributes> attributes;
+  const char* out_name = nullptr;
+  View out;
+
+  DType dtype = DType::kFloat;         // The inputs are converted to it.
+  DType result_dtype = DType::kFloat;  // The result is rounded to it, then converted to `out`.
+};
+
+}  // namespace foothill

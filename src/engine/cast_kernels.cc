@@ -1,0 +1,119 @@
+#include "engine/cast_kernels.h"
+
+#define HWY_TARGET_INCLUDE "engine/cast_kernels.cc"
+#include <hwy/foreach_target.h>
+
+#include "engine/map-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+namespace {
+
+/// Any conversion happens in the load and the store.
+struct Identity {
+  static HWY_INLINE auto Apply(auto /*d*/, auto x) { return x; }
+};
+
+struct RealPart {
+  static HWY_INLINE auto Apply(auto /*d*/, auto z) { return z.re; }
+};
+
+struct ZeroImaginary {
+  template <class V>
+  static HWY_INLINE ComplexVec<V> Apply(auto d, V x) {
+    return {x, hn::Zero(d)};
+  }
+};
+
+template <class To>
+struct ConvertTo {
+  static HWY_INLINE To Apply(auto /*d*/, auto x) { return Convert<To>(x); }
+};
+
+struct RoundToOdd {
+  template <class T>
+  static HWY_INLINE auto Apply(auto /*d*/, T x) {
+    if constexpr (kIsComplex<T>) {
+      return Complex<float>{ToOddFloat(x.re), ToOddFloat(x.im)};
+    } else {
+      return ToOddFloat(x);
+    }
+  }
+};
+
+template <class T>
+using BitsOf = hwy::UnsignedFromSize<sizeof(T)>;
+
+template <class T>
+constexpr bool kIsPlain = std::is_arithmetic_v<T> || std::is_same_v<T, Bool>;
+
+template <class To, class From>
+consteval Kernel DirectKernel() {
+  constexpr DType kTo = DTypeOf<To>();
+  constexpr DType kFrom = DTypeOf<From>();
+  constexpr bool kIntegers = std::is_integral_v<To> && std::is_integral_v<From>;
+  if constexpr (kTo == kFrom || (kIntegers && sizeof(To) == sizeof(From))) {
+    using Bytes = Adjacent<uint8_t, sizeof(To)>;
+    return kVectorKernel<Identity, Bytes, Bytes>;
+  } else if constexpr (kIntegers) {
+    return kElementKernel<ConvertTo<BitsOf<To>>, BitsOf<To>, From>;
+  } else if constexpr (kIsPlain<To> && kIsPlain<From>) {
+    return kElementKernel<ConvertTo<To>, To, From>;
+  } else if constexpr (RealOf(kFrom) == kTo) {
+    return kVectorKernel<RealPart, BitsOf<To>, Complex<BitsOf<To>>>;
+  } else if constexpr (RealOf(kTo) == kFrom) {
+    return kVectorKernel<ZeroImaginary, Complex<BitsOf<From>>, BitsOf<From>>;
+  } else if constexpr ((Widened(kFrom) == kTo || Widened(kTo) == kFrom) && IsComplex(kTo)) {
+    return kVectorKernel<Identity, Adjacent<decltype(To::re), 2>, Adjacent<decltype(From::re), 2>>;
+  } else if constexpr (Widened(kFrom) == kTo || Widened(kTo) == kFrom) {
+    return kVectorKernel<Identity, To, From>;
+  } else if constexpr (kFrom > DType::kComplex32 &&
+                       (kTo > DType::kComplex32 || kTo == DType::kBool)) {
+    return kElementKernel<ConvertTo<To>, To, From>;
+  } else {
+    return {};
+  }
+}
+
+template <class From>
+consteval Kernel OddKernel() {
+  if constexpr (std::is_same_v<From, Complex<double>>) {
+    return kElementKernel<RoundToOdd, Complex<float>, From>;
+  } else if constexpr (std::is_same_v<From, double> ||
+                       (std::is_integral_v<From> && sizeof(From) >= 4)) {
+    return kElementKernel<RoundToOdd, float, From>;
+  } else {
+    return {};
+  }
+}
+
+template <class From, uint8_t... kTo>
+consteval void FillRow(CastKernels& kernels, std::integer_sequence<uint8_t, kTo...> /*dtypes*/) {
+  constexpr int kFrom = IndexOf(DTypeOf<From>());
+  ((kernels.direct[kFrom][kTo] = DirectKernel<ElementOf<DType{kTo}>, From>()), ...);
+  kernels.to_odd[kFrom] = OddKernel<From>();
+}
+
+template <uint8_t... kFrom>
+consteval CastKernels MakeCastKernels(std::integer_sequence<uint8_t, kFrom...> dtypes) {
+  CastKernels kernels{};
+  (FillRow<ElementOf<DType{kFrom}>>(kernels, dtypes), ...);
+  return kernels;
+}
+
+constexpr CastKernels kCasts = MakeCastKernels(std::make_integer_sequence<uint8_t, kDTypeCount>());
+
+}  // namespace
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill {
+
+const CastKernels& CastKernelsFor(SimdTarget target) {
+  static constexpr PerTarget<CastKernels> kByTarget = FOOTHILL_PER_TARGET(kCasts);
+  return kByTarget[target];
+}
+
+}  // namespace foothill
+#endif

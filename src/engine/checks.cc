@@ -1,0 +1,94 @@
+#include "engine/checks.h"
+
+#include <algorithm>
+
+#include "core/promotion.h"
+#include "core/text.h"
+
+namespace foothill {
+namespace {
+
+[[gnu::cold]] std::string DescribeInputShapes(const Call& call) {
+  std::vector<std::string> shapes;
+  for (const Operand& input : call.inputs) {
+    if (!input.scalar) shapes.push_back(DescribeShape(input.name, input.view));
+  }
+  return ListInWords(shapes, "and");
+}
+
+Status CheckInputDType(const Call& call, const Operand& input) {
+  if (!call.op->dtypes.contains(input.view.dtype)) {
+    return InvalidParam("`{}` must have dtype {}, but has {}", input.name,
+                        ToString(call.op->dtypes), NameOf(input.view.dtype));
+  }
+  const Operand& first = call.inputs[0];
+  if (call.op->promotion == PromotionRule::kEqual && input.view.dtype != first.view.dtype) {
+    return InvalidParam("`{}` must have the dtype of `{}`, {}, but has {}", input.name, first.name,
+                        NameOf(first.view.dtype), NameOf(input.view.dtype));
+  }
+  return {};
+}
+
+DType ResultOf(ResultRule rule, DType dtype) {
+  if (rule == ResultRule::kComplex) return ComplexOf(dtype);
+  return rule == ResultRule::kReal ? RealOf(dtype) : dtype;
+}
+
+}  // namespace
+
+std::string DescribeShape(const char* name, const View& view) {
+  return fmt::format("`{}` of shape {}", name, ToString(view.shape));
+}
+
+Status CheckBroadcast(const Call& call) {
+  const auto has_out_shape = [&](const Operand& input) { return input.view.shape == call.out.shape; };
+  if (std::all_of(call.inputs.begin(), call.inputs.end(), has_out_shape)) return {};
+
+  std::optional<Dims> shape = Dims();
+  for (const Operand& input : call.inputs) {
+    shape = Broadcast(*shape, input.view.shape);
+    if (!shape) {
+      return InvalidParam("{} must broadcast: from the last axis on, sizes must be equal or 1",
+                          DescribeInputShapes(call));
+    }
+  }
+  if (*shape == call.out.shape) return {};
+  return InvalidParam("`{}` must have shape {}, which follows from {}, but has shape {}",
+                      call.out_name, ToString(*shape), DescribeInputShapes(call),
+                      ToString(call.out.shape));
+}
+
+Status ResolveDTypes(Call& call, std::optional<DType> weak) {
+  Promotion promotion;
+  bool integral_tensors = true;
+  for (const Operand& input : call.inputs) {
+    if (input.scalar) {
+      promotion.AddScalar(input.view.dtype);
+      continue;
+    }
+    FOOTHILL_TRY(CheckInputDType(call, input));
+    promotion.AddTensor(input.view.dtype, input.view.rank());
+    integral_tensors = integral_tensors && IsIntegral(input.view.dtype);
+  }
+  if (weak) promotion.AddScalar(*weak);
+
+  DType dtype = promotion.Result();
+  if (call.op->promotion == PromotionRule::kToFloat && IsIntegral(dtype)) dtype = DType::kFloat;
+  if (integral_tensors && !IsIntegral(dtype) && RealOf(call.out.dtype) == DType::kDouble) {
+    dtype = Promote(dtype, DType::kDouble);  // Single precision was only a default.
+  }
+  call.dtype = dtype;
+  call.result_dtype = ResultOf(call.op->result, dtype);
+
+  if (call.op->converts_result || call.out.dtype == call.result_dtype) return {};
+  return InvalidParam("`{}` must have dtype {}, since `{}` has {}, but has {}", call.out_name,
+                      NameOf(call.result_dtype), call.inputs[0].name,
+                      NameOf(call.inputs[0].view.dtype), NameOf(call.out.dtype));
+}
+
+Status CheckElementwise(Call& call) {
+  FOOTHILL_TRY(ResolveDTypes(call));
+  return CheckBroadcast(call);
+}
+
+}  // namespace foothill

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace foothill {
+
+inline constexpr int kMaxAttributes = 4;
+inline constexpr int kMaxLoopOperands = 9;  // Cross: three planes of three tensors.
+inline constexpr int kCacheLine = 64;
+inline constexpr int kMaxGroupBytes = 1024;
+
+/// An operator's attributes, each converted to the kernel's dtype.
+struct Attributes {
+  alignas(16) std::byte slots[kMaxAttributes][16];
+
+  template <class T>
+  T Get(int index) const {
+    T value;
+    std::memcpy(&value, slots[index], sizeof value);
+    return value;
+  }
+};
+
+/// A run of elements in which each operand is contiguous or, if an input, one repeated value.
+struct Strip {
+  std::byte* data[kMaxLoopOperands];  // Inputs, then outputs. An output may equal an input.
+  uint32_t repeated;                  // Bit i is set if input i is one value.
+  bool stream;                        // Write past the caches.
+  int64_t count;
+  const Attributes* attributes;
+};
+
+/// The only code that is compiled per operator, dtype and instruction set. Its body sees whole
+/// groups, a group's worth of each repeated value, and aligned outputs whenever it streams.
+struct Kernel {
+  void (*body)(const Strip&) = nullptr;
+  uint8_t group = 0;  // Elements per step: a power of two, at most kCacheLine.
+  uint8_t inputs = 0;
+  uint8_t outputs = 0;
+  uint8_t sizes[kMaxLoopOperands] = {};  // Bytes per element, for each operand.
+
+  constexpr int operands() const { return inputs + outputs; }
+};
+
+/// Runs `kernel` on a strip of any length and alignment. Ragged ends go through the same body, in
+/// padded copies, so an element's bits do not depend on its place.
+void RunKernel(const Kernel& kernel, Strip strip);
+
+/// Makes streamed stores visible to other threads.
+void FinishStreaming();
+
+}  // namespace foothill

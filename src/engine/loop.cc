@@ -1,0 +1,150 @@
+#include "engine/loop.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "engine/tile_runner.h"
+#include "runtime/settings.h"
+#include "runtime/thread_pool.h"
+
+namespace foothill {
+namespace {
+
+constexpr int64_t kShortRow = 96;
+constexpr int64_t kMaxStagedTile = 2048;
+constexpr int64_t kTransposedRows = 16;
+constexpr int64_t kTilesPerThread = 8;
+
+// Work is counted in bytes moved. A unit of LoopOptions::cost takes about as long as moving 4
+// bytes within the caches, and a thread pays for itself from a few microseconds on.
+constexpr int64_t kWorkPerCost = 4;
+constexpr int64_t kWorkPerThread = 192 << 10;
+
+int64_t CeilDiv(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
+}  // namespace
+
+Loop::Loop(SimdTarget target, const Dims& shape, const Kernel& kernel, LoopOptions options)
+    : target_(target), shape_(shape), kernel_(kernel), options_(options) {
+  for (int axis = shape.size() - 1; axis >= 0; --axis) {
+    if (shape[axis] > 1) axes_.push_back({shape[axis], {}});
+  }
+}
+
+void Loop::Add(const View& view, const Conversion& conversion) {
+  const int index = operand_count_++;
+  Operand& operand = operands_[index];
+  operand.conversion = conversion;
+  operand.dtype = view.dtype;
+  operand.size = SizeOf(view.dtype) * options_.width;
+  origins_[index] = view.data;
+  Axis* next = axes_.begin();
+  for (int axis = shape_.size() - 1; axis >= 0; --axis) {
+    if (shape_[axis] == 1) continue;
+    (next++)->strides[index] = view.BroadcastStride(axis, shape_.size()) * SizeOf(view.dtype);
+  }
+}
+
+void Loop::Add(const Scalar& value, DType dtype) {
+  std::byte* constant = operands_[operand_count_].constant;
+  value.StoreAs(dtype, constant);
+  Add(View{constant, dtype, {}, {}});
+}
+
+bool Loop::IsAligned(int operand) const {
+  const int alignment = SizeOf(RealOf(operands_[operand].dtype));
+  return (reinterpret_cast<uintptr_t>(origins_[operand]) & (alignment - 1)) == 0;
+}
+
+int64_t Loop::Traffic() const {
+  int64_t total = 0;
+  for (int i = 0; i < operand_count_; ++i) {
+    int64_t bytes = operands_[i].size;
+    for (const Axis& axis : axes_) bytes *= axis.strides[i] != 0 ? axis.size : 1;
+    total += bytes;
+  }
+  return total;
+}
+
+bool Loop::WritesInPlace() const {
+  const auto* outputs = origins_ + kernel_.inputs;
+  return std::find(origins_, outputs, *outputs) != outputs;
+}
+
+/// A kernel can stream only to outputs that start their cache lines at the same elements.
+bool Loop::OutputsInStep() const {
+  const auto* outputs = origins_ + kernel_.inputs;
+  return std::all_of(outputs, outputs + kernel_.outputs,
+                     [&](const std::byte* output) { return (output - *outputs) % kCacheLine == 0; });
+}
+
+void Loop::ChooseStaging() {
+  const Axis& cols = axes_[0];
+  const Axis& rows = axes_[1];
+  flat_ = rows.size > 1 && cols.size < kShortRow;
+  const bool stream_by_copy = stream_ && !OutputsInStep();
+  for (int i = 0; i < operand_count_; ++i) {
+    Operand& operand = operands_[i];
+    const TileLayout layout{origins_[i], rows.strides[i], cols.strides[i]};
+    const bool packed = layout.IsPacked({flat_ ? rows.size : 1, cols.size}, operand.size);
+    const bool repeated = layout.col_stride == 0 && (!flat_ || layout.row_stride == 0);
+    if (stream_by_copy && IsOutput(i) && packed && operand.conversion.empty()) {
+      operand.conversion = Conversion::Copying(target_, operand.dtype);
+    }
+
+    operand.staged = !operand.conversion.empty() || !(packed || repeated) || !IsAligned(i);
+    if (operand.staged) {
+      staging_size_ += kernel_.sizes[i];
+      spare_size_ = std::max(spare_size_, operand.conversion.WidestSize() * options_.width);
+    }
+  }
+  staging_size_ += 2 * spare_size_;
+}
+
+void Loop::ChooseTile(int threads, bool transposed) {
+  int64_t elements = ElementCount(shape_);
+  if (staging_size_ > 0) {
+    elements = std::min<int64_t>(kMaxStagedTile, kStagingBytes / staging_size_ & -kCacheLine);
+  } else if (threads > 1) {
+    elements = CeilDiv(elements, threads * kTilesPerThread * kCacheLine) * kCacheLine;
+  }
+  const int64_t widest =
+      transposed && !flat_ ? elements / std::min(kTransposedRows, axes_[1].size) : elements;
+  tile_.cols = std::min(axes_[0].size, widest);
+  tile_.rows = std::min(axes_[1].size, elements / tile_.cols);
+}
+
+void Loop::Run() {
+  assert(operand_count_ == kernel_.operands());
+  SimplifyAxes(axes_, origins_, operand_count_);
+  const bool transposed = ChooseRowAxis(axes_, operand_count_);
+
+  // What has just been read is in the cache already, so streaming in place saves nothing.
+  const Settings& settings = Settings::Get();
+  const int64_t traffic = Traffic();
+  stream_ = traffic * options_.parts >= settings.streaming_bytes() && !WritesInPlace();
+  ChooseStaging();
+
+  const int64_t work =
+      traffic + ElementCount(shape_) * (options_.cost * kWorkPerCost + staging_size_);
+  const auto threads =
+      static_cast<int>(std::clamp<int64_t>(work / kWorkPerThread, 1, settings.threads()));
+  ChooseTile(threads, transposed);
+
+  int64_t tiles = CeilDiv(axes_[0].size, tile_.cols) * CeilDiv(axes_[1].size, tile_.rows);
+  for (int axis = 2; axis < axes_.size(); ++axis) tiles *= axes_[axis].size;
+  ParallelFor(tiles, threads,
+              [this](int64_t begin, int64_t end) { TileRunner(*this).Run(begin, end); });
+}
+
+void ConvertView(const View& from, DType via, const View& to) {
+  const SimdTarget target = Settings::Get().simd_target();
+  Conversion conversion(target, {from.dtype, via, to.dtype});
+  if (conversion.empty()) conversion = Conversion::Copying(target, via);
+  Loop loop(target, to.shape, conversion.TakeFirst());
+  loop.Add(from);
+  loop.Add(to, conversion);
+  loop.Run();
+}
+
+}  // namespace foothill

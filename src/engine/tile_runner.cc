@@ -1,0 +1,116 @@
+#include "engine/tile_runner.h"
+
+#include <algorithm>
+
+namespace foothill {
+
+TileRunner::TileRunner(const Loop& loop) : loop_(loop) {
+  if (loop.staging_size_ == 0) return;
+  const int64_t capacity = (loop.tile_.count() + kCacheLine - 1) & -kCacheLine;
+  std::byte* next = buffers_;
+  for (std::byte*& spare : spare_) spare = std::exchange(next, next + capacity * loop.spare_size_);
+  for (int i = 0; i < loop.operand_count_; ++i) {
+    if (!loop.operands_[i].staged) continue;
+    stages_[i] = {std::exchange(next, next + capacity * loop.kernel_.sizes[i]), nullptr, {}};
+  }
+}
+
+void TileRunner::Run(int64_t begin, int64_t end) {
+  const Axes& axes = loop_.axes_;
+  const auto step = [&](int axis) {
+    return axis == 0 ? loop_.tile_.cols : axis == 1 ? loop_.tile_.rows : 1;
+  };
+
+  int64_t index[kMaxRank] = {};  // Of the tile's first element.
+  int64_t rest = begin;
+  for (int axis = 0; rest > 0; ++axis) {
+    const int64_t tiles = (axes[axis].size + step(axis) - 1) / step(axis);
+    index[axis] = rest % tiles * step(axis);
+    rest /= tiles;
+  }
+
+  for (int64_t tile = begin; tile < end; ++tile) {
+    std::byte* origins[kMaxLoopOperands];
+    for (int i = 0; i < loop_.operand_count_; ++i) {
+      origins[i] = loop_.origins_[i];
+      for (int axis = 0; axis < axes.size(); ++axis) origins[i] += index[axis] * axes[axis].strides[i];
+    }
+    RunTile(origins, {std::min(step(1), axes[1].size - index[1]),
+                      std::min(step(0), axes[0].size - index[0])});
+    for (int axis = 0; axis < axes.size(); ++axis) {
+      index[axis] += step(axis);
+      if (index[axis] < axes[axis].size) break;
+      index[axis] = 0;
+    }
+  }
+  if (loop_.stream_) FinishStreaming();
+}
+
+void TileRunner::RunTile(std::byte* const* origins, TileShape shape) {
+  const Kernel& kernel = loop_.kernel_;
+  const auto in_memory = [&](int i) {
+    return TileLayout{origins[i], loop_.axes_[1].strides[i], loop_.axes_[0].strides[i]};
+  };
+
+  Strip strip{{}, 0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols, &loop_.attributes_};
+  int64_t row_strides[kMaxLoopOperands];
+  for (int i = 0; i < kernel.operands(); ++i) {
+    TileLayout layout = in_memory(i);
+    if (loop_.operands_[i].staged) {
+      layout = loop_.IsOutput(i) ? TileLayout::Packed(stages_[i].buffer, shape, kernel.sizes[i])
+                                 : StageInput(i, layout, shape);
+      if (loop_.IsOutput(i)) strip.stream = false;
+    }
+    strip.data[i] = layout.data;
+    row_strides[i] = layout.row_stride;
+    if (layout.col_stride == 0 && !loop_.IsOutput(i)) strip.repeated |= 1U << i;
+  }
+
+  for (int64_t rows = loop_.flat_ ? 1 : shape.rows;;) {
+    RunKernel(kernel, strip);
+    if (--rows == 0) break;
+    for (int i = 0; i < kernel.operands(); ++i) strip.data[i] += row_strides[i];
+  }
+
+  for (int i = kernel.inputs; i < kernel.operands(); ++i) {
+    if (loop_.operands_[i].staged) WriteOutput(i, in_memory(i), shape);
+  }
+}
+
+TileLayout TileRunner::StageInput(int operand, TileLayout memory, TileShape shape) {
+  // Stage a repeated value once, if the kernel can be told that it repeats.
+  const bool expand = loop_.flat_ && (memory.row_stride != 0 || memory.col_stride != 0);
+  const bool one_row = memory.row_stride == 0 && !expand;
+  const bool one_col = memory.col_stride == 0 && !expand;
+  shape = {one_row ? 1 : shape.rows, one_col ? 1 : shape.cols};
+
+  Stage& stage = stages_[operand];
+  if (stage.source != memory.data || stage.shape != shape) {
+    stage = {stage.buffer, memory.data, shape};
+    const Conversion& conversion = loop_.operands_[operand].conversion;
+    const int size = loop_.operands_[operand].size;
+    std::byte* packed = memory.data;
+    if (conversion.empty() || !memory.IsPacked(shape, size) || !loop_.IsAligned(operand)) {
+      packed = conversion.empty() ? stage.buffer : spare_[0];
+      CopyTile(memory, TileLayout::Packed(packed, shape, size), shape, size);
+    }
+    conversion.Run(packed, stage.buffer, shape.count() * loop_.options_.width, spare_, false);
+  }
+  const int size = loop_.kernel_.sizes[operand];
+  return {stage.buffer, one_row ? 0 : shape.cols * size, one_col ? 0 : size};
+}
+
+void TileRunner::WriteOutput(int operand, TileLayout memory, TileShape shape) {
+  const Conversion& conversion = loop_.operands_[operand].conversion;
+  const int size = loop_.operands_[operand].size;
+  const int64_t count = shape.count() * loop_.options_.width;
+  std::byte* results = stages_[operand].buffer;
+  if (!conversion.empty() && memory.IsPacked(shape, size) && loop_.IsAligned(operand)) {
+    conversion.Run(results, memory.data, count, spare_, loop_.stream_);
+  } else {
+    std::byte* packed = conversion.RunToSpare(results, count, spare_);
+    CopyTile(TileLayout::Packed(packed, shape, size), memory, shape, size);
+  }
+}
+
+}  // namespace foothill

@@ -1,0 +1,116 @@
+#define HWY_TARGET_INCLUDE "ops/arithmetic/kernels.cc"
+#include <hwy/foreach_target.h>
+
+#include "engine/elementwise.h"
+#include "engine/map-inl.h"
+#include "ops/arithmetic/declarations.h"
+#include "simd/complex-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+namespace {
+
+/// a + alpha * b, or a - alpha * b.
+template <bool kSubtract>
+struct ScaledSum {
+  template <class D, class V, class T>
+  static HWY_INLINE V Combine(D d, V a, T alpha, V b) {
+    if (HWY_LIKELY(alpha == 1)) return kSubtract ? a - b : a + b;
+    if constexpr (std::is_integral_v<T>) {
+      const V scaled = WrappingMul(d, hn::Set(d, alpha), b);
+      return kSubtract ? a - scaled : a + scaled;
+    } else {
+      return Fma(hn::Set(d, kSubtract ? -alpha : alpha), b, a);
+    }
+  }
+
+  template <class D, class V>
+  static HWY_INLINE V Apply(D d, const Attributes& attributes, V a, V b) {
+    return Combine(d, a, attributes.Get<hn::TFromD<D>>(0), b);
+  }
+
+  template <class D, class V>
+  static HWY_INLINE ComplexVec<V> Apply(D d, const Attributes& attributes, ComplexVec<V> a,
+                                        ComplexVec<V> b) {
+    // A real alpha scales each part alone. As alpha + 0i it would turn an infinite part into NaN.
+    auto [re, im] = attributes.Get<Complex<hn::TFromD<D>>>(0);
+    if (HWY_UNLIKELY(im != 0)) {
+      b = ComplexMul<V>({hn::Set(d, re), hn::Set(d, im)}, b);
+      re = 1;
+    }
+    return {Combine(d, a.re, re, b.re), Combine(d, a.im, re, b.im)};
+  }
+};
+
+struct BoolSum {
+  static HWY_INLINE auto Apply(auto d, const Attributes& attributes, auto a, auto b) {
+    return hn::OrAnd(a, hn::Set(d, attributes.Get<Bool>(0).bits), b);
+  }
+};
+
+struct Product {
+  template <class D, class V>
+  static HWY_INLINE V Apply(D d, V a, V b) {
+    return WrappingMul(d, a, b);
+  }
+
+  template <class D, class V>
+  static HWY_INLINE ComplexVec<V> Apply(D /*d*/, ComplexVec<V> a, ComplexVec<V> b) {
+    return ComplexMul(a, b);
+  }
+};
+
+struct Quotient {
+  template <class D, class V>
+  static HWY_INLINE V Apply(D /*d*/, V a, V b) {
+    return a / b;
+  }
+
+  template <class D, class V>
+  static HWY_INLINE ComplexVec<V> Apply(D d, ComplexVec<V> a, ComplexVec<V> b) {
+    return ComplexDiv(d, a, b);
+  }
+};
+
+/// The true quotient, converted as a float would be: truncated, saturated, and 0 for 0 / 0. No
+/// instruction set here divides 64-bit integers in vectors.
+struct IntegerQuotient {
+  template <class T>
+  static HWY_INLINE T Apply(auto /*d*/, const Attributes& attributes, T a, T b) {
+    const T lowest = attributes.Get<T>(0);
+    const T highest = attributes.Get<T>(1);
+    if (b == 0) return a == 0 ? 0 : a > 0 ? highest : lowest;
+    if (std::is_signed_v<T> && b == T(-1) && a == std::numeric_limits<T>::min()) return highest;
+    return std::clamp<T>(a / b, lowest, highest);
+  }
+};
+
+template <class Formula>
+constexpr KernelTable kFloating = kBinary<Formula, float, double, Complex<float>, Complex<double>>;
+
+template <class Formula>
+constexpr KernelTable kNumeric =
+    kFloating<Formula> + kBinary<Formula, uint8_t, uint16_t, uint32_t, uint64_t>.IgnoringSign();
+
+constexpr KernelTable kSums = kNumeric<ScaledSum<false>> + kBinary<BoolSum, Bool>;
+constexpr KernelTable kDifferences = kNumeric<ScaledSum<true>>;
+constexpr KernelTable kProducts = kNumeric<Product> + kBinary<Product, Bool>;
+constexpr KernelTable kQuotients =
+    kFloating<Quotient> +
+    KernelTable{{DType::kInt64, kElementKernel<IntegerQuotient, int64_t, int64_t, int64_t>},
+                {DType::kUInt64, kElementKernel<IntegerQuotient, uint64_t, uint64_t, uint64_t>}};
+
+}  // namespace
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::ops {
+
+FOOTHILL_REGISTER_ELEMENTWISE(kAdd, kSums);
+FOOTHILL_REGISTER_ELEMENTWISE(kSub, kDifferences);
+FOOTHILL_REGISTER_ELEMENTWISE(kMul, kProducts);
+FOOTHILL_REGISTER_ELEMENTWISE(kDiv, kQuotients);
+
+}  // namespace foothill::ops
+#endif

@@ -1,0 +1,65 @@
+// The cross product is element-wise over every axis but `dim`, so it runs on the strided loop.
+#include "engine/checks.h"
+#include "engine/loop.h"
+#include "ops/cross/declarations.h"
+#include "ops/cross/kernels.h"
+
+namespace foothill::ops {
+namespace {
+
+/// The call's `dim` as a negative number, which names the same axis of every tensor.
+int AxisFromEnd(const Call& call) {
+  const auto dim = static_cast<int>(call.attributes[0].value.integer());
+  return dim < 0 ? dim : dim - call.inputs[0].view.rank();
+}
+
+class CrossSolution : public Solution {
+ public:
+  Status Run(const Call& call) const override {
+    const View& out = call.out;
+    const View self = call.inputs[0].view.BroadcastTo(out.shape);
+    const View other = call.inputs[1].view.BroadcastTo(out.shape);
+    const int axis = out.rank() + AxisFromEnd(call);
+    const bool triples = !IsComplex(call.dtype) && self.strides[axis] == 1 &&
+                         other.strides[axis] == 1 && out.strides[axis] == 1;
+
+    const SimdTarget target = Settings::Get().simd_target();
+    const DType compute = Widened(call.dtype);
+    const Kernel& kernel = (triples ? kCrossTripleKernels : kCrossPlaneKernels)[target][compute];
+    const Dims shape = out.Slice(axis, 0, 1).shape;
+    Loop loop(target, shape, kernel, {.cost = call.op->cost, .width = triples ? 3 : 1});
+    const auto add = [&](const View& view, const Conversion& conversion) {
+      for (int i = 0; i < kernel.outputs; ++i) loop.Add(view.Slice(axis, i, 1), conversion);
+    };
+    add(self, {target, {call.dtype, compute}});
+    add(other, {target, {call.dtype, compute}});
+    add(out, {target, {compute, call.dtype}});
+    loop.Run();
+    return {};
+  }
+};
+
+[[maybe_unused]] const bool kRegistered =
+    RegisterCpuSolution(kLinalgCross, kLinalgCross.dtypes, std::make_shared<CrossSolution>());
+
+}  // namespace
+
+Status CheckCross(Call& call) {
+  FOOTHILL_TRY(ResolveDTypes(call));
+  const View& self = call.inputs[0].view;
+  const int64_t dim = call.attributes[0].value.integer();
+  if (self.rank() == 0) {
+    return InvalidParam("`dim` must name an axis of `self`, but is {}, and shape [] has none", dim);
+  }
+  if (dim < -self.rank() || dim >= self.rank()) {
+    return InvalidParam("`dim` must be in [{}, {}] for {}, but is {}", -self.rank(),
+                        self.rank() - 1, DescribeShape("self", self), dim);
+  }
+  if (const int64_t size = self.shape[self.rank() + AxisFromEnd(call)]; size != 3) {
+    return InvalidParam("`self` must have size 3 along `dim`, but dim = {} of shape {} has size {}",
+                        dim, ToString(self.shape), size);
+  }
+  return CheckBroadcast(call);
+}
+
+}  // namespace foothill::ops

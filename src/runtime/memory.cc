@@ -1,0 +1,176 @@
+#include "runtime/memory.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <list>
+#include <mutex>
+#include <unordered_map>
+
+#include "core/view.h"
+#include "runtime/machine.h"
+
+namespace foothill {
+namespace {
+
+constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kMaxCachedBytes = size_t{1} << 30;
+
+struct Block {
+  void* address;
+  size_t bytes;
+  MemorySide side;
+
+  bool large() const { return bytes >= kHugePage; }
+};
+
+size_t RoundUp(size_t value, size_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+void* MapHugePages(size_t bytes) {
+  void* mapped = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return nullptr;
+  const auto address = reinterpret_cast<uintptr_t>(mapped);
+  const size_t lead = RoundUp(address, kHugePage) - address;
+  std::byte* aligned = static_cast<std::byte*>(mapped) + lead;
+  if (lead > 0) munmap(mapped, lead);
+  munmap(aligned + bytes, kHugePage - lead);
+  madvise(aligned, bytes, MADV_HUGEPAGE);  // Only advice: small pages work too.
+  return aligned;
+}
+
+void* TakeFromSystem(const Block& block) {
+  return block.large() ? MapHugePages(block.bytes)
+                       : std::aligned_alloc(kAllocationAlignment, block.bytes);
+}
+
+void ReturnToSystem(const Block& block) {
+  if (block.large()) {
+    munmap(block.address, block.bytes);
+  } else {
+    std::free(block.address);
+  }
+}
+
+class Allocator {
+ public:
+  void* Allocate(size_t bytes, MemorySide side) {
+    Block block{nullptr, RoundUp(std::max<size_t>(bytes, 1), kAllocationAlignment), side};
+    if (block.large()) {
+      block.bytes = RoundUp(bytes, kHugePage);
+      TakeFromCache(block);
+    }
+    if (block.address == nullptr) block.address = TakeFromSystem(block);
+    if (block.address == nullptr) {
+      TrimCache(0);
+      block.address = TakeFromSystem(block);
+    }
+    if (block.address == nullptr) return nullptr;
+    try {
+      live_.emplace(block.address, block);
+    } catch (const std::bad_alloc&) {
+      ReturnToSystem(block);
+      return nullptr;
+    }
+    return block.address;
+  }
+
+  const Block* Find(void* address) const {
+    const auto found = live_.find(address);
+    return found == live_.end() ? nullptr : &found->second;
+  }
+
+  void Free(void* address) noexcept {
+    const Block block = live_.extract(address).mapped();
+    if (!block.large() || !Cache(block)) ReturnToSystem(block);
+  }
+
+  void TrimCache(size_t limit) {
+    for (; cached_bytes_ > limit; cached_.pop_back()) {
+      ReturnToSystem(cached_.back());
+      cached_bytes_ -= cached_.back().bytes;
+    }
+  }
+
+ private:
+  void TakeFromCache(Block& block) {
+    const auto fits = std::find_if(cached_.begin(), cached_.end(), [&](const Block& cached) {
+      return cached.bytes >= block.bytes && cached.bytes <= block.bytes + block.bytes / 4;
+    });
+    if (fits == cached_.end()) return;
+    block.address = fits->address;
+    block.bytes = fits->bytes;
+    cached_bytes_ -= fits->bytes;
+    cached_.erase(fits);
+  }
+
+  bool Cache(const Block& block) noexcept {
+    if (block.bytes > cache_limit_) return false;
+    try {
+      cached_.push_front(block);
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+    cached_bytes_ += block.bytes;
+    TrimCache(cache_limit_);
+    return true;
+  }
+
+  std::unordered_map<void*, Block> live_;
+  std::list<Block> cached_;  // Most recently freed first.
+  size_t cached_bytes_ = 0;
+  size_t cache_limit_ = std::min<size_t>(kMaxCachedBytes, TotalMemoryBytes() / 16);
+};
+
+constinit std::mutex mutex;
+[[maybe_unused]] const int kForkHandler =
+    pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+
+/// Needs `mutex`. Never destroyed, since programs free memory from their own static destructors.
+Allocator& TheAllocator() {
+  static auto* const allocator = new Allocator;
+  return *allocator;
+}
+
+}  // namespace
+
+void* Allocate(size_t bytes, MemorySide side) {
+  if (bytes > static_cast<size_t>(kMaxViewBytes)) return nullptr;
+  const std::lock_guard lock(mutex);
+  return TheAllocator().Allocate(bytes, side);
+}
+
+Status Free(void* block, MemorySide side, const char* name) {
+  if (block == nullptr) return {};
+  const std::lock_guard lock(mutex);
+  const Block* found = TheAllocator().Find(block);
+  if (found == nullptr || found->side != side) {
+    return InvalidParam("`{}` must be the start of a live {} allocation, but {} is {}", name,
+                        side == MemorySide::kHost ? "host" : "device", block,
+                        found == nullptr             ? "not one, or is already freed"
+                        : side == MemorySide::kHost ? "device memory"
+                                                    : "host memory");
+  }
+  TheAllocator().Free(block);
+  return {};
+}
+
+void ReleaseCachedMemory() {
+  const std::lock_guard lock(mutex);
+  TheAllocator().TrimCache(0);
+}
+
+Scratch::Scratch(size_t bytes)
+    : data_(static_cast<std::byte*>(Allocate(bytes, MemorySide::kDevice))) {
+  if (data_ == nullptr) throw std::bad_alloc();
+}
+
+Scratch::~Scratch() {
+  const std::lock_guard lock(mutex);
+  TheAllocator().Free(data_);
+}
+
+}  // namespace foothill

@@ -1,0 +1,40 @@
+// Device memory is host memory. Large blocks sit on huge pages and are kept for reuse, because
+// faulting pages in costs more than most operators do.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "core/status.h"
+
+namespace foothill {
+
+inline constexpr size_t kAllocationAlignment = 512;
+
+enum class MemorySide { kDevice, kHost };
+
+/// Null if there is not that much memory. Zero bytes give a block of their own too.
+void* Allocate(size_t bytes, MemorySide side);
+
+/// Fails unless `block` is null or a live result of Allocate for the same side.
+Status Free(void* block, MemorySide side, const char* name);
+
+/// Returns the blocks kept for reuse to the system.
+void ReleaseCachedMemory();
+
+/// Memory for the length of one call.
+class Scratch {
+ public:
+  /// Throws std::bad_alloc.
+  explicit Scratch(size_t bytes);
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  std::byte* data() const { return data_; }
+
+ private:
+  std::byte* data_;
+};
+
+}  // namespace foothill

@@ -1,0 +1,92 @@
+#include "runtime/settings.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <span>
+
+#include "core/text.h"
+#include "runtime/machine.h"
+
+namespace foothill {
+namespace {
+
+constexpr const char* kEngineNames[] = {"cpu", "aicore"};
+constexpr const char* kSocChoices[] = {"ascend910b", "ascend910_93", "ascend950"};
+constexpr const char* kSocNames[] = {"Ascend910B", "Ascend910_93", "Ascend950"};
+
+Status Choose(const char* name, std::string_view value, std::span<const char* const> choices,
+              int& index) {
+  const auto found = std::find(choices.begin(), choices.end(), value);
+  if (found == choices.end()) {
+    return InvalidParam("`{}` must be {}, but is {:?}", name,
+                        ListInWords({choices.begin(), choices.end()}, "or"), value);
+  }
+  index = static_cast<int>(found - choices.begin());
+  return {};
+}
+
+/// Null if the variable is unset or empty.
+const char* Variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : nullptr;
+}
+
+}  // namespace
+
+Settings& Settings::Get() {
+  // No guarded static: a fork while another thread held the guard would hang the child.
+  static constinit std::atomic<Settings*> instance = nullptr;
+  Settings* current = instance.load(std::memory_order_acquire);
+  if (current != nullptr) return *current;
+  std::unique_ptr<Settings> fresh(new Settings);
+  return instance.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
+}
+
+Settings::Settings()
+    : threads_(std::min(UsableCores(), kMaxThreads)),
+      simd_target_(DefaultSimdTarget()),
+      soc_name_(kSocNames[0]),
+      streaming_bytes_(LastLevelCacheBytes() / 2) {
+  if (const Status status = ReadEnvironment(); !status.ok()) environment_error_ = status.message();
+}
+
+Status Settings::ReadEnvironment() {
+  if (const char* value = Variable("FOOTHILL_THREADS")) {
+    FOOTHILL_TRY(SetThreads("FOOTHILL_THREADS", value));
+  }
+  if (const char* value = Variable("FOOTHILL_SIMD")) {
+    FOOTHILL_TRY(CapSimdTarget("FOOTHILL_SIMD", value));
+  }
+  int index = 0;
+  if (const char* value = Variable("FOOTHILL_ENGINE")) {
+    FOOTHILL_TRY(Choose("FOOTHILL_ENGINE", value, kEngineNames, index));
+    engine_ = static_cast<Engine>(index);
+  }
+  if (const char* value = Variable("FOOTHILL_SOC")) {
+    FOOTHILL_TRY(Choose("FOOTHILL_SOC", value, kSocChoices, index));
+    soc_name_ = kSocNames[index];
+  }
+  return {};
+}
+
+Status Settings::SetThreads(const char* name, std::string_view count) {
+  int threads = 0;
+  const char* end = count.data() + count.size();
+  if (std::from_chars(count.data(), end, threads).ptr != end || threads < 1 ||
+      threads > kMaxThreads) {
+    return InvalidParam("`{}` must be a whole number from 1 to {}, but is {:?}", name, kMaxThreads,
+                        count);
+  }
+  threads_.store(threads, std::memory_order_relaxed);
+  return {};
+}
+
+Status Settings::CapSimdTarget(const char* name, std::string_view cap) {
+  int index = 0;
+  FOOTHILL_TRY(Choose(name, cap, kSimdTargetNames, index));
+  simd_target_.store(BestSimdTarget(static_cast<SimdTarget>(index)), std::memory_order_relaxed);
+  return {};
+}
+
+}  // namespace foothill

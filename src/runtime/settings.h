@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/status.h"
+#include "simd/target.h"
+
+namespace foothill {
+
+enum class Engine : uint8_t { kCpu, kAiCore };
+
+inline constexpr int kMaxThreads = 1024;
+
+/// What holds for the whole process. Read from the environment on first use.
+class Settings {
+ public:
+  static Settings& Get();
+
+  /// Fails if a variable had a value that is not valid. Its default stands in meanwhile.
+  Status CheckEnvironment() const {
+    return environment_error_.empty() ? Status() : InvalidParam("{}", environment_error_);
+  }
+
+  int threads() const { return threads_.load(std::memory_order_relaxed); }
+  SimdTarget simd_target() const { return simd_target_.load(std::memory_order_relaxed); }
+  Engine engine() const { return engine_; }
+  const char* soc_name() const { return soc_name_; }
+
+  /// The memory traffic from which a loop writes its output past the caches.
+  int64_t streaming_bytes() const { return streaming_bytes_; }
+
+  /// `name` is what the user called the value, for the message.
+  Status SetThreads(const char* name, std::string_view count);
+  Status CapSimdTarget(const char* name, std::string_view cap);
+
+ private:
+  Settings();
+  Status ReadEnvironment();
+
+  std::atomic<int> threads_;
+  std::atomic<SimdTarget> simd_target_;
+  Engine engine_ = Engine::kCpu;
+  const char* soc_name_;
+  int64_t streaming_bytes_;
+  std::string environment_error_;
+};
+
+}  // namespace foothill

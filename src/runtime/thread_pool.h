@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+namespace foothill {
+
+using RangeFunction = void (*)(const void* context, int64_t begin, int64_t end) noexcept;
+
+void ParallelFor(int64_t count, int threads, RangeFunction function, const void* context);
+
+/// Calls `body(begin, end)` on ranges that cover [0, count) once, on the calling thread and up to
+/// `threads - 1` of the pool's, and returns when all are done. The pool serves one caller at a
+/// time; another does its own work meanwhile. `body` must not throw.
+template <class Body>
+void ParallelFor(int64_t count, int threads, const Body& body) {
+  const RangeFunction function = [](const void* context, int64_t begin, int64_t end) noexcept {
+    (*static_cast<const Body*>(context))(begin, end);
+  };
+  ParallelFor(count, threads, function, &body);
+}
+
+}  // namespace foothill

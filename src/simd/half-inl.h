@@ -1,0 +1,65 @@
+// Half types in memory, as float vectors. Highway's own conversions truncate to bfloat16, and are
+// wrong for float16 on targets without hardware for it.
+#if defined(FOOTHILL_SIMD_HALF_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOOTHILL_SIMD_HALF_INL_H
+#undef FOOTHILL_SIMD_HALF_INL_H
+#else
+#define FOOTHILL_SIMD_HALF_INL_H
+#endif
+
+#include "core/convert.h"
+#include "simd/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+
+/// The bits of as many halves as `D` has floats.
+template <class D>
+using HalfBits = hn::Rebind<uint16_t, D>;
+
+template <class Half, class D>
+HWY_INLINE hn::Vec<D> WidenHalf(D d, hn::Vec<HalfBits<D>> bits) {
+  if constexpr (std::is_same_v<Half, BFloat16>) {
+    return hn::BitCast(d, hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<D>(), bits)));
+  } else {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+    uint16_t halves[hn::MaxLanes(D())];
+    float floats[hn::MaxLanes(D())];
+    hn::StoreU(bits, HalfBits<D>(), halves);
+    for (size_t i = 0; i < hn::Lanes(d); ++i) floats[i] = ToFloat(Float16{halves[i]});
+    return hn::LoadU(d, floats);
+#else
+    return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
+#endif
+  }
+}
+
+/// Rounds to nearest even.
+template <class Half, class D>
+HWY_INLINE hn::Vec<HalfBits<D>> NarrowToHalf([[maybe_unused]] D d, hn::Vec<D> x) {
+  if constexpr (std::is_same_v<Half, BFloat16>) {
+    const hn::RebindToUnsigned<D> du;
+    const auto bits = hn::BitCast(du, x);
+    const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(du, 1));
+    const auto rounded = hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(x)),
+                                        hn::Or(bits, hn::Set(du, 0x00400000)),
+                                        bits + hn::Set(du, 0x7fff) + odd);
+    return hn::DemoteTo(HalfBits<D>(),
+                        hn::BitCast(hn::RebindToSigned<D>(), hn::ShiftRight<16>(rounded)));
+  } else {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+    float floats[hn::MaxLanes(D())];
+    uint16_t halves[hn::MaxLanes(D())];
+    hn::StoreU(x, d, floats);
+    for (size_t i = 0; i < hn::Lanes(d); ++i) halves[i] = ToFloat16(floats[i]).bits;
+    return hn::LoadU(HalfBits<D>(), halves);
+#else
+    return hn::BitCast(HalfBits<D>(), hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), x));
+#endif
+  }
+}
+
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,1 @@
+"""Turns the operators' declarations into headers, entry points and a reference."""

@@ -1,0 +1,40 @@
+"""Writes everything that follows from the declarations, and prints the chosen folders."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import declarations, emit_catalog, emit_library, emit_reference
+
+
+def generate(folders: dict[str, list[declarations.Operator]]) -> dict[str, str]:
+    operators = [op for ops in folders.values() for op in ops]
+    files = {f"include/{path}": text for path, text in emit_library.public_headers(operators).items()}
+    for folder, ops in folders.items():
+        files[f"src/ops/{folder}/declarations.h"] = emit_library.declarations_header(ops)
+        files[f"src/api/{folder}_entry_points.cc"] = emit_library.entry_points(folder, ops)
+    files["catalog.cc"] = emit_catalog.catalog(operators)
+    files["operator-reference.md"] = emit_reference.reference(operators)
+    return files
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="generate", description=__doc__)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--ops", default="", help="folders or operators, with commas")
+    arguments = parser.parse_args()
+    try:
+        folders = declarations.load(arguments.ops)
+    except declarations.DeclarationError as error:
+        sys.exit(str(error))
+    for name, text in generate(folders).items():
+        path = arguments.output / name
+        # An untouched file keeps its time, and so rebuilds nothing.
+        if not path.exists() or path.read_text(encoding="utf-8") != text:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+    print(";".join(folders), end="")
+
+
+if __name__ == "__main__":
+    main()

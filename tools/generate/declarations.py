@@ -1,0 +1,146 @@
+"""Reads and checks `src/ops/*/ops.toml`. docs/architecture.md describes the keys."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+OPS_ROOT = Path(__file__).resolve().parents[2] / "src" / "ops"
+
+C_TYPES = {
+    "Tensor": "const aclTensor*",
+    "Output": "aclTensor*",
+    "InOut": "aclTensor*",
+    "ScalarInput": "const aclScalar*",
+    "Scalar": "const aclScalar*",
+    "Int": "int64_t",
+    "Bool": "bool",
+    "DataType": "aclDataType",
+}
+
+DTYPE_GROUPS = {
+    "bool": ["Bool"],
+    "integers": ["Int8", "Int16", "Int32", "Int64", "UInt8", "UInt16", "UInt32", "UInt64"],
+    "floats": ["Float16", "BFloat16", "Float", "Double"],
+    "complex": ["Complex32", "Complex64", "Complex128"],
+}
+DTYPES = DTYPE_GROUPS | {name.lower(): [name] for group in DTYPE_GROUPS.values() for name in group}
+PROMOTIONS = {"common": "kCommon", "to_float": "kToFloat", "equal": "kEqual"}
+RESULTS = {"same": "kSame", "complex": "kComplex", "real": "kReal"}
+BOUND_KEYS = ("half", "float", "double", "complex")
+
+
+class DeclarationError(Exception):
+    """A mistake in an `ops.toml`, or in the choice of operators."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    role: str
+    name: str
+
+    @property
+    def c_type(self) -> str:
+        return C_TYPES[self.role]
+
+    @property
+    def is_descriptor(self) -> bool:
+        return self.c_type.endswith("*")
+
+
+@dataclass(frozen=True)
+class Form:
+    """One pair of C entry points: `aclnn<name>GetWorkspaceSize` and `aclnn<name>`."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    note: str = ""
+
+    def with_scalar(self, name: str, operand: str) -> "Form":
+        tensor = Parameter("Tensor", operand)
+        if tensor not in self.parameters:
+            raise DeclarationError(f"scalar form {name}: `{operand}` is not a Tensor parameter")
+        scalar = replace(tensor, role="ScalarInput")
+        parameters = tuple(scalar if p == tensor else p for p in self.parameters)
+        return Form(name, parameters, f" `{operand}` is a scalar.")
+
+    def in_place(self) -> "Form":
+        first, *rest = (p for p in self.parameters if p.role != "Output")
+        note = f"{self.note} `{first.name}Ref` is both `{first.name}` and the output."
+        return Form(f"Inplace{self.name}", (Parameter("InOut", f"{first.name}Ref"), *rest), note)
+
+
+@dataclass(frozen=True)
+class Operator:
+    name: str
+    doc: str
+    signature: str
+    header: str
+    dtypes: list[str]
+    scalar_forms: dict[str, str] = field(default_factory=dict)
+    in_place: bool = False
+    promotion: str = "common"
+    result: str = "same"
+    converts_result: bool = True
+    check: str = ""
+    cost: int = 1
+    max_ulp: dict[str, float] = field(default_factory=dict)
+    ulp_of: str = ""
+    bench: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _require("dtypes", self.dtypes, list(DTYPES))
+        _require("promotion", [self.promotion], list(PROMOTIONS))
+        _require("result", [self.result], list(RESULTS))
+        _require("max_ulp", list(self.max_ulp), list(BOUND_KEYS))
+        list(self.forms())
+
+    def parameters(self) -> tuple[Parameter, ...]:
+        parameters = []
+        for text in self.signature.split(","):
+            match = re.fullmatch(r"\s*(\w+) (\w+)", text)
+            if match is None:
+                raise DeclarationError(f"`signature` must list 'Role name' pairs, not {text!r}")
+            _require("signature", [match[1]], list(C_TYPES))
+            parameters.append(Parameter(match[1], match[2]))
+        return tuple(parameters)
+
+    def forms(self) -> Iterator[Form]:
+        base = Form(self.name, self.parameters())
+        for form in (base, *(base.with_scalar(*item) for item in self.scalar_forms.items())):
+            yield form
+            if self.in_place and form.parameters[0].role == "Tensor":
+                yield form.in_place()
+
+    def dtype_names(self) -> list[str]:
+        return [name for entry in self.dtypes for name in DTYPES[entry]]
+
+
+def _require(key: str, values: list[str], valid: list[str]) -> None:
+    for value in values:
+        if value not in valid:
+            raise DeclarationError(f"`{key}` must be among {', '.join(valid)}, but has {value!r}")
+
+
+def load_folder(path: Path) -> list[Operator]:
+    name = ""
+    try:
+        operators = []
+        for name, keys in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            operators.append(Operator(name=name, **keys))
+    except (DeclarationError, TypeError, tomllib.TOMLDecodeError) as error:
+        raise DeclarationError(f"{path}: {name}: {error}") from error
+    return operators
+
+
+def load(choice: str = "") -> dict[str, list[Operator]]:
+    """The operators by folder. `choice` lists folders or operators, with commas; "" is all."""
+    folders = {path.parent.name: load_folder(path) for path in sorted(OPS_ROOT.glob("*/ops.toml"))}
+    owners = {op.name.lower(): name for name, ops in folders.items() for op in ops}
+    owners |= {name: name for name in folders}
+    wanted = [word.strip().lower() for word in choice.split(",") if word.strip()]
+    _require("ops", wanted, sorted(owners))
+    chosen = {owners[word] for word in wanted} or set(folders)
+    return {name: ops for name, ops in folders.items() if name in chosen}

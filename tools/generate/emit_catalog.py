@@ -1,0 +1,27 @@
+"""The table through which tests and tools call any entry point by name; see tools/catalog."""
+
+from .declarations import BOUND_KEYS, Form, Operator
+from .emit_library import NOTICE
+
+
+def _row(op: Operator, form: Form) -> str:
+    parameters = ", ".join(f'{{Role::k{p.role}, "{p.name}"}}' for p in form.parameters)
+    arguments = "".join(f"a[{i}].As<{p.c_type}>(), " for i, p in enumerate(form.parameters))
+    bounds = ", ".join(str(op.max_ulp.get(key, 0)) for key in BOUND_KEYS)
+    return (
+        f'      {{"{form.name}", "{op.name}", {{{parameters}}}, {{{bounds}}},\n'
+        "       [](const Word* a, uint64_t* size, aclOpExecutor** executor) {\n"
+        f"         return aclnn{form.name}GetWorkspaceSize({arguments}size, executor);\n"
+        f"       }},\n       aclnn{form.name}}},\n"
+    )
+
+
+def catalog(operators: list[Operator]) -> str:
+    return (
+        f'{NOTICE}#include "catalog/catalog.h"\n#include "foothill/operators.h"\n\n'
+        "namespace foothill::catalog {\n\n"
+        "const std::vector<EntryPoint>& EntryPoints() {\n"
+        "  static const std::vector<EntryPoint> kAll = {\n"
+        + "".join(_row(op, form) for op in operators for form in op.forms())
+        + "  };\n  return kAll;\n}\n\n}  // namespace foothill::catalog\n"
+    )

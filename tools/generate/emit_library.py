@@ -1,0 +1,88 @@
+"""The public headers, and the library's own declarations and entry points."""
+
+from .declarations import OPS_ROOT, PROMOTIONS, RESULTS, Form, Operator
+
+NOTICE = "/* Generated from src/ops/<folder>/ops.toml. Do not edit. */\n"
+HEADER_NAMES = OPS_ROOT.parent / "api" / "header_names.txt"
+
+
+def _phase_one(form: Form) -> str:
+    parameters = "".join(f"{p.c_type} {p.name}, " for p in form.parameters)
+    return (
+        f"FOOTHILL_API aclnnStatus aclnn{form.name}GetWorkspaceSize(\n"
+        f"    {parameters}uint64_t* workspaceSize, aclOpExecutor** executor)"
+    )
+
+
+def _phase_two(form: Form) -> str:
+    return (
+        f"FOOTHILL_API aclnnStatus aclnn{form.name}(\n"
+        "    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream)"
+    )
+
+
+def public_headers(operators: list[Operator]) -> dict[str, str]:
+    declarations = "\n".join(
+        f"/** {op.doc}{form.note} */\n{_phase_one(form)};\n{_phase_two(form)};\n"
+        for op in operators
+        for form in op.forms()
+    )
+    headers = {
+        "foothill/operators.h": f"{NOTICE}"
+        "#ifndef FOOTHILL_OPERATORS_H_\n#define FOOTHILL_OPERATORS_H_\n\n"
+        f'#include "aclnn/aclnn_base.h"\n\n{declarations}\n#endif\n'
+    }
+    lines = HEADER_NAMES.read_text(encoding="utf-8").splitlines()
+    names = {name for line in lines if not line.startswith("#") for name in line.split()}
+    for name in names | {op.header for op in operators}:
+        for folder in ("aclnnop", "aclnnop/level2"):
+            headers[f"{folder}/aclnn_{name}.h"] = '#include "foothill/operators.h"\n'
+    return headers
+
+
+def _constant(op: Operator) -> str:
+    dtypes = ", ".join(f"DType::k{name}" for name in op.dtype_names())
+    return (
+        f"inline constexpr Operator k{op.name}{{\n"
+        f'    .name = "{op.name}",\n'
+        f"    .dtypes = {{{dtypes}}},\n"
+        f"    .promotion = PromotionRule::{PROMOTIONS[op.promotion]},\n"
+        f"    .result = ResultRule::{RESULTS[op.result]},\n"
+        f"    .converts_result = {str(op.converts_result).lower()},\n"
+        f"    .cost = {op.cost},\n"
+        f"    .check = {op.check or 'CheckElementwise'},\n"
+        "};\n"
+    )
+
+
+def declarations_header(operators: list[Operator]) -> str:
+    checks = sorted({op.check for op in operators if op.check})
+    return (
+        f'{NOTICE}#pragma once\n\n#include "engine/checks.h"\n\nnamespace foothill::ops {{\n\n'
+        + "".join(f"Status {check}(Call& call);\n" for check in checks)
+        + "".join(f"\n{_constant(op)}" for op in operators)
+        + "\n}  // namespace foothill::ops\n"
+    )
+
+
+def _definitions(op: Operator, form: Form) -> str:
+    arguments = ", ".join(
+        f'{{Role::k{p.role}, "{p.name}", {"" if p.is_descriptor else "&"}{p.name}}}'
+        for p in form.parameters
+    )
+    return (
+        f"\n{_phase_one(form)} {{\n"
+        f"  return PlanOperator(__func__, foothill::ops::k{op.name},\n"
+        f"      {{{arguments}}}, workspaceSize, executor);\n}}\n"
+        f"\n{_phase_two(form)} {{\n"
+        "  static_cast<void>(workspace);\n  static_cast<void>(workspaceSize);\n"
+        "  return RunOperator(__func__, executor, stream);\n}\n"
+    )
+
+
+def entry_points(folder: str, operators: list[Operator]) -> str:
+    return (
+        f'{NOTICE}#include "api/two_phase.h"\n#include "ops/{folder}/declarations.h"\n\n'
+        "using namespace foothill::api;\n"
+        + "".join(_definitions(op, form) for op in operators for form in op.forms())
+    )

@@ -1,0 +1,29 @@
+"""The operator reference that is installed with the library."""
+
+from .declarations import Operator
+
+
+def _bounds(op: Operator) -> str:
+    if not op.max_ulp:
+        return "exact"
+    bounds = ", ".join(f"{key} {bound:g}" for key, bound in op.max_ulp.items())
+    return f"{bounds} ULP" + (f"; of {op.ulp_of}" if op.ulp_of else "")
+
+
+def _section(op: Operator) -> str:
+    rows = "".join(
+        f"| `aclnn{form.name}` | `{', '.join(f'{p.c_type} {p.name}' for p in form.parameters)}` |\n"
+        for form in op.forms()
+    )
+    return (
+        f"\n## {op.name}\n\n{op.doc}\n\n"
+        f"- Header: `aclnnop/aclnn_{op.header}.h`\n"
+        f"- Input dtypes: {', '.join(op.dtypes)}\n"
+        f"- Worst error: {_bounds(op)}\n\n"
+        f"| Entry point | Parameters of phase one |\n| --- | --- |\n{rows}"
+    )
+
+
+def reference(operators: list[Operator]) -> str:
+    ordered = sorted(operators, key=lambda op: op.name)
+    return "# Operator reference\n" + "".join(_section(op) for op in ordered)
