@@ -34,7 +34,7 @@ template <class Handle, class Array, class Value>
 Handle* CreateArray(const char* function, const Value* values, uint64_t count) {
   return CreateCall<Handle>(function, [&](void*& handle) -> Status {
     FOOTHILL_TRY(CheckItems(values, "values", count, "count", kMaxItems));
-    handle = NewHandle<Array>(Array{{values, values + count}});
+    handle = NewHandle<Array>(Array{std::vector<Value>(values, values + count)});
     return {};
   });
 }
@@ -50,7 +50,7 @@ Handle* CreateList(const char* function, const ItemHandle* const* items, uint64_
         return BadHandle<Item>(items[i], fmt::format("items[{}]", i).c_str());
       }
     }
-    handle = NewHandle<List>(List{{items, items + count}});
+    handle = NewHandle<List>(List{std::vector<const void*>(items, items + count)});
     return {};
   });
 }

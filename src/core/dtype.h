@@ -53,6 +53,7 @@ constexpr Kind KindOf(DType dtype) { return kDTypeTraits[IndexOf(dtype)].kind; }
 
 constexpr bool IsIntegral(DType dtype) { return KindOf(dtype) <= Kind::kInteger; }
 constexpr bool IsComplex(DType dtype) { return KindOf(dtype) == Kind::kComplex; }
+constexpr bool IsSigned(DType dtype) { return dtype >= DType::kInt8 && dtype <= DType::kInt64; }
 constexpr bool IsUnsigned(DType dtype) { return dtype >= DType::kUInt8 && dtype <= DType::kUInt64; }
 constexpr bool IsHalf(DType dtype) { return dtype == DType::kFloat16 || dtype == DType::kBFloat16; }
 

@@ -17,38 +17,21 @@ std::optional<DType> KindOfValue(const Scalar& alpha) {
   return DType::kFloat;
 }
 
-/// A dtype in which the truncated quotient of the call's integers is exact. Only UINT64 against a
-/// negative number has none, and is divided as DOUBLE, which is what promotes the two.
-DType QuotientDType(const Call& call) {
-  bool wide = false;
-  bool above_int64 = false;
-  bool negative = false;
-  for (const Operand& input : call.inputs) {
-    const DType dtype = input.view.dtype;
-    if (input.scalar) {
-      const bool top_bit = input.scalar->integer() < 0;
-      wide |= std::abs(input.scalar->number().re) >= 0x1p32;
-      above_int64 |= top_bit && IsUnsigned(dtype);
-      negative |= top_bit && !IsUnsigned(dtype);
-    } else {
-      wide |= SizeOf(dtype) == 8;
-      above_int64 |= dtype == DType::kUInt64;
-      negative |= dtype != DType::kBool && !IsUnsigned(dtype);
-    }
-  }
-  if (!wide || (above_int64 && negative)) return DType::kDouble;  // Exact below 2^32, and faster.
-  return negative ? DType::kInt64 : DType::kUInt64;
+/// Whether an integer operand can reach 2^32. Below that, a quotient of doubles truncates exactly.
+bool IsWide(const Operand& input) {
+  if (input.scalar) return std::abs(input.scalar->number().re) >= 0x1p32;
+  return SizeOf(input.view.dtype) == 8;
 }
 
-/// Adds the range of `out`, as far as `T` has it, for the quotient to saturate to.
-template <class T>
-void AddOutputRange(Call& call) {
-  for (const double bound : {-HUGE_VAL, HUGE_VAL}) {
-    std::byte element[sizeof(int64_t)];
-    Scalar::Of(bound).StoreAs(call.out.dtype, element);
-    const Scalar limit(element, call.out.dtype);
-    const bool fits = std::is_signed_v<T> ? limit.number().re < 0x1p63 : limit.number().re >= 0;
-    call.attributes.push_back({"", fits ? limit : Scalar::Of(bound)});
+/// The attributes of the kernel that divides 64-bit integers.
+void DescribeIntegerDivision(Call& call) {
+  for (const Operand& input : call.inputs) {
+    call.attributes.push_back({"is signed", Scalar::Of<int8_t>(IsSigned(input.view.dtype))});
+  }
+  for (const double end : {-HUGE_VAL, HUGE_VAL}) {
+    std::byte limit[sizeof(int64_t)];
+    Scalar::Of(end).StoreAs(call.out.dtype, limit);
+    call.attributes.push_back({"limit", {limit, call.out.dtype}});
   }
 }
 
@@ -73,12 +56,12 @@ Status CheckSub(Call& call) {
 Status CheckDiv(Call& call) {
   FOOTHILL_TRY(CheckElementwise(call));
   const auto integral = [](const Operand& input) { return IsIntegral(input.view.dtype); };
-  if (KindOf(call.out.dtype) == Kind::kInteger &&
-      std::all_of(call.inputs.begin(), call.inputs.end(), integral)) {
-    call.dtype = call.result_dtype = QuotientDType(call);
-    if (call.dtype == DType::kInt64) AddOutputRange<int64_t>(call);
-    if (call.dtype == DType::kUInt64) AddOutputRange<uint64_t>(call);
+  if (KindOf(call.out.dtype) != Kind::kInteger || !std::ranges::all_of(call.inputs, integral)) {
+    return {};
   }
+  const bool wide = std::ranges::any_of(call.inputs, IsWide);
+  call.dtype = call.result_dtype = wide ? DType::kUInt64 : DType::kDouble;
+  if (wide) DescribeIntegerDivision(call);
   return {};
 }
 

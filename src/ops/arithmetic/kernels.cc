@@ -72,16 +72,19 @@ struct Quotient {
   }
 };
 
-/// The true quotient, converted as a float would be: truncated, saturated, and 0 for 0 / 0. No
-/// instruction set here divides 64-bit integers in vectors.
+/// The true quotient, converted as a float would be: truncated, saturated, and 0 for 0 / 0. It
+/// divides magnitudes, so operands and output may each be signed or not. No instruction set here
+/// divides 64-bit integers in vectors.
 struct IntegerQuotient {
-  template <class T>
-  static HWY_INLINE T Apply(auto /*d*/, const Attributes& attributes, T a, T b) {
-    const T lowest = attributes.Get<T>(0);
-    const T highest = attributes.Get<T>(1);
-    if (b == 0) return a == 0 ? 0 : a > 0 ? highest : lowest;
-    if (std::is_signed_v<T> && b == T(-1) && a == std::numeric_limits<T>::min()) return highest;
-    return std::clamp<T>(a / b, lowest, highest);
+  static HWY_INLINE uint64_t Apply(auto /*d*/, const Attributes& attributes, uint64_t a,
+                                   uint64_t b) {
+    const bool a_negative = (a >> 63 & attributes.Get<uint64_t>(0)) != 0;
+    const bool b_negative = (b >> 63 & attributes.Get<uint64_t>(1)) != 0;
+    const auto lowest = attributes.Get<uint64_t>(2);
+    const auto highest = attributes.Get<uint64_t>(3);
+    uint64_t magnitude = a == 0 ? 0 : UINT64_MAX;
+    if (b != 0) magnitude = (a_negative ? -a : a) / (b_negative ? -b : b);
+    return a_negative != b_negative ? -std::min(magnitude, -lowest) : std::min(magnitude, highest);
   }
 };
 
@@ -97,8 +100,7 @@ constexpr KernelTable kDifferences = kNumeric<ScaledSum<true>>;
 constexpr KernelTable kProducts = kNumeric<Product> + kBinary<Product, Bool>;
 constexpr KernelTable kQuotients =
     kFloating<Quotient> +
-    KernelTable{{DType::kInt64, kElementKernel<IntegerQuotient, int64_t, int64_t, int64_t>},
-                {DType::kUInt64, kElementKernel<IntegerQuotient, uint64_t, uint64_t, uint64_t>}};
+    KernelTable{{DType::kUInt64, kElementKernel<IntegerQuotient, uint64_t, uint64_t, uint64_t>}};
 
 }  // namespace
 }  // namespace foothill::HWY_NAMESPACE

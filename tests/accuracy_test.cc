@@ -1,0 +1,62 @@
+// A quick sample of what the accuracy tool measures in full, on every instruction set.
+#include "support/accuracy.h"
+
+#include <set>
+
+#include "support/each_entry_point.h"
+#include "support/expect.h"
+
+namespace foothill::testing {
+namespace {
+
+class Accuracy : public EntryPointTest {
+ protected:
+  void ExpectBoundAndSameBits(const std::function<WorstError()>& measure) {
+    std::set<uint64_t> digests;
+    OnEveryTarget([&] {
+      const WorstError worst = measure();
+      EXPECT_LE(worst.ulp, DeclaredBound(entry_, worst.result)) << "at " << worst.input;
+      digests.insert(worst.digest);
+    });
+    EXPECT_EQ(digests.size(), 1) << "the instruction sets disagree";
+  }
+};
+
+TEST_P(Accuracy, IsWithinTheDeclaredBound) {
+  for (const aclDataType dtype : record_.dtypes) {
+    if (Info(dtype).is_integral()) continue;
+    SCOPED_TRACE(Info(dtype).name);
+    // One call at a time, since the result's dtype may depend on an attribute.
+    for (uint64_t seed = 0; seed < 40; ++seed) {
+      ExpectBoundAndSameBits([&] { return Sample(record_, dtype, seed, 1); });
+    }
+    if (record_.function.in_double != nullptr && Info(dtype).size <= 4) {
+      const uint64_t step = dtype == ACL_FLOAT ? 16381 : 1;
+      const auto count = static_cast<int64_t>((uint64_t{1} << 8 * Info(dtype).size) / step);
+      ExpectBoundAndSameBits([&] { return Sweep(record_, dtype, 0, step, count); });
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Accuracy, Accuracy::EveryOperator(), Accuracy::Label);
+
+TEST(UlpError, CountsSpacingsAtTheExactValue) {
+  EXPECT_EQ(UlpError(1 + 0x1p-22, {1}, ACL_FLOAT), 2);
+  EXPECT_EQ(UlpError(1, {1 - 0x1p-25}, ACL_FLOAT), 0.5);
+  EXPECT_EQ(UlpError(1, 1 - 0x1p-25, Info(ACL_FLOAT)), 0.5);
+  EXPECT_EQ(UlpError(0x1p-24, {0}, ACL_FLOAT16), 1);
+  EXPECT_EQ(UlpError(kInf, {65520}, ACL_FLOAT16), 0.5);
+  EXPECT_EQ(UlpError(Value(1, 1 + 0x1p-51), {{1, 1}}, ACL_COMPLEX128), 2);
+  EXPECT_EQ(UlpError(0x1p-23, {0, Exact(1)}, ACL_FLOAT), 1);
+}
+
+TEST(UlpError, IsInfiniteForAWrongNanZeroOrInteger) {
+  EXPECT_EQ(UlpError(kNan, {1}, ACL_FLOAT), kInf);
+  EXPECT_EQ(UlpError(1, kNan, Info(ACL_FLOAT)), kInf);
+  EXPECT_EQ(UlpError(0.0, -0.0, Info(ACL_FLOAT)), kInf);
+  EXPECT_EQ(UlpError(3e38, {kInf}, ACL_FLOAT), kInf);
+  EXPECT_EQ(UlpError(44, {301}, ACL_INT8), kInf);
+}
+
+}  // namespace
+}  // namespace foothill::testing

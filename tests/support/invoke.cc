@@ -1,0 +1,70 @@
+#include "support/invoke.h"
+
+#include <stdexcept>
+
+#include "foothill/foothill.h"
+
+namespace foothill::testing {
+
+Arg::Arg(const Scalar& scalar) {
+  std::byte element[16];
+  Encode(scalar.value, scalar.dtype, element);
+  scalar_ = {Decode(scalar.dtype, element), scalar.dtype};
+  descriptor_.reset(aclCreateScalar(element, scalar.dtype), aclDestroyScalar);
+  word_.descriptor = descriptor_.get();
+}
+
+std::string Arg::Describe() const {
+  if (tensor_) return tensor_->Describe();
+  return scalar_ ? Info(scalar_->dtype).name + (" " + ToString(scalar_->value)) : "descriptor";
+}
+
+const catalog::EntryPoint& Entry(const std::string& name) {
+  const catalog::EntryPoint* entry = catalog::Find(name);
+  if (entry == nullptr) throw std::invalid_argument("aclnn" + name + " is not built");
+  return *entry;
+}
+
+std::vector<catalog::Word> Words(const Args& args) {
+  std::vector<catalog::Word> words;
+  for (const Arg& arg : args) words.push_back(arg.word());
+  return words;
+}
+
+std::string Describe(const std::string& name, const Args& args) {
+  std::string text = name;
+  for (const Arg& arg : args) text += "; " + arg.Describe();
+  return text;
+}
+
+void Invoke(const std::string& name, const Args& args) {
+  const catalog::EntryPoint& entry = Entry(name);
+  if (args.size() != entry.parameters.size()) throw std::invalid_argument(Describe(name, args));
+  if (entry.Call(Words(args).data()) != ACLNN_SUCCESS) {
+    throw std::runtime_error(aclGetRecentErrMsg());
+  }
+}
+
+std::vector<std::string> SimdTargets() {
+  std::vector<std::string> targets;
+  for (const std::string cap : {"baseline", "neon", "avx2", "avx512"}) {
+    const ScopedSettings settings(1, cap);
+    if (foothillGetSimdTarget() == cap) targets.push_back(cap);
+  }
+  return targets;
+}
+
+ScopedSettings::ScopedSettings(int threads, const std::string& target)
+    : threads_(foothillGetNumThreads()), target_(foothillGetSimdTarget()) {
+  if (foothillSetNumThreads(threads) != ACL_SUCCESS ||
+      foothillSetSimdTarget(target.empty() ? target_ : target.c_str()) != ACL_SUCCESS) {
+    throw std::runtime_error(aclGetRecentErrMsg());
+  }
+}
+
+ScopedSettings::~ScopedSettings() {
+  foothillSetNumThreads(threads_);
+  foothillSetSimdTarget(target_);
+}
+
+}  // namespace foothill::testing

@@ -1,0 +1,65 @@
+// Calling operators by name, through both public phases.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "support/tensor.h"
+
+namespace foothill::testing {
+
+struct Scalar {
+  Value value;
+  aclDataType dtype = ACL_FLOAT;
+};
+
+class Arg {
+ public:
+  Arg(const Tensor& tensor) : word_{tensor.handle()}, tensor_(tensor) {}
+  Arg(const Scalar& scalar);
+  Arg(aclTensor* descriptor) : word_{descriptor} {}
+  Arg(std::integral auto integer) : word_{.integer = integer}, scalar_({{integer, ACL_INT64}}) {}
+  Arg(aclDataType dtype) : Arg(int{dtype}) {}
+
+  catalog::Word word() const { return word_; }
+  const std::optional<Tensor>& tensor() const { return tensor_; }
+  const std::optional<Scalar>& scalar() const { return scalar_; }
+  std::string Describe() const;
+
+ private:
+  catalog::Word word_;
+  std::optional<Tensor> tensor_;
+  std::optional<Scalar> scalar_;  // An integer too.
+  std::shared_ptr<aclScalar> descriptor_;
+};
+using Args = std::vector<Arg>;
+
+/// Throws if the entry point is not built.
+const catalog::EntryPoint& Entry(const std::string& name);
+
+std::vector<catalog::Word> Words(const Args& args);
+std::string Describe(const std::string& name, const Args& args);
+
+/// Throws the library's message if the call fails.
+void Invoke(const std::string& name, const Args& args);
+
+/// The instruction sets that this CPU has, whether or not they are the default.
+std::vector<std::string> SimdTargets();
+
+/// Sets the library's threads and instruction set while it lives.
+class ScopedSettings {
+ public:
+  explicit ScopedSettings(int threads, const std::string& target = "");
+  ~ScopedSettings();
+  ScopedSettings(const ScopedSettings&) = delete;
+  ScopedSettings& operator=(const ScopedSettings&) = delete;
+
+ private:
+  int threads_;
+  const char* target_;
+};
+
+}  // namespace foothill::testing

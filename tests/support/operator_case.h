@@ -1,0 +1,97 @@
+// The one test record of an operator. The shared tests expand it over every form, dtype, layout,
+// length, thread count and instruction set, and the accuracy tool measures against it.
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/invoke.h"
+#include "support/random.h"
+#include "support/ulp.h"
+
+namespace foothill::testing {
+
+/// The arguments for one element of the result, as the operation's dtype holds them.
+struct Point {
+  aclDataType dtype;
+  std::vector<Value> inputs;  // OperatorCase::width values of each input in turn.
+  std::vector<Value> attributes;
+};
+
+/// Gives OperatorCase::width results.
+using Reference = std::function<std::vector<Expected>(const Point&)>;
+
+/// A real function of one real variable.
+struct UnaryFunction {
+  UnaryFunction() = default;
+
+  /// From one generic lambda.
+  template <class Function>
+  UnaryFunction(Function function) : exact(function), in_double(function) {}
+
+  std::function<Exact(const Exact&)> exact;
+  double (*in_double)(double) = nullptr;  // Close enough to judge floats, and fast.
+};
+
+enum class Promotes { kToCommon, kToFloat, kNever };
+
+struct OperatorCase {
+  std::string op;
+  DTypes dtypes;
+  Promotes promotes = Promotes::kToCommon;
+
+  /// Give one of the two.
+  UnaryFunction function = {};
+  Reference reference = {};
+
+  /// The result's dtype, if it is not the operation's.
+  std::function<aclDataType(const Point&)> result = {};
+
+  /// Whether `out` may have another dtype than the result.
+  bool converts_result = true;
+
+  /// Whether the inputs broadcast to the shape of `out`, whatever that is.
+  bool fills_out = false;
+
+  /// Components of an input that go into one result: 3 for the cross product.
+  int width = 1;
+
+  /// An element or a scalar operand for an operation in `dtype`. By default, any value at all.
+  std::function<Value(Random&, aclDataType own, aclDataType dtype)> value = {};
+
+  /// An aclScalar attribute. By default, a moderate real number.
+  std::function<Scalar(Random&, aclDataType dtype)> scalar = {};
+
+  /// Dtypes that the operator refuses or treats specially. Its own tests cover them.
+  std::function<bool(aclDataType common, aclDataType out)> skips = {};
+
+  std::vector<Expected> Expect(const Point& point) const;
+  aclDataType ResultOf(const Point& point) const { return result ? result(point) : point.dtype; }
+  Value DrawValue(Random& random, aclDataType own, aclDataType dtype) const;
+
+  /// Any parameter that is neither an input nor the output. An integer is a `dim` of -1.
+  Arg DrawAttribute(Random& random, catalog::Role role, aclDataType dtype) const;
+};
+
+/// Returns true, so that it can initialise a constant beside the operator's own tests.
+bool AddCase(OperatorCase record);
+
+/// Throws if the operator has no record.
+const OperatorCase& CaseOf(const std::string& op);
+
+/// The complex dtype with parts of the point's dtype.
+aclDataType ComplexResult(const Point& point);
+
+/// The dtype that scalars are held in during an operation in `dtype`: never a half type.
+aclDataType ScalarPrecision(aclDataType dtype);
+
+/// An attribute as an operation in `dtype` holds it.
+Value AttributeValue(const Arg& arg, catalog::Role role, aclDataType dtype);
+
+/// For OperatorCase::value: an angle that is often huge, or close to a multiple of pi/2.
+Value HardAngle(Random& random, aclDataType own, aclDataType dtype);
+
+}  // namespace foothill::testing

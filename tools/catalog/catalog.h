@@ -1,0 +1,69 @@
+// Every public entry point of the library, to be called by name. Tests, the accuracy tool and the
+// benchmark use it, so a new operator joins them all by being declared.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "aclnn/acl_meta.h"
+
+namespace foothill::catalog {
+
+enum class Role { kTensor, kOutput, kInOut, kScalarInput, kScalar, kInt, kBool, kDataType };
+
+struct Parameter {
+  Role role;
+  const char* name;
+
+  bool is_input() const {
+    return role == Role::kTensor || role == Role::kInOut || role == Role::kScalarInput;
+  }
+  bool is_output() const { return role == Role::kOutput || role == Role::kInOut; }
+  bool is_tensor() const { return role == Role::kTensor || is_output(); }
+  bool is_scalar() const { return role == Role::kScalar || role == Role::kScalarInput; }
+};
+
+/// Any argument of phase one: a descriptor or an integer.
+union Word {
+  void* descriptor;
+  int64_t integer;
+
+  template <class T>
+  T As() const {
+    if constexpr (std::is_pointer_v<T>) {
+      return static_cast<T>(descriptor);
+    } else {
+      return static_cast<T>(integer);
+    }
+  }
+};
+
+/// The declared worst errors, by the result's dtype. 0 is exact.
+struct UlpBounds {
+  double of_half;
+  double of_float;
+  double of_double;
+  double of_complex;  // 0 if its parts have the bounds above.
+};
+
+struct EntryPoint {
+  const char* name;  // Without "aclnn".
+  const char* op;    // The operator that this is a form of.
+  std::vector<Parameter> parameters;
+  UlpBounds bounds;
+  aclnnStatus (*plan)(const Word* arguments, uint64_t* workspace_size, aclOpExecutor** executor);
+  aclnnStatus (*run)(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
+                     aclrtStream stream);
+
+  /// Both phases, on the default stream.
+  aclnnStatus Call(const Word* arguments) const;
+};
+
+const std::vector<EntryPoint>& EntryPoints();
+
+/// Null if it is not built.
+const EntryPoint* Find(std::string_view name);
+
+}  // namespace foothill::catalog
