@@ -1,0 +1,1 @@
+"""The side-by-side benchmark. `./build.sh --bench` runs it; docs/performance.md has the method."""

@@ -1,0 +1,65 @@
+"""Runs Foothill side by side with PyTorch, NumPy, JAX, SLEEF and libmvec."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from . import chart, report
+from .results import Timing
+from .targets import LARGE
+
+
+def _measure(library: Path, threads: int, only: str) -> tuple[str, list[Timing]]:
+    """In a process of its own, since JAX takes its thread count from the cores it may use."""
+    cores = sorted(os.sched_getaffinity(0))[:threads]
+    # Huge pages for malloc too, so that JAX's own buffers are like everyone else's.
+    environment = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", "JAX_PLATFORMS": "cpu"}
+    command = ["taskset", "--cpu-list", ",".join(map(str, cores)), sys.executable]
+    command += ["-m", "bench.worker", str(library), str(threads), only]
+    setup, timings = "", []
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as worker:
+        for row in map(json.loads, worker.stdout or ()):
+            if "setup" in row:
+                setup = row["setup"]
+                continue
+            timings.append(Timing(**row))
+            if row["group"] == "Foothill":
+                print(f"{row['case']}: {row['size']} elements on {threads}", file=sys.stderr)
+    if worker.returncode != 0:
+        sys.exit(f"the benchmark failed with threads = {threads}")
+    return setup, timings
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="build.sh --bench", description=__doc__)
+    parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--only", default="", help="only the cases whose name has this text")
+    cores = len(os.sched_getaffinity(0))
+    parser.add_argument(
+        "--threads", type=int, nargs="+", default=[1, 2][:cores], choices=range(1, cores + 1)
+    )
+    arguments = parser.parse_args()
+
+    setup, timings = "", []
+    for threads in arguments.threads:
+        library = arguments.build / "lib64" / "libfoothill_bench.so"
+        setup, measured = _measure(library, threads, arguments.only)
+        timings += measured
+    if not timings:
+        sys.exit(f"--only must be part of the name of a case, but is {arguments.only!r}")
+
+    text = f"{setup}\n\n{report.targets_table(timings)}\n{report.peers_table(timings)}"
+    folder = arguments.build / "bench"
+    (folder / "results.md").write_text(text, encoding="utf-8")
+    (folder / "results.json").write_text(json.dumps(list(map(asdict, timings)), indent=1))
+    if any(timing.size in LARGE for timing in timings):
+        chart.draw(timings, folder / "speedup.svg")
+    print(f"\n{text}\nThe tables, every time and the chart are in {folder}")
+
+
+if __name__ == "__main__":
+    main()
