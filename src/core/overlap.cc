@@ -97,7 +97,7 @@ Overlap Overlaps(const View& a, const View& b) {
 }
 
 Overlap OverlapsItself(const View& view) {
-  if (view.count() == 0) return Overlap::kNo;
+  if (view.IsContiguous() || view.count() == 0) return Overlap::kNo;
   for (int axis = 0; axis < view.rank(); ++axis) {
     if (view.shape[axis] > 1 && view.strides[axis] == 0) return Overlap::kYes;
   }

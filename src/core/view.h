@@ -25,6 +25,20 @@ struct View {
   int rank() const { return shape.size(); }
   int64_t count() const { return ElementCount(shape); }
 
+  /// Row-major, with no gaps.
+  bool IsContiguous() const {
+    uint64_t expected = 1;
+    for (int axis = rank() - 1; axis >= 0; expected *= shape[axis--]) {
+      if (shape[axis] != 1 && static_cast<uint64_t>(strides[axis]) != expected) return false;
+    }
+    return true;
+  }
+
+  /// Whether the elements lie where their C++ type could.
+  bool IsAligned() const {
+    return (reinterpret_cast<uintptr_t>(data) & (SizeOf(RealOf(dtype)) - 1)) == 0;
+  }
+
   /// The stride along `axis` when the view is broadcast to `to_rank` axes.
   int64_t BroadcastStride(int axis, int to_rank) const {
     const int own = axis - (to_rank - rank());

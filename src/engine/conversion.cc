@@ -50,11 +50,10 @@ const Kernel& Conversion::TakeFirst() {
 
 void Conversion::Run(std::byte* from, std::byte* to, int64_t count, std::byte* const spare[2],
                      bool stream) const {
-  static constexpr Attributes kNone{};
   for (int i = 0; i < steps_.size(); ++i) {
     const bool last = i + 1 == steps_.size();
     std::byte* next = last ? to : spare[(i + 1) % 2];
-    RunKernel(*steps_[i], {{from, next}, 0, last && stream, count, &kNone});
+    RunKernel(*steps_[i], {{from, next}, 0, last && stream, count, &kNoAttributes});
     from = next;
   }
 }

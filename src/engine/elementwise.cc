@@ -5,6 +5,37 @@
 namespace foothill {
 namespace {
 
+/// Too few elements for threads or streaming stores, whatever the operator.
+constexpr int64_t kSmallCount = 1024;
+
+bool IsReady(const View& view, DType dtype) {
+  return view.dtype == dtype && view.IsContiguous() && view.IsAligned();
+}
+
+/// Runs a small call whose tensors the kernel can use as they are. Setting up a Loop would take
+/// longer than such a call does.
+bool TryRunDirectly(const Call& call, const Kernel& kernel, const Attributes& attributes) {
+  const int64_t count = call.out.count();
+  if (count > kSmallCount || !IsReady(call.out, call.result_dtype)) return false;
+  alignas(16) std::byte constants[Call::kMaxInputs][16];
+  Strip strip{{}, 0, false, count, &attributes};
+  for (int i = 0; i < call.inputs.size(); ++i) {
+    const Operand& input = call.inputs[i];
+    if (input.scalar) {
+      input.scalar->StoreAs(call.dtype, constants[i]);
+      strip.data[i] = constants[i];
+      strip.repeated |= 1U << i;
+    } else if (IsReady(input.view, call.dtype) && input.view.count() == count) {
+      strip.data[i] = input.view.data;
+    } else {
+      return false;
+    }
+  }
+  strip.data[call.inputs.size()] = call.out.data;
+  RunKernel(kernel, strip);
+  return true;
+}
+
 class ElementwiseSolution : public Solution {
  public:
   explicit ElementwiseSolution(const Kernels& kernels) : kernels_(kernels) {}
@@ -41,10 +72,14 @@ DTypeSet ServedDTypes(const Kernels& kernels) {
 void RunElementwise(const Call& call, const Kernels& kernels) {
   const SimdTarget target = Settings::Get().simd_target();
   const DType compute = kernels[target].ComputeType(call.dtype);
-  Loop loop(target, call.out.shape, kernels[target][compute], {.cost = call.op->cost});
+  const Kernel& kernel = kernels[target][compute];
+  Attributes attributes{};
   for (int i = 0; i < call.attributes.size(); ++i) {
-    call.attributes[i].value.StoreAs(Widened(compute), loop.attributes().slots[i]);
+    call.attributes[i].value.StoreAs(Widened(compute), attributes.slots[i]);
   }
+  if (compute == call.dtype && TryRunDirectly(call, kernel, attributes)) return;
+
+  Loop loop(target, call.out.shape, kernel, {.cost = call.op->cost, .attributes = &attributes});
   for (const Operand& input : call.inputs) {
     // Single values are not narrowed to a half type first: 131072 may well scale a half.
     if (input.scalar) {

@@ -23,6 +23,8 @@ struct Attributes {
   }
 };
 
+inline constexpr Attributes kNoAttributes{};
+
 /// A run of elements in which each operand is contiguous or, if an input, one repeated value.
 struct Strip {
   std::byte* data[kMaxLoopOperands];  // Inputs, then outputs. An output may equal an input.

@@ -37,6 +37,7 @@ void Loop::Add(const View& view, const Conversion& conversion) {
   operand.conversion = conversion;
   operand.dtype = view.dtype;
   operand.size = SizeOf(view.dtype) * options_.width;
+  operand.aligned = view.IsAligned();
   origins_[index] = view.data;
   Axis* next = axes_.begin();
   for (int axis = shape_.size() - 1; axis >= 0; --axis) {
@@ -49,11 +50,6 @@ void Loop::Add(const Scalar& value, DType dtype) {
   std::byte* constant = operands_[operand_count_].constant;
   value.StoreAs(dtype, constant);
   Add(View{constant, dtype, {}, {}});
-}
-
-bool Loop::IsAligned(int operand) const {
-  const int alignment = SizeOf(RealOf(operands_[operand].dtype));
-  return (reinterpret_cast<uintptr_t>(origins_[operand]) & (alignment - 1)) == 0;
 }
 
 int64_t Loop::Traffic() const {
@@ -92,7 +88,7 @@ void Loop::ChooseStaging() {
       operand.conversion = Conversion::Copying(target_, operand.dtype);
     }
 
-    operand.staged = !operand.conversion.empty() || !(packed || repeated) || !IsAligned(i);
+    operand.staged = !operand.conversion.empty() || !(packed || repeated) || !operand.aligned;
     if (operand.staged) {
       staging_size_ += kernel_.sizes[i];
       spare_size_ = std::max(spare_size_, operand.conversion.WidestSize() * options_.width);

@@ -23,6 +23,8 @@ struct LoopOptions {
 
   /// How many loops like this one make up the call. Their total decides on streaming.
   int64_t parts = 1;
+
+  const Attributes* attributes = &kNoAttributes;
 };
 
 class Loop {
@@ -38,8 +40,6 @@ class Loop {
   /// Adds an input that is one value.
   void Add(const Scalar& value, DType dtype);
 
-  Attributes& attributes() { return attributes_; }
-
   /// May be called once.
   void Run();
 
@@ -52,12 +52,12 @@ class Loop {
     Conversion conversion;
     DType dtype;
     int size;     // Of one element in memory.
+    bool aligned;
     bool staged;  // Set by Run.
     alignas(16) std::byte constant[16];
   };
 
   bool IsOutput(int operand) const { return operand >= kernel_.inputs; }
-  bool IsAligned(int operand) const;
   int64_t Traffic() const;
   bool WritesInPlace() const;
   bool OutputsInStep() const;
@@ -68,7 +68,6 @@ class Loop {
   const Dims& shape_;
   const Kernel& kernel_;
   LoopOptions options_;
-  Attributes attributes_{};
   int operand_count_ = 0;
   Operand operands_[kMaxLoopOperands];
   std::byte* origins_[kMaxLoopOperands];

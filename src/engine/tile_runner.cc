@@ -52,7 +52,7 @@ void TileRunner::RunTile(std::byte* const* origins, TileShape shape) {
     return TileLayout{origins[i], loop_.axes_[1].strides[i], loop_.axes_[0].strides[i]};
   };
 
-  Strip strip{{}, 0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols, &loop_.attributes_};
+  Strip strip{{}, 0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols, loop_.options_.attributes};
   int64_t row_strides[kMaxLoopOperands];
   for (int i = 0; i < kernel.operands(); ++i) {
     TileLayout layout = in_memory(i);
@@ -90,7 +90,7 @@ TileLayout TileRunner::StageInput(int operand, TileLayout memory, TileShape shap
     const Conversion& conversion = loop_.operands_[operand].conversion;
     const int size = loop_.operands_[operand].size;
     std::byte* packed = memory.data;
-    if (conversion.empty() || !memory.IsPacked(shape, size) || !loop_.IsAligned(operand)) {
+    if (conversion.empty() || !memory.IsPacked(shape, size) || !loop_.operands_[operand].aligned) {
       packed = conversion.empty() ? stage.buffer : spare_[0];
       CopyTile(memory, TileLayout::Packed(packed, shape, size), shape, size);
     }
@@ -105,7 +105,7 @@ void TileRunner::WriteOutput(int operand, TileLayout memory, TileShape shape) {
   const int size = loop_.operands_[operand].size;
   const int64_t count = shape.count() * loop_.options_.width;
   std::byte* results = stages_[operand].buffer;
-  if (!conversion.empty() && memory.IsPacked(shape, size) && loop_.IsAligned(operand)) {
+  if (!conversion.empty() && memory.IsPacked(shape, size) && loop_.operands_[operand].aligned) {
     conversion.Run(results, memory.data, count, spare_, loop_.stream_);
   } else {
     std::byte* packed = conversion.RunToSpare(results, count, spare_);

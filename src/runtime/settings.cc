@@ -34,13 +34,10 @@ const char* Variable(const char* name) {
 
 }  // namespace
 
-Settings& Settings::Get() {
-  // No guarded static: a fork while another thread held the guard would hang the child.
-  static constinit std::atomic<Settings*> instance = nullptr;
-  Settings* current = instance.load(std::memory_order_acquire);
-  if (current != nullptr) return *current;
+Settings& Settings::Create() {
+  Settings* current = nullptr;
   std::unique_ptr<Settings> fresh(new Settings);
-  return instance.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
+  return instance_.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
 }
 
 Settings::Settings()

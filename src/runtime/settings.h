@@ -17,7 +17,10 @@ inline constexpr int kMaxThreads = 1024;
 /// What holds for the whole process. Read from the environment on first use.
 class Settings {
  public:
-  static Settings& Get();
+  static Settings& Get() {
+    Settings* current = instance_.load(std::memory_order_acquire);
+    return current != nullptr ? *current : Create();
+  }
 
   /// Fails if a variable had a value that is not valid. Its default stands in meanwhile.
   Status CheckEnvironment() const {
@@ -38,7 +41,11 @@ class Settings {
 
  private:
   Settings();
+  static Settings& Create();
   Status ReadEnvironment();
+
+  // No guarded static: a fork while another thread held the guard would hang the child.
+  static inline constinit std::atomic<Settings*> instance_ = nullptr;
 
   std::atomic<int> threads_;
   std::atomic<SimdTarget> simd_target_;
