@@ -15,6 +15,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # Contraction would fuse operations on some targets only, and so change the bits. The other two
 # change no value, and let the compiler vectorise comparisons and square roots.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow)
+# A short loop that straddles two lines of the instruction cache runs at half speed.
+add_compile_options(-falign-loops=64)
 if(FOOTHILL_WERROR)
   add_compile_options(-Werror)
 endif()

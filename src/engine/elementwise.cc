@@ -79,7 +79,7 @@ void RunElementwise(const Call& call, const Kernels& kernels) {
   }
   if (compute == call.dtype && TryRunDirectly(call, kernel, attributes)) return;
 
-  Loop loop(target, call.out.shape, kernel, {.cost = call.op->cost, .attributes = &attributes});
+  Loop loop(call.out.shape, kernel, {.cost = call.op->cost, .attributes = &attributes});
   for (const Operand& input : call.inputs) {
     // Single values are not narrowed to a half type first: 131072 may well scale a half.
     if (input.scalar) {

@@ -5,10 +5,17 @@
 #include <algorithm>
 #include <bit>
 
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
+#include "core/inline_vector.h"
 #include "engine/tile_copy.h"
 
 namespace foothill {
 namespace {
+
+constexpr int64_t kShortestStreamed = 256;
 
 bool Repeats(const Strip& strip, int operand) { return (strip.repeated >> operand & 1U) != 0; }
 
@@ -18,38 +25,113 @@ void Advance(const Kernel& kernel, Strip& strip, int64_t count) {
   }
 }
 
-/// For less than one group.
-void RunPadded(const Kernel& kernel, const Strip& strip) {
+/// The first `count` elements of `strip`, which are fewer than a group.
+void RunPadded(const Kernel& kernel, const Strip& strip, int64_t count) {
   alignas(kCacheLine) std::byte buffers[kMaxLoopOperands][kMaxGroupBytes];
-  Strip padded = strip;
-  padded.count = kernel.group;
+  Strip padded{{}, strip.repeated, false, kernel.group, strip.attributes};
   for (int i = 0; i < kernel.operands(); ++i) {
-    if (Repeats(strip, i)) continue;
-    padded.data[i] = buffers[i];
-    if (i >= kernel.inputs) continue;
+    padded.data[i] = Repeats(strip, i) ? strip.data[i] : buffers[i];
+    if (i >= kernel.inputs || Repeats(strip, i)) continue;
     std::memset(buffers[i], 0, size_t{kernel.group} * kernel.sizes[i]);
-    std::memcpy(buffers[i], strip.data[i], strip.count * kernel.sizes[i]);
+    std::memcpy(buffers[i], strip.data[i], count * kernel.sizes[i]);
   }
   kernel.body(padded);
   for (int i = kernel.inputs; i < kernel.operands(); ++i) {
-    std::memcpy(strip.data[i], buffers[i], strip.count * kernel.sizes[i]);
+    std::memcpy(strip.data[i], buffers[i], count * kernel.sizes[i]);
   }
 }
 
-/// Runs the next `count` elements of `strip`, and moves it past them.
-void RunNext(const Kernel& kernel, Strip& strip, int64_t count, bool stream) {
+/// Runs the next `count` elements, whole groups, and moves `strip` past them.
+void RunGroups(const Kernel& kernel, Strip& strip, int64_t count) {
+  if (count == 0) return;
+  strip.count = count;
+  kernel.body(strip);
+  Advance(kernel, strip, count);
+}
+
+/// The same for any `count`, without streaming.
+void RunCached(const Kernel& kernel, Strip& strip, int64_t count) {
   const int64_t ragged = count & (kernel.group - 1);
-  strip.stream = stream;
-  if (count > ragged) {
-    strip.count = count - ragged;
-    kernel.body(strip);
-    Advance(kernel, strip, strip.count);
-  }
-  if (ragged > 0) {
-    strip.count = ragged;
-    RunPadded(kernel, strip);
+  strip.stream = false;
+  RunGroups(kernel, strip, count - ragged);
+  if (ragged == 0) return;
+  if (count > ragged && !WritesInPlace(kernel, strip.data)) {
+    Advance(kernel, strip, ragged - kernel.group);  // Repeating elements is faster than padding.
+    RunGroups(kernel, strip, kernel.group);
+  } else {
+    RunPadded(kernel, strip, ragged);
     Advance(kernel, strip, ragged);
   }
+}
+
+/// The same for whole cache lines of output, streamed.
+void RunStreamed(const Kernel& kernel, Strip& strip, int64_t count) {
+  // One core gets the most from memory when it follows several addresses at once. So a kernel with
+  // few operands works on two or three distant parts of a long strip in turn.
+  constexpr int kAddresses = 6;
+  constexpr int kTurnBytes = 512;
+  constexpr int64_t kLongStrip = 1 << 15;
+  const int parts = kAddresses / std::max(2, kernel.operands() - std::popcount(strip.repeated));
+  strip.stream = true;
+  if (parts > 1 && count >= kLongStrip) {
+    const int turn = std::max(kCacheLine, kTurnBytes / kernel.sizes[kernel.inputs] & -kCacheLine);
+    const int64_t turns = count / parts / turn;
+    InlineVector<Strip, kAddresses / 2> cursors;
+    for (; cursors.size() < parts; count -= turns * turn) {
+      cursors.push_back(strip);
+      Advance(kernel, strip, turns * turn);
+    }
+    for (int64_t i = 0; i < turns; ++i) {
+      for (Strip& cursor : cursors) RunGroups(kernel, cursor, turn);
+    }
+  }
+  RunGroups(kernel, strip, count);
+}
+
+void StreamLines(const std::byte* from, std::byte* to, int64_t bytes) {
+#if defined(__x86_64__)
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < bytes; i += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + i),
+                     _mm_load_si128(reinterpret_cast<const __m128i*>(from + i)));
+  }
+#else
+  std::memcpy(to, from, bytes);
+#endif
+}
+
+/// Streams outputs that never start a cache line at the same element. Each is computed, a turn at a
+/// time, into a buffer with its own misalignment; whole lines go out, and the rest carries over.
+/// Returns how many of the `count` elements that took.
+int64_t RunStreamedOutOfStep(const Kernel& kernel, Strip& strip, int64_t count) {
+  constexpr int kTurn = 128;
+  alignas(kCacheLine) std::byte buffers[kMaxLoopOutputs][kTurn * kMaxElementBytes + kCacheLine];
+  const int64_t bytes = int64_t{kTurn} * kernel.sizes[kernel.inputs];
+  const int64_t turns = count / kTurn;
+  std::byte** const outputs = strip.data + kernel.inputs;
+  std::byte* targets[kMaxLoopOutputs];
+  std::copy_n(outputs, kernel.outputs, targets);
+  const auto phase = [&](int i) { return reinterpret_cast<uintptr_t>(targets[i]) % kCacheLine; };
+
+  strip.stream = false;
+  for (int64_t turn = 0; turn < turns; ++turn) {
+    for (int i = 0; i < kernel.outputs; ++i) outputs[i] = buffers[i] + phase(i);
+    RunGroups(kernel, strip, kTurn);
+    for (int i = 0; i < kernel.outputs; ++i) {
+      if (turn == 0) {
+        std::memcpy(targets[i], buffers[i] + phase(i), bytes - phase(i));
+      } else {
+        StreamLines(buffers[i], targets[i] - phase(i), bytes);
+      }
+      std::memcpy(buffers[i], buffers[i] + bytes, kCacheLine);
+      targets[i] += bytes;
+    }
+  }
+  for (int i = 0; i < kernel.outputs; ++i) {
+    std::memcpy(targets[i] - phase(i), buffers[i], phase(i));
+    outputs[i] = targets[i];
+  }
+  return turns * kTurn;
 }
 
 /// The elements before the place where every output starts a cache line; -1 if there is none.
@@ -64,9 +146,33 @@ int ElementsBeforeLine(const Kernel& kernel, const Strip& strip) {
   return -1;
 }
 
+/// Runs all but the last few of `count` elements, and returns how many. Only whole lines are
+/// streamed, since a line that gets both kinds of store is very slow.
+int64_t StreamMost(const Kernel& kernel, Strip& strip, int64_t count) {
+  const int head = ElementsBeforeLine(kernel, strip);
+  if (head < 0) return RunStreamedOutOfStep(kernel, strip, count);
+  const int fills_lines = kCacheLine >> std::countr_zero(kernel.sizes[kernel.inputs]);
+  const int64_t streamed = (count - head) & -std::max<int64_t>(fills_lines, kernel.group);
+  RunCached(kernel, strip, head);
+  RunStreamed(kernel, strip, streamed);
+  return head + streamed;
+}
+
 }  // namespace
 
-void RunKernel(const Kernel& kernel, Strip strip) {
+bool WritesInPlace(const Kernel& kernel, std::byte* const* operands) {
+  const auto* outputs = operands + kernel.inputs;
+  return std::find_first_of(operands, outputs, outputs, outputs + kernel.outputs) != outputs;
+}
+
+void RunKernel(const Kernel& kernel, const Strip& whole) {
+  if (whole.repeated == 0 && !whole.stream && (whole.count & (kernel.group - 1)) == 0) {
+    return kernel.body(whole);
+  }
+
+  // Not one copy of the struct: wide loads of what was just stored in pieces would stall.
+  Strip strip{{}, whole.repeated, false, 0, whole.attributes};
+  for (int i = 0; i < kernel.operands(); ++i) strip.data[i] = whole.data[i];
   alignas(kCacheLine) std::byte repeats[kMaxLoopOperands][kMaxGroupBytes];
   for (uint32_t left = strip.repeated; left != 0; left &= left - 1) {
     const int i = std::countr_zero(left);
@@ -75,17 +181,8 @@ void RunKernel(const Kernel& kernel, Strip strip) {
     strip.data[i] = repeats[i];
   }
 
-  // Only whole lines are streamed: a line that gets both kinds of store is very slow.
-  int64_t left = strip.count;
-  const int head = strip.stream && left >= 4 * kCacheLine ? ElementsBeforeLine(kernel, strip) : -1;
-  if (head >= 0) {
-    const int fills_lines = kCacheLine >> std::countr_zero(kernel.sizes[kernel.inputs]);
-    const int64_t streamed = (left - head) & -std::max<int64_t>(fills_lines, kernel.group);
-    RunNext(kernel, strip, head, false);
-    RunNext(kernel, strip, streamed, true);
-    left -= head + streamed;
-  }
-  RunNext(kernel, strip, left, false);
+  const bool stream = whole.stream && whole.count >= kShortestStreamed;
+  RunCached(kernel, strip, whole.count - (stream ? StreamMost(kernel, strip, whole.count) : 0));
 }
 
 void FinishStreaming() { hwy::FlushStream(); }

@@ -8,6 +8,8 @@ namespace foothill {
 
 inline constexpr int kMaxAttributes = 4;
 inline constexpr int kMaxLoopOperands = 9;  // Cross: three planes of three tensors.
+inline constexpr int kMaxLoopOutputs = 3;
+inline constexpr int kMaxElementBytes = 24;  // A triple of doubles.
 inline constexpr int kCacheLine = 64;
 inline constexpr int kMaxGroupBytes = 1024;
 
@@ -46,9 +48,12 @@ struct Kernel {
   constexpr int operands() const { return inputs + outputs; }
 };
 
-/// Runs `kernel` on a strip of any length and alignment. Ragged ends go through the same body, in
-/// padded copies, so an element's bits do not depend on its place.
-void RunKernel(const Kernel& kernel, Strip strip);
+/// Runs `kernel` on a strip of any alignment and any length but 0. Ragged ends go through the same
+/// body, so an element's bits do not depend on its place.
+void RunKernel(const Kernel& kernel, const Strip& whole);
+
+/// Whether an output has the address of an input.
+bool WritesInPlace(const Kernel& kernel, std::byte* const* operands);
 
 /// Makes streamed stores visible to other threads.
 void FinishStreaming();

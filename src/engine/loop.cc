@@ -10,7 +10,7 @@
 namespace foothill {
 namespace {
 
-constexpr int64_t kShortRow = 96;
+constexpr int64_t kShortRow = 256;
 constexpr int64_t kMaxStagedTile = 2048;
 constexpr int64_t kTransposedRows = 16;
 constexpr int64_t kTilesPerThread = 8;
@@ -24,8 +24,8 @@ int64_t CeilDiv(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 }  // namespace
 
-Loop::Loop(SimdTarget target, const Dims& shape, const Kernel& kernel, LoopOptions options)
-    : target_(target), shape_(shape), kernel_(kernel), options_(options) {
+Loop::Loop(const Dims& shape, const Kernel& kernel, LoopOptions options)
+    : shape_(shape), kernel_(kernel), options_(options) {
   for (int axis = shape.size() - 1; axis >= 0; --axis) {
     if (shape[axis] > 1) axes_.push_back({shape[axis], {}});
   }
@@ -35,7 +35,6 @@ void Loop::Add(const View& view, const Conversion& conversion) {
   const int index = operand_count_++;
   Operand& operand = operands_[index];
   operand.conversion = conversion;
-  operand.dtype = view.dtype;
   operand.size = SizeOf(view.dtype) * options_.width;
   operand.aligned = view.IsAligned();
   origins_[index] = view.data;
@@ -62,32 +61,15 @@ int64_t Loop::Traffic() const {
   return total;
 }
 
-bool Loop::WritesInPlace() const {
-  const auto* outputs = origins_ + kernel_.inputs;
-  return std::find(origins_, outputs, *outputs) != outputs;
-}
-
-/// A kernel can stream only to outputs that start their cache lines at the same elements.
-bool Loop::OutputsInStep() const {
-  const auto* outputs = origins_ + kernel_.inputs;
-  return std::all_of(outputs, outputs + kernel_.outputs,
-                     [&](const std::byte* output) { return (output - *outputs) % kCacheLine == 0; });
-}
-
 void Loop::ChooseStaging() {
   const Axis& cols = axes_[0];
   const Axis& rows = axes_[1];
   flat_ = rows.size > 1 && cols.size < kShortRow;
-  const bool stream_by_copy = stream_ && !OutputsInStep();
   for (int i = 0; i < operand_count_; ++i) {
     Operand& operand = operands_[i];
     const TileLayout layout{origins_[i], rows.strides[i], cols.strides[i]};
     const bool packed = layout.IsPacked({flat_ ? rows.size : 1, cols.size}, operand.size);
     const bool repeated = layout.col_stride == 0 && (!flat_ || layout.row_stride == 0);
-    if (stream_by_copy && IsOutput(i) && packed && operand.conversion.empty()) {
-      operand.conversion = Conversion::Copying(target_, operand.dtype);
-    }
-
     operand.staged = !operand.conversion.empty() || !(packed || repeated) || !operand.aligned;
     if (operand.staged) {
       staging_size_ += kernel_.sizes[i];
@@ -118,7 +100,7 @@ void Loop::Run() {
   // What has just been read is in the cache already, so streaming in place saves nothing.
   const Settings& settings = Settings::Get();
   const int64_t traffic = Traffic();
-  stream_ = traffic * options_.parts >= settings.streaming_bytes() && !WritesInPlace();
+  stream_ = traffic * options_.parts >= settings.streaming_bytes() && !WritesInPlace(kernel_, origins_);
   ChooseStaging();
 
   const int64_t work =
@@ -137,7 +119,7 @@ void ConvertView(const View& from, DType via, const View& to) {
   const SimdTarget target = Settings::Get().simd_target();
   Conversion conversion(target, {from.dtype, via, to.dtype});
   if (conversion.empty()) conversion = Conversion::Copying(target, via);
-  Loop loop(target, to.shape, conversion.TakeFirst());
+  Loop loop(to.shape, conversion.TakeFirst());
   loop.Add(from);
   loop.Add(to, conversion);
   loop.Run();

@@ -30,7 +30,7 @@ struct LoopOptions {
 class Loop {
  public:
   /// `shape` must not be empty. The references must outlive the loop.
-  Loop(SimdTarget target, const Dims& shape, const Kernel& kernel, LoopOptions options = {});
+  Loop(const Dims& shape, const Kernel& kernel, LoopOptions options = {});
 
   /// Adds the kernel's next operand, which broadcasts to the loop's shape. `conversion` leads to
   /// the kernel's dtype for an input, and from it for an output. An output may be exactly an
@@ -50,7 +50,6 @@ class Loop {
 
   struct Operand {
     Conversion conversion;
-    DType dtype;
     int size;     // Of one element in memory.
     bool aligned;
     bool staged;  // Set by Run.
@@ -59,12 +58,9 @@ class Loop {
 
   bool IsOutput(int operand) const { return operand >= kernel_.inputs; }
   int64_t Traffic() const;
-  bool WritesInPlace() const;
-  bool OutputsInStep() const;
   void ChooseStaging();
   void ChooseTile(int threads, bool transposed);
 
-  SimdTarget target_;
   const Dims& shape_;
   const Kernel& kernel_;
   LoopOptions options_;

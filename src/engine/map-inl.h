@@ -97,6 +97,7 @@ struct KernelOf {
   static constexpr int kOutputs = Outputs<Out>::kCount;
   static constexpr int kOutSize = sizeof(typename Outputs<Out>::Element);
   static_assert(kGroup * std::max<int>({kOutSize, sizeof(In)...}) <= kMaxGroupBytes);
+  static_assert(kOutputs <= kMaxLoopOutputs && kOutSize <= kMaxElementBytes);
 
   template <size_t... kIn, size_t... kOut>
   static HWY_INLINE void Loop(const Strip& strip, std::index_sequence<kIn...> /*inputs*/,

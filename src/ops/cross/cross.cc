@@ -27,7 +27,7 @@ class CrossSolution : public Solution {
     const DType compute = Widened(call.dtype);
     const Kernel& kernel = (triples ? kCrossTripleKernels : kCrossPlaneKernels)[target][compute];
     const Dims shape = out.Slice(axis, 0, 1).shape;
-    Loop loop(target, shape, kernel, {.cost = call.op->cost, .width = triples ? 3 : 1});
+    Loop loop(shape, kernel, {.cost = call.op->cost, .width = triples ? 3 : 1});
     const auto add = [&](const View& view, const Conversion& conversion) {
       for (int i = 0; i < kernel.outputs; ++i) loop.Add(view.Slice(axis, i, 1), conversion);
     };

@@ -38,11 +38,11 @@ class SharedAngles {
     const View cos = View::Contiguous(scratch_.data(), dtype_, angle.shape);
     const View sin = View::Contiguous(scratch_.data() + plane_bytes_, dtype_, angle.shape);
 
-    Loop direction(target_, angle.shape, kDirectionKernels[target_][dtype_], {.cost = kPolar.cost});
+    Loop direction(angle.shape, kDirectionKernels[target_][dtype_], {.cost = kPolar.cost});
     for (const View* view : {&angle, &cos, &sin}) direction.Add(*view);
     direction.Run();
 
-    Loop scale(target_, out.shape, kScaleKernels[target_][dtype_], {.parts = batches_});
+    Loop scale(out.shape, kScaleKernels[target_][dtype_], {.parts = batches_});
     for (const View* view : {&length, &cos, &sin, &out}) scale.Add(*view);
     scale.Run();
   }
