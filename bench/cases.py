@@ -47,7 +47,9 @@ def _elementwise(
     op: declarations.Operator, dtype: str, native: Native, size: int
 ) -> tuple[Array, list[Contender]]:
     roles = [parameter.role for parameter in op.parameters()]
-    inputs = [native.uniform((size,), dtype, *op.bench["range"]) for _ in range(roles.count("Tensor"))]
+    inputs = [
+        native.uniform((size,), dtype, *op.bench["range"]) for _ in range(roles.count("Tensor"))
+    ]
     out = native.zeros((size,), dtype)
     in_torch, in_numpy = op.bench["torch"], op.bench["numpy"]
     contenders = [

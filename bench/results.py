@@ -27,7 +27,9 @@ class Rivals:
         return timing.group in self.groups and self.name in (None, timing.name)
 
 
-def speedup(timings: list[Timing], case: str, size: int, threads: int, rivals: Rivals) -> float | None:
+def speedup(
+    timings: list[Timing], case: str, size: int, threads: int, rivals: Rivals
+) -> float | None:
     """How many times as fast Foothill was; None if that was not measured."""
     run = [t for t in timings if (t.case, t.size, t.threads) == (case, size, threads)]
     theirs = [t.seconds for t in run if rivals.includes(t)]

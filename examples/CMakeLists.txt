@@ -1,0 +1,12 @@
+# Each example, then the folder of operators that it needs.
+set(examples polar polar real real cross cross acos acos add arithmetic)
+while(examples)
+  list(POP_FRONT examples name folder)
+  if(folder IN_LIST FOOTHILL_OP_FOLDERS)
+    add_executable(example_${name} ${name}.cc)
+    target_link_libraries(example_${name} PRIVATE Foothill::foothill)
+    # A test passes if the output is what the example's "Prints" comment says.
+    add_test(NAME example_${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/example_test.sh"
+             $<TARGET_FILE:example_${name}> "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cc")
+  endif()
+endwhile()

@@ -29,3 +29,15 @@ while(parts)
   list(POP_FRONT parts name filter)
   add_test(NAME ${name} COMMAND foothill_tests --gtest_brief=1 --gtest_filter=${filter})
 endwhile()
+
+add_test(NAME declarations WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+         COMMAND "${Python3_EXECUTABLE}" -B -m unittest tests/test_declarations.py)
+
+if("polar" IN_LIST FOOTHILL_OP_FOLDERS AND NOT FOOTHILL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh"
+           "${PROJECT_BINARY_DIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+endif()
+
+# Built by that test. This only tells the static analyser how to compile it.
+add_library(foothill_c_client OBJECT EXCLUDE_FROM_ALL install/settings.c)
+target_link_libraries(foothill_c_client PRIVATE foothill)

@@ -20,7 +20,8 @@ class Arguments : public EntryPointTest {
     Args args;
     for (const Parameter& parameter : entry_.parameters) {
       if (parameter.is_tensor()) {
-        args.emplace_back(Tensor(parameter.is_input() ? ACL_FLOAT : record_.ResultOf(point), shape));
+        args.emplace_back(
+            Tensor(parameter.is_input() ? ACL_FLOAT : record_.ResultOf(point), shape));
       } else if (parameter.is_scalar()) {
         args.emplace_back(Scalar{1});
       } else {
@@ -127,8 +128,9 @@ TEST_P(Arguments, OutputOfAnotherShapeIsRefused) {
   const auto is_separate = [](const Parameter& p) { return p.role == Role::kOutput; };
   ForEach(is_separate, [&](const Parameter& parameter, Args& args, Arg& arg) {
     arg = Tensor(arg.tensor()->dtype(), {3, 2});
-    ExpectRefusal(entry_.name, args, record_.fills_out ? "must broadcast to `selfRef` of shape [3, 2]"
-                                                       : Quoted(parameter) + " must have shape [2, 3]");
+    ExpectRefusal(entry_.name, args,
+                  record_.fills_out ? "must broadcast to `selfRef` of shape [3, 2]"
+                                    : Quoted(parameter) + " must have shape [2, 3]");
     if (record_.fills_out) return;
     arg = Tensor(arg.tensor()->dtype(), {1, 2, 3});
     ExpectRefusal(entry_.name, args, "but has shape [1, 2, 3]");
@@ -139,7 +141,8 @@ TEST_P(Arguments, OutputThatOverlapsItselfIsRefused) {
   ForEach(&Parameter::is_output, [&](const Parameter& parameter, Args& args, Arg& arg) {
     const std::string rule = Quoted(parameter) + " of shape [2, 3] must not overlap itself";
     arg = Tensor(arg.tensor()->dtype(), {2, 3}, {0, 1});
-    ExpectRefusal(entry_.name, args, rule + ", but its strides [0, 1] give two indices one address");
+    ExpectRefusal(entry_.name, args,
+                  rule + ", but its strides [0, 1] give two indices one address");
     arg = Tensor(arg.tensor()->dtype(), {2, 3}, {2, -1});
     ExpectRefusal(entry_.name, args, rule);
   });

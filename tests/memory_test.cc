@@ -32,7 +32,8 @@ TEST(Overlap, AnyViewsOfOneBufferGiveWhatCopiesWould) {
 
     const Shape common = random.AnyView(ACL_INT32, shape, false).strides();
     const auto draw = [&](bool may_repeat) {
-      const Shape strides = random.OneIn(2) ? common : random.AnyView(ACL_INT32, shape, may_repeat).strides();
+      const Shape strides =
+          random.OneIn(2) ? common : random.AnyView(ACL_INT32, shape, may_repeat).strides();
       return buffer.View(shape, strides, size / 2 + random.Pick<int64_t>({0, 0, 1, -1, 17}));
     };
     const Args args = {draw(true), draw(true), Scalar{3}, draw(false)};
@@ -45,7 +46,8 @@ TEST(Overlap, AnyViewsOfOneBufferGiveWhatCopiesWould) {
     const Shape self = indices(0);
     const Shape other = indices(1);
     const Shape out = indices(3);
-    for (size_t i = 0; i < out.size(); ++i) expected.at(out[i]) = static_cast<int32_t>(self[i] + 3 * other[i]);
+    for (size_t i = 0; i < out.size(); ++i)
+      expected.at(out[i]) = static_cast<int32_t>(self[i] + 3 * other[i]);
 
     Invoke("Add", args);
     ASSERT_TRUE(std::equal(expected.begin(), expected.end(), values)) << Describe("Add", args);
@@ -113,7 +115,8 @@ TEST(HugeTensor, HasSixtyFourBitCountsAndOffsets) {
   values[kCount - 1] = 50;
 
   aclTensor* x = aclCreateTensor(&kCount, 1, ACL_INT8, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, data);
-  aclTensor* last = aclCreateTensor(nullptr, 0, ACL_INT8, nullptr, kCount - 1, ACL_FORMAT_ND, nullptr, 0, data);
+  aclTensor* last =
+      aclCreateTensor(nullptr, 0, ACL_INT8, nullptr, kCount - 1, ACL_FORMAT_ND, nullptr, 0, data);
   Invoke("Add", {x, last, kOne, x});
   EXPECT_EQ(values[0], 51);
   EXPECT_EQ(std::memcmp(values, values + 1, kCount - 2), 0);

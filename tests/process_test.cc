@@ -64,7 +64,8 @@ TEST_F(Process, ManyThreadsCallAtOnce) {
 
 #if !defined(__SANITIZE_THREAD__)  // It does not let a forked child start threads.
 int ThreadCount() {
-  return static_cast<int>(std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}));
+  return static_cast<int>(
+      std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}));
 }
 
 void ExpectChildSucceeds(const Product& work) {

@@ -71,7 +71,8 @@ FOOTHILL_API aclError aclrtResetDevice(int32_t deviceId);
 FOOTHILL_API aclError aclrtResetDeviceForce(int32_t deviceId);
 FOOTHILL_API aclError aclrtSynchronizeDevice(void);
 FOOTHILL_API aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
-FOOTHILL_API aclError aclrtDeviceCanAccessPeer(int32_t* canAccess, int32_t deviceId, int32_t peerDeviceId);
+FOOTHILL_API aclError aclrtDeviceCanAccessPeer(int32_t* canAccess, int32_t deviceId,
+                                               int32_t peerDeviceId);
 FOOTHILL_API aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags);
 
 /* A new context becomes the thread's current one. A thread with none has the default context. */
@@ -81,7 +82,8 @@ FOOTHILL_API aclError aclrtSetCurrentContext(aclrtContext context);
 FOOTHILL_API aclError aclrtGetCurrentContext(aclrtContext* context);
 
 FOOTHILL_API aclError aclrtCreateStream(aclrtStream* stream);
-FOOTHILL_API aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
+FOOTHILL_API aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority,
+                                                  uint32_t flags);
 FOOTHILL_API aclError aclrtDestroyStream(aclrtStream stream);
 FOOTHILL_API aclError aclrtDestroyStreamForce(aclrtStream stream);
 FOOTHILL_API aclError aclrtSynchronizeStream(aclrtStream stream);
@@ -108,9 +110,12 @@ FOOTHILL_API aclError aclrtFreeHost(void* pointer);
 FOOTHILL_API aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* freeBytes, size_t* totalBytes);
 
 /* `capacity` is the room at `dst`. With `bytes` of 0 the pointers may be null. */
-FOOTHILL_API aclError aclrtMemcpy(void* dst, size_t capacity, const void* src, size_t bytes, aclrtMemcpyKind kind);
-FOOTHILL_API aclError aclrtMemcpyAsync(void* dst, size_t capacity, const void* src, size_t bytes, aclrtMemcpyKind kind, aclrtStream stream);
+FOOTHILL_API aclError aclrtMemcpy(void* dst, size_t capacity, const void* src, size_t bytes,
+                                  aclrtMemcpyKind kind);
+FOOTHILL_API aclError aclrtMemcpyAsync(void* dst, size_t capacity, const void* src, size_t bytes,
+                                       aclrtMemcpyKind kind, aclrtStream stream);
 FOOTHILL_API aclError aclrtMemset(void* dst, size_t capacity, int32_t value, size_t bytes);
-FOOTHILL_API aclError aclrtMemsetAsync(void* dst, size_t capacity, int32_t value, size_t bytes, aclrtStream stream);
+FOOTHILL_API aclError aclrtMemsetAsync(void* dst, size_t capacity, int32_t value, size_t bytes,
+                                       aclrtStream stream);
 
 #endif

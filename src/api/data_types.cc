@@ -63,8 +63,6 @@ size_t aclDataTypeSize(aclDataType dtype) {
   return supported ? SizeOf(*supported) : foothill::api::DescribeOther(dtype).size;
 }
 
-aclFloat16 aclFloatToFloat16(float value) {
-  return foothill::ToFloat16(value).bits;
-}
+aclFloat16 aclFloatToFloat16(float value) { return foothill::ToFloat16(value).bits; }
 
 float aclFloat16ToFloat(aclFloat16 value) { return ToFloat(foothill::Float16{value}); }

@@ -44,8 +44,9 @@ TEST(TensorDescriptor, RefusesWhatNoMemoryCouldHold) {
   ExpectNotCreated(Create({2}, {INT64_MIN}), too_large);
   ExpectNotCreated(Create({2}, {1}, INT64_MAX), too_large);
   ExpectNotCreated(Create(Shape(65, 1)), "`rank` must be at most 64, but is 65");
-  ExpectNotCreated(aclCreateTensor(nullptr, 2, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, memory),
-                   "`shape` must not be null, since `rank` is 2", 161001);
+  ExpectNotCreated(
+      aclCreateTensor(nullptr, 2, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, memory),
+      "`shape` must not be null, since `rank` is 2", 161001);
 }
 
 TEST(TensorDescriptor, TakesFormatsThatOnlyLabelAxesAndAnyStrideOnASingleElement) {
@@ -53,8 +54,10 @@ TEST(TensorDescriptor, TakesFormatsThatOnlyLabelAxesAndAnyStrideOnASingleElement
   const Tensor out(ACL_FLOAT, {1, 2});
   float values[] = {1, 2};
   const int64_t strides[] = {INT64_MIN, 1};
-  for (const aclFormat format : {ACL_FORMAT_NCL, ACL_FORMAT_NCHW, ACL_FORMAT_NCDHW, ACL_FORMAT_FRACTAL_NZ}) {
-    aclTensor* x = aclCreateTensor(out.shape().data(), 2, ACL_FLOAT, strides, 0, format, nullptr, 0, values);
+  for (const aclFormat format :
+       {ACL_FORMAT_NCL, ACL_FORMAT_NCHW, ACL_FORMAT_NCDHW, ACL_FORMAT_FRACTAL_NZ}) {
+    aclTensor* x =
+        aclCreateTensor(out.shape().data(), 2, ACL_FLOAT, strides, 0, format, nullptr, 0, values);
     Invoke("Add", {x, x, Scalar{int{format}}, out});
     ExpectValues(out, {1 + format, 2 + 2 * format});
     aclDestroyTensor(x);

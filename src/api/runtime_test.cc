@@ -151,7 +151,8 @@ TEST(Memory, KeepsALargeBlockForReuse) {
 
 TEST(Memory, RefusesWhatCannotBeAllocated) {
   void* block = nullptr;
-  EXPECT_FAILS(aclrtMalloc(&block, SIZE_MAX, ACL_MEM_MALLOC_HUGE_FIRST), 207001, "`bytes` must fit");
+  EXPECT_FAILS(aclrtMalloc(&block, SIZE_MAX, ACL_MEM_MALLOC_HUGE_FIRST), 207001,
+               "`bytes` must fit");
   EXPECT_FAILS(aclrtMallocHost(&block, size_t{1} << 55), 207001, "but is 36028797018963968");
   EXPECT_FAILS(aclrtMalloc(&block, 8, aclrtMemMallocPolicy{9}), 107000, "`policy` must be");
   EXPECT_EQ(block, nullptr);

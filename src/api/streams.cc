@@ -56,7 +56,9 @@ Status CheckTimeout(int32_t timeout) {
 using namespace foothill;
 using namespace foothill::api;
 
-aclError aclrtCreateStream(aclrtStream* stream) { return Create<Stream>(__func__, stream, "stream"); }
+aclError aclrtCreateStream(aclrtStream* stream) {
+  return Create<Stream>(__func__, stream, "stream");
+}
 
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/,
                                      uint32_t /*flags*/) {

@@ -38,10 +38,11 @@ template <class T>
 inline constexpr bool kIsHalf = std::is_same_v<T, Float16> || std::is_same_v<T, BFloat16>;
 
 template <DType kDType>
-using ElementOf = std::tuple_element_t<
-    IndexOf(kDType),
-    std::tuple<Bool, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t,
-               Float16, BFloat16, float, double, Complex<Float16>, Complex<float>, Complex<double>>>;
+using ElementOf =
+    std::tuple_element_t<IndexOf(kDType),
+                         std::tuple<Bool, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t,
+                                    uint32_t, uint64_t, Float16, BFloat16, float, double,
+                                    Complex<Float16>, Complex<float>, Complex<double>>>;
 
 /// Calls `visit(std::type_identity<Element>())` for the element type of `dtype`.
 template <class Visitor>
@@ -49,7 +50,8 @@ constexpr void VisitElement(DType dtype, Visitor visit) {
   [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
     ((IndexOf(dtype) == kIndex ? visit(std::type_identity<ElementOf<DType{kIndex}>>()) : void()),
      ...);
-  }(std::make_integer_sequence<int, kDTypeCount>());
+  }
+  (std::make_integer_sequence<int, kDTypeCount>());
 }
 
 template <class T, int kIndex = 0>

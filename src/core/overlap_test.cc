@@ -20,7 +20,8 @@ std::vector<const std::byte*> Bytes(const View& view) {
     for (int axis = 0; axis < view.rank(); rest /= view.shape[axis++]) {
       offset += rest % view.shape[axis] * view.strides[axis];
     }
-    for (int i = 0; i < SizeOf(view.dtype); ++i) bytes.push_back(view.data + offset * SizeOf(view.dtype) + i);
+    for (int i = 0; i < SizeOf(view.dtype); ++i)
+      bytes.push_back(view.data + offset * SizeOf(view.dtype) + i);
   }
   return bytes;
 }
@@ -44,7 +45,8 @@ TEST(Overlap, AgreesWithListingEveryByte) {
     const View b = AnyView(random);
     const std::vector<const std::byte*> of_a = Bytes(a);
     const std::set<const std::byte*> distinct(of_a.begin(), of_a.end());
-    const bool shared = std::ranges::any_of(Bytes(b), [&](auto byte) { return distinct.contains(byte); });
+    const bool shared =
+        std::ranges::any_of(Bytes(b), [&](auto byte) { return distinct.contains(byte); });
     ASSERT_EQ(Overlaps(a, b), Answer(shared)) << trial;
     ASSERT_EQ(OverlapsItself(a), Answer(distinct.size() < of_a.size())) << trial;
   }

@@ -8,7 +8,14 @@
 namespace foothill {
 
 /// Why a call failed. Each front end turns this into its own codes.
-enum class Fault { kNullPointer, kInvalidParam, kInvalidDevice, kNoContext, kOutOfMemory, kInternal };
+enum class Fault {
+  kNullPointer,
+  kInvalidParam,
+  kInvalidDevice,
+  kNoContext,
+  kOutOfMemory,
+  kInternal
+};
 
 /// Success, or a fault with a message. Success costs one null pointer.
 class [[nodiscard]] Status {

@@ -73,7 +73,7 @@ struct Access<Bool> : Access<uint8_t> {
 };
 
 template <class Half>
-  requires kIsHalf<Half>
+requires kIsHalf<Half>
 struct Access<Half> {
   using Lane = float;
 

@@ -41,7 +41,9 @@ std::string DescribeShape(const char* name, const View& view) {
 }
 
 Status CheckBroadcast(const Call& call) {
-  const auto has_out_shape = [&](const Operand& input) { return input.view.shape == call.out.shape; };
+  const auto has_out_shape = [&](const Operand& input) {
+    return input.view.shape == call.out.shape;
+  };
   if (std::all_of(call.inputs.begin(), call.inputs.end(), has_out_shape)) return {};
 
   std::optional<Dims> shape = Dims();

@@ -38,7 +38,8 @@ void Conversion::Append(SimdTarget target, DType from, DType to) {
 
 int Conversion::WidestSize() const {
   int widest = 0;
-  for (const Kernel* step : steps_) widest = std::max<int>({widest, step->sizes[0], step->sizes[1]});
+  for (const Kernel* step : steps_)
+    widest = std::max<int>({widest, step->sizes[0], step->sizes[1]});
   return widest;
 }
 

@@ -37,7 +37,11 @@ TEST(RunKernel, StreamsWholeLinesAndPadsTheRest) {
       int32_t addend = 5000;
       auto* in_place = reinterpret_cast<std::byte*>(&values[offset]);
       streamed_elements = 0;
-      RunKernel(kSum, {{in_place, reinterpret_cast<std::byte*>(&addend), in_place}, 0b10, true, count, nullptr});
+      RunKernel(kSum, {{in_place, reinterpret_cast<std::byte*>(&addend), in_place},
+                       0b10,
+                       true,
+                       count,
+                       nullptr});
       ASSERT_EQ(values, expected);
       EXPECT_GE(streamed_elements, count >= 1000 ? count - 30 : 0);
     }

@@ -100,7 +100,8 @@ void Loop::Run() {
   // What has just been read is in the cache already, so streaming in place saves nothing.
   const Settings& settings = Settings::Get();
   const int64_t traffic = Traffic();
-  stream_ = traffic * options_.parts >= settings.streaming_bytes() && !WritesInPlace(kernel_, origins_);
+  stream_ =
+      traffic * options_.parts >= settings.streaming_bytes() && !WritesInPlace(kernel_, origins_);
   ChooseStaging();
 
   const int64_t work =

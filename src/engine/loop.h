@@ -50,7 +50,7 @@ class Loop {
 
   struct Operand {
     Conversion conversion;
-    int size;     // Of one element in memory.
+    int size;  // Of one element in memory.
     bool aligned;
     bool staged;  // Set by Run.
     alignas(16) std::byte constant[16];

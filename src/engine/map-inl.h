@@ -79,7 +79,8 @@ struct ElementStep {
     Out results[kGroup];
 #pragma GCC unroll 1  // Unrolled first, the loop would not be vectorised.
     for (int i = 0; i < kGroup; ++i) {
-      results[i] = ApplyFormula<Formula>(Bytes(), attributes, reinterpret_cast<const In*>(in)[i]...);
+      results[i] =
+          ApplyFormula<Formula>(Bytes(), attributes, reinterpret_cast<const In*>(in)[i]...);
     }
     if constexpr (hn::MaxLanes(Bytes()) == 1) {
       std::memcpy(out[0], results, sizeof results);

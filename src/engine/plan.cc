@@ -11,8 +11,8 @@ namespace {
 Status CheckWritable(const char* name, const View& view) {
   const Overlap overlap = OverlapsItself(view);
   if (overlap == Overlap::kNo) return {};
-  return InvalidParam("{} must not overlap itself, but its strides {} {}", DescribeShape(name, view),
-                      ToString(view.strides),
+  return InvalidParam("{} must not overlap itself, but its strides {} {}",
+                      DescribeShape(name, view), ToString(view.strides),
                       overlap == Overlap::kYes ? "give two indices one address"
                                                : "are too tangled to rule that out");
 }

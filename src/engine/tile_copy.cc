@@ -28,7 +28,8 @@ void CopyElements(TileLayout from, TileLayout to, TileShape shape, Size size) {
 template <int... kSizes>
 void CopyElementsBySize(TileLayout from, TileLayout to, TileShape shape, int size) {
   const bool copied =
-      ((size == kSizes && (CopyElements(from, to, shape, std::integral_constant<int, kSizes>()), true)) ||
+      ((size == kSizes &&
+        (CopyElements(from, to, shape, std::integral_constant<int, kSizes>()), true)) ||
        ...);
   if (!copied) CopyElements(from, to, shape, size);
 }

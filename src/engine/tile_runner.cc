@@ -33,7 +33,8 @@ void TileRunner::Run(int64_t begin, int64_t end) {
     std::byte* origins[kMaxLoopOperands];
     for (int i = 0; i < loop_.operand_count_; ++i) {
       origins[i] = loop_.origins_[i];
-      for (int axis = 0; axis < axes.size(); ++axis) origins[i] += index[axis] * axes[axis].strides[i];
+      for (int axis = 0; axis < axes.size(); ++axis)
+        origins[i] += index[axis] * axes[axis].strides[i];
     }
     RunTile(origins, {std::min(step(1), axes[1].size - index[1]),
                       std::min(step(0), axes[0].size - index[0])});
@@ -52,7 +53,8 @@ void TileRunner::RunTile(std::byte* const* origins, TileShape shape) {
     return TileLayout{origins[i], loop_.axes_[1].strides[i], loop_.axes_[0].strides[i]};
   };
 
-  Strip strip{{}, 0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols, loop_.options_.attributes};
+  Strip strip{
+      {}, 0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols, loop_.options_.attributes};
   int64_t row_strides[kMaxLoopOperands];
   for (int i = 0; i < kernel.operands(); ++i) {
     TileLayout layout = in_memory(i);

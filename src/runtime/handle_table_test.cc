@@ -23,7 +23,8 @@ TEST(HandleTable, NeverConfusesAnOldHandleWithTheSlotsNextObject) {
 
 TEST(HandleTable, KnowsNoForeignPointer) {
   int local = 0;
-  for (const void* foreign : {numbers.Publish(numbers.Make(1)), static_cast<void*>(&local), static_cast<void*>(nullptr)}) {
+  for (const void* foreign : {numbers.Publish(numbers.Make(1)), static_cast<void*>(&local),
+                              static_cast<void*>(nullptr)}) {
     EXPECT_EQ(owners.Find(foreign), nullptr);
     EXPECT_FALSE(owners.Issued(foreign));
   }

@@ -30,8 +30,8 @@ size_t RoundUp(size_t value, size_t multiple) {
 }
 
 void* MapHugePages(size_t bytes) {
-  void* mapped = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* mapped =
+      mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return nullptr;
   const auto address = reinterpret_cast<uintptr_t>(mapped);
   const size_t lead = RoundUp(address, kHugePage) - address;
@@ -150,7 +150,7 @@ Status Free(void* block, MemorySide side, const char* name) {
   if (found == nullptr || found->side != side) {
     return InvalidParam("`{}` must be the start of a live {} allocation, but {} is {}", name,
                         side == MemorySide::kHost ? "host" : "device", block,
-                        found == nullptr             ? "not one, or is already freed"
+                        found == nullptr            ? "not one, or is already freed"
                         : side == MemorySide::kHost ? "device memory"
                                                     : "host memory");
   }

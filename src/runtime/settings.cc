@@ -44,7 +44,7 @@ Settings::Settings()
     : threads_(std::min(UsableCores(), kMaxThreads)),
       simd_target_(DefaultSimdTarget()),
       soc_name_(kSocNames[0]),
-      streaming_bytes_(LastLevelCacheBytes() / 2) {
+      streaming_bytes_(LastLevelCacheBytes() / 8 * 3) {
   if (const Status status = ReadEnvironment(); !status.ok()) environment_error_ = status.message();
 }
 

@@ -32,7 +32,8 @@ TEST(ParallelFor, WakesSleepingWorkersAndWaitsForSlowOnes) {
     ParallelFor(3, 3, [&](int64_t /*begin*/, int64_t /*end*/) {
       // Only three threads at once get past this.
       for (++arrived; arrived < 3;) std::this_thread::yield();
-      if (std::this_thread::get_id() != caller) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      if (std::this_thread::get_id() != caller)
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
       ++finished;
     });
     EXPECT_EQ(finished, 3);

@@ -60,7 +60,8 @@ HWY_INLINE ComplexVec<V> ComplexDiv(D d, ComplexVec<V> a, ComplexVec<V> b) {
   if (HWY_UNLIKELY(!hn::AllFalse(d, infinite))) {
     const V direction_re = hn::CopySign(hn::IfThenElseZero(hn::IsInf(b.re), one), b.re);
     const V direction_im = hn::CopySign(hn::IfThenElseZero(hn::IsInf(b.im), one), b.im);
-    y = {hn::IfThenElse(infinite, direction_re, y.re), hn::IfThenElse(infinite, direction_im, y.im)};
+    y = {hn::IfThenElse(infinite, direction_re, y.re),
+         hn::IfThenElse(infinite, direction_im, y.im)};
     first = hn::IfThenZeroElse(infinite, first);
   }
 

@@ -41,9 +41,9 @@ HWY_INLINE hn::Vec<HalfBits<D>> NarrowToHalf([[maybe_unused]] D d, hn::Vec<D> x)
     const hn::RebindToUnsigned<D> du;
     const auto bits = hn::BitCast(du, x);
     const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(du, 1));
-    const auto rounded = hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(x)),
-                                        hn::Or(bits, hn::Set(du, 0x00400000)),
-                                        bits + hn::Set(du, 0x7fff) + odd);
+    const auto rounded =
+        hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(x)), hn::Or(bits, hn::Set(du, 0x00400000)),
+                       bits + hn::Set(du, 0x7fff) + odd);
     return hn::DemoteTo(HalfBits<D>(),
                         hn::BitCast(hn::RebindToSigned<D>(), hn::ShiftRight<16>(rounded)));
   } else {

@@ -36,10 +36,9 @@ struct SinCosConstants<float> {
   static constexpr std::array kSin = {-0x1.555544p-3F, 0x1.1106cap-7F, -0x1.991e0cp-13F};
   static constexpr std::array kCos = {0x1.55554ap-5F, -0x1.6c0c16p-10F, 0x1.99df48p-16F};
   // 29 bits each, so that a product with a float is an exact double.
-  static constexpr std::array kTwoOverPiPieces = {0x1.45f306dp-1,   0x1.9391054p-30,
-                                                  0x1.4fe13abp-59,  0x1.d1f534dp-88,
-                                                  0x1.b81b6c5p-117, 0x1.5993c43p-148,
-                                                  0x1.2083fcap-177};
+  static constexpr std::array kTwoOverPiPieces = {
+      0x1.45f306dp-1,   0x1.9391054p-30,  0x1.4fe13abp-59, 0x1.d1f534dp-88,
+      0x1.b81b6c5p-117, 0x1.5993c43p-148, 0x1.2083fcap-177};
 };
 
 template <>

@@ -28,5 +28,10 @@ struct PerTarget {
 }  // namespace foothill
 
 /// Initialises a PerTarget with the object `name` of each of Highway's target namespaces.
-#define FOOTHILL_PER_TARGET(name) \
-  { {HWY_CHOOSE_FALLBACK(name), HWY_CHOOSE_NEON(name), HWY_CHOOSE_AVX2(name), HWY_CHOOSE_AVX3(name)} }
+#define FOOTHILL_PER_TARGET(name)                                              \
+  {                                                                            \
+    {                                                                          \
+      HWY_CHOOSE_FALLBACK(name), HWY_CHOOSE_NEON(name), HWY_CHOOSE_AVX2(name), \
+          HWY_CHOOSE_AVX3(name)                                                \
+    }                                                                          \
+  }

@@ -46,7 +46,8 @@ double DecodeFloat(aclDataType dtype, uint64_t bits);
 
 Value Decode(aclDataType dtype, const std::byte* element);
 
-/// Rounds `value` to `dtype`. Out of an integer dtype's range it wraps if `wrap`, or else saturates.
+/// Rounds `value` to `dtype`. Out of an integer dtype's range it wraps if `wrap`, or else
+/// saturates.
 void Encode(const Value& value, aclDataType dtype, std::byte* element, bool wrap = false);
 
 /// `value`, which has dtype `from`, converted to `to`.

@@ -41,7 +41,8 @@ class Exact {
 
   /// A whole number modulo 2^64.
   uint64_t LowBits() const {
-    const uint64_t magnitude = mpfr_get_uj(Of(mpfr_fmod, abs(*this), Exact(0x1p64)).value_, MPFR_RNDZ);
+    const uint64_t magnitude =
+        mpfr_get_uj(Of(mpfr_fmod, abs(*this), Exact(0x1p64)).value_, MPFR_RNDZ);
     return sign_bit() ? -magnitude : magnitude;
   }
 
@@ -50,8 +51,12 @@ class Exact {
   friend Exact operator*(const Exact& a, const Exact& b) { return Of(mpfr_mul, a, b); }
   friend Exact operator/(const Exact& a, const Exact& b) { return Of(mpfr_div, a, b); }
   friend Exact operator-(const Exact& a) { return Of(mpfr_neg, a); }
-  friend bool operator==(const Exact& a, const Exact& b) { return mpfr_equal_p(a.value_, b.value_) != 0; }
-  friend bool operator<(const Exact& a, const Exact& b) { return mpfr_less_p(a.value_, b.value_) != 0; }
+  friend bool operator==(const Exact& a, const Exact& b) {
+    return mpfr_equal_p(a.value_, b.value_) != 0;
+  }
+  friend bool operator<(const Exact& a, const Exact& b) {
+    return mpfr_less_p(a.value_, b.value_) != 0;
+  }
   friend bool operator>(const Exact& a, const Exact& b) { return b < a; }
 
   // Named as in <cmath>, so that one generic lambda is a reference for Exact and for double.
@@ -81,8 +86,7 @@ struct Value {
   Value() = default;
   Value(Exact real, Exact imaginary = 0) : re(real), im(imaginary) {}
   template <class T>
-    requires std::is_arithmetic_v<T>
-  Value(T real) : re(real) {}
+  requires std::is_arithmetic_v<T> Value(T real) : re(real) {}
 
   friend Value operator+(const Value& a, const Value& b) { return {a.re + b.re, a.im + b.im}; }
   friend Value operator-(const Value& a, const Value& b) { return {a.re - b.re, a.im - b.im}; }

@@ -74,8 +74,8 @@ class Trial {
  private:
   void DrawShapes() {
     const bool vectors = record_.width > 1;
-    Shape full = options_.plain ? Shape{options_.count}
-                                : random_.AnyShape(vectors ? 7 : 8, options_.count);
+    Shape full =
+        options_.plain ? Shape{options_.count} : random_.AnyShape(vectors ? 7 : 8, options_.count);
     dim_ = vectors ? -random_.Between(1, std::ssize(full) + 1) : 0;
     if (vectors) full.insert(full.end() + dim_ + 1, record_.width);
 
@@ -198,7 +198,8 @@ class Trial {
     if (!options_.plain) {
       return random_.AnyView(dtype, shape, may_repeat, static_cast<int>(std::ssize(shape) + dim_));
     }
-    return {dtype, shape, RowMajor(shape), static_cast<int>(random_.Between(0, 7)) * Info(dtype).size};
+    return {dtype, shape, RowMajor(shape),
+            static_cast<int>(random_.Between(0, 7)) * Info(dtype).size};
   }
 
   /// The first components of a tensor's vectors: the tensor itself if the width is 1.
@@ -236,7 +237,8 @@ class Trial {
         operands.emplace_back(Scalar{input.palette[0], input.dtype});
         continue;
       }
-      const Tensor tensor = input.role == Role::kInOut ? out : DrawTensor(input.dtype, input.shape, true);
+      const Tensor tensor =
+          input.role == Role::kInOut ? out : DrawTensor(input.dtype, input.shape, true);
       Fill(input, tensor);
       const Shape offsets = Firsts(tensor).Offsets(shape);
       for (size_t i = 0; i < rows.size(); ++i) rows[i] += weight * input.EntryAt(offsets[i]);

@@ -110,7 +110,8 @@ bool Measure(const OperatorCase& record, aclDataType dtype, int64_t thinning) {
               swept && step == 1 ? "all" : "sample of", std::ilogb(count), bound, worst.ulp,
               worst.ulp <= bound ? "" : " ABOVE THE BOUND");
   if (swept) std::printf("2^%.2f", std::log2(worst.relative));
-  std::printf(" | %s | %016llx |\n", worst.input.c_str(), static_cast<unsigned long long>(worst.digest));
+  std::printf(" | %s | %016llx |\n", worst.input.c_str(),
+              static_cast<unsigned long long>(worst.digest));
   std::fflush(stdout);
   return worst.ulp <= bound;
 }

@@ -9,7 +9,9 @@ from . import declarations, emit_catalog, emit_library, emit_reference
 
 def generate(folders: dict[str, list[declarations.Operator]]) -> dict[str, str]:
     operators = [op for ops in folders.values() for op in ops]
-    files = {f"include/{path}": text for path, text in emit_library.public_headers(operators).items()}
+    files = {
+        f"include/{path}": text for path, text in emit_library.public_headers(operators).items()
+    }
     for folder, ops in folders.items():
         files[f"src/ops/{folder}/declarations.h"] = emit_library.declarations_header(ops)
         files[f"src/api/{folder}_entry_points.cc"] = emit_library.entry_points(folder, ops)

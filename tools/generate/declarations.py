@@ -105,6 +105,8 @@ class Operator:
                 raise DeclarationError(f"`signature` must list 'Role name' pairs, not {text!r}")
             _require("signature", [match[1]], list(C_TYPES))
             parameters.append(Parameter(match[1], match[2]))
+        if [p.role for p in parameters].count("Output") != 1:
+            raise DeclarationError(f"`signature` must have one Output, but is {self.signature!r}")
         return tuple(parameters)
 
     def forms(self) -> Iterator[Form]:

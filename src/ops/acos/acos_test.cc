@@ -31,7 +31,8 @@ const bool kSaturated = AddCase({.op = "AcosSaturated",
 
 std::vector<Expected> Affine(const Point& point) {
   const Exact& x = point.inputs[0].re;
-  const Exact scaled = point.attributes[0].re * acos(point.attributes[2].re == 0 ? x : Saturated(x));
+  const Exact scaled =
+      point.attributes[0].re * acos(point.attributes[2].re == 0 ? x : Saturated(x));
   const Exact& b = point.attributes[1].re;
   return {{scaled + b, abs(scaled) + abs(b)}};
 }

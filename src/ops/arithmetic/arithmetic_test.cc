@@ -14,7 +14,8 @@ Value Operand(Random& random, aclDataType own, aclDataType dtype) {
 Value ScaledOperand(Random& random, aclDataType own, aclDataType dtype) {
   const Value value = Operand(random, own, dtype);
   if (!Info(dtype).is_complex() || Info(own).is_integral()) return value;
-  const int limit = std::min(Info(Info(own).part).max_exponent(), Info(Info(dtype).part).max_exponent());
+  const int limit =
+      std::min(Info(Info(own).part).max_exponent(), Info(Info(dtype).part).max_exponent());
   const auto exponent = static_cast<int>(random.Between(-limit - 8, limit - 6));
   return {ldexp(value.re, exponent), ldexp(value.im, exponent)};
 }
@@ -22,7 +23,8 @@ Value ScaledOperand(Random& random, aclDataType own, aclDataType dtype) {
 /// A value that promotes nothing.
 Scalar Alpha(Random& random, aclDataType dtype) {
   if (random.OneIn(2)) return {1, random.Pick(AllDTypes())};
-  if (Info(dtype).is_integral()) return {random.Between(-300, 300), random.Pick<aclDataType>({ACL_INT32, ACL_FLOAT})};
+  if (Info(dtype).is_integral())
+    return {random.Between(-300, 300), random.Pick<aclDataType>({ACL_INT32, ACL_FLOAT})};
   const aclDataType own = random.Pick(DTypesOf(Family::kInteger, Info(dtype).family));
   return {random.ModerateValue(own), own};
 }
@@ -50,7 +52,11 @@ std::vector<Expected> Quotient(const Point& point) {
   return {{{top.re / norm, top.im / norm}, abs(top) / norm}};
 }
 
-const bool kAdd = AddCase({.op = "Add", .dtypes = AllDTypes(), .reference = ScaledSum<1>, .value = Operand, .scalar = Alpha});
+const bool kAdd = AddCase({.op = "Add",
+                           .dtypes = AllDTypes(),
+                           .reference = ScaledSum<1>,
+                           .value = Operand,
+                           .scalar = Alpha});
 
 const bool kSub = AddCase({
     .op = "Sub",
@@ -61,10 +67,12 @@ const bool kSub = AddCase({
     .skips = [](aclDataType common, aclDataType /*out*/) { return common == ACL_BOOL; },
 });
 
-const bool kMul = AddCase({.op = "Mul", .dtypes = AllDTypes(), .reference = Product, .value = Operand});
+const bool kMul =
+    AddCase({.op = "Mul", .dtypes = AllDTypes(), .reference = Product, .value = Operand});
 
 bool IsIntegerDivision(aclDataType common, aclDataType out) {
-  return (Info(common).is_integral() || common == ACL_DOUBLE) && Info(out).family == Family::kInteger;
+  return (Info(common).is_integral() || common == ACL_DOUBLE) &&
+         Info(out).family == Family::kInteger;
 }
 
 const bool kDiv = AddCase({.op = "Div",
@@ -179,7 +187,8 @@ TEST(Div, OfIntegersIntoIntegersIsTheExactQuotientTruncatedAndSaturated) {
       quotients.emplace_back(a[i].re / b[i].re);
     }
     const Tensor out(random.Pick(integers), {40});
-    const Args args = {Tensor::Of(dtype, {40}, a), scalar ? Arg(Scalar{b[0], other}) : Tensor::Of(other, {40}, b), out};
+    const Args args = {Tensor::Of(dtype, {40}, a),
+                       scalar ? Arg(Scalar{b[0], other}) : Tensor::Of(other, {40}, b), out};
     SCOPED_TRACE(Describe("Div", args));
     Invoke(scalar ? "Divs" : "Div", args);
     ExpectValues(out, quotients);
@@ -192,7 +201,8 @@ TEST(Div, OfIntegersNeverTraps) {
   ExpectExactly("Div", {int64(-5), int64(0)}, int64(INT64_MIN));
   ExpectExactly("Div", {int64(0), int64(0)}, int64(0));
   ExpectExactly("Div", {int64(4052555153018976267), int64(3)}, int64(1350851717672992089));
-  ExpectExactly("Divs", {Item{ACL_UINT64, {UINT64_MAX}}, Scalar{3, ACL_INT64}}, {ACL_UINT64, {UINT64_MAX / 3}});
+  ExpectExactly("Divs", {Item{ACL_UINT64, {UINT64_MAX}}, Scalar{3, ACL_INT64}},
+                {ACL_UINT64, {UINT64_MAX / 3}});
 }
 
 }  // namespace

@@ -68,7 +68,8 @@ TEST(Cast, KeepsEveryNanANan) {
   OnEveryTarget([] {
     for (const uint32_t bits : {0x7f800001U, 0x7fffffffU, 0xffffffffU}) {
       for (const int64_t length : {1, 67}) {
-        const Tensor self = Tensor::Of(ACL_UINT32, {length}, {bits}).Reinterpreted(ACL_FLOAT, {length});
+        const Tensor self =
+            Tensor::Of(ACL_UINT32, {length}, {bits}).Reinterpreted(ACL_FLOAT, {length});
         for (const aclDataType to : {ACL_BF16, ACL_FLOAT16}) {
           const Tensor out(to, {length});
           Invoke("Cast", {self, to, out});
@@ -90,7 +91,8 @@ TEST(Cast, SaturatesFloatsAndWrapsIntegers) {
 
 TEST(Cast, TakesEveryByteButZeroAsTrue) {
   const Tensor out(ACL_FLOAT, {3});
-  Invoke("Cast", {Tensor::Of(ACL_UINT8, {3}, {0, 2, 255}).Reinterpreted(ACL_BOOL, {3}), ACL_FLOAT, out});
+  Invoke("Cast",
+         {Tensor::Of(ACL_UINT8, {3}, {0, 2, 255}).Reinterpreted(ACL_BOOL, {3}), ACL_FLOAT, out});
   ExpectValues(out, {0, 1, 1});
 }
 

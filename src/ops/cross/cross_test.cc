@@ -77,13 +77,16 @@ TEST(Cross, HasTheBroadcastShape) {
   const Tensor out(ACL_INT32, {4, 3});
   Invoke("LinalgCross", {self, other, -1, out});
   ExpectValues(out, {0, 1, 0, -1, 0, 0, 0, 2, 0, -2, 0, 0});
-  ExpectRefusal("LinalgCross", {Tensor(ACL_INT32, {1, 3}), Tensor(ACL_INT32, {4, 3}), -1, Tensor(ACL_INT32, {1, 3})},
-                "`out` must have shape [4, 3]");
+  ExpectRefusal(
+      "LinalgCross",
+      {Tensor(ACL_INT32, {1, 3}), Tensor(ACL_INT32, {4, 3}), -1, Tensor(ACL_INT32, {1, 3})},
+      "`out` must have shape [4, 3]");
 }
 
 TEST(Cross, BroadcastsOtherAlongDim) {
   const Tensor out(ACL_FLOAT, {2, 3});
-  Invoke("LinalgCross", {Tensor::Of(ACL_FLOAT, {3}, {0, 1, 2}), Tensor::Of(ACL_FLOAT, {2, 1}, {1, 2}), 0, out});
+  Invoke("LinalgCross",
+         {Tensor::Of(ACL_FLOAT, {3}, {0, 1, 2}), Tensor::Of(ACL_FLOAT, {2, 1}, {1, 2}), 0, out});
   ExpectValues(out, {-1, 2, -1, -2, 4, -2});
 }
 
@@ -119,8 +122,9 @@ TEST(Cross, NeedsSizeThreeInSelfBeforeBroadcasting) {
 TEST(Cross, RefusesADimOutOfRange) {
   const Tensor x(ACL_FLOAT, {3, 3});
   for (const int64_t dim : {int64_t{2}, int64_t{-3}, INT64_MIN, int64_t{1} << 32}) {
-    ExpectRefusal("LinalgCross", {x, x, dim, x},
-                  "`dim` must be in [-2, 1] for `self` of shape [3, 3], but is " + std::to_string(dim));
+    ExpectRefusal(
+        "LinalgCross", {x, x, dim, x},
+        "`dim` must be in [-2, 1] for `self` of shape [3, 3], but is " + std::to_string(dim));
   }
 }
 

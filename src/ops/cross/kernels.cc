@@ -23,8 +23,9 @@ HWY_INLINE V Determinant(D d, V a, V b, V c, V e) {
 template <class D, class V>
 HWY_INLINE ComplexVec<V> Determinant(D /*d*/, ComplexVec<V> a, ComplexVec<V> b, ComplexVec<V> c,
                                      ComplexVec<V> e) {
-  return {DifferenceOfProducts(a.re, b.re, c.re, e.re) - DifferenceOfProducts(a.im, b.im, c.im, e.im),
-          DifferenceOfProducts(a.re, b.im, c.im, e.re) + DifferenceOfProducts(a.im, b.re, c.re, e.im)};
+  return {
+      DifferenceOfProducts(a.re, b.re, c.re, e.re) - DifferenceOfProducts(a.im, b.im, c.im, e.im),
+      DifferenceOfProducts(a.re, b.im, c.im, e.re) + DifferenceOfProducts(a.im, b.re, c.re, e.im)};
 }
 
 struct Cross {
@@ -50,8 +51,8 @@ constexpr KernelTable kOfPlanes = {
 
 constexpr KernelTable kTriples =
     kOfTriples<uint8_t, uint16_t, uint32_t, uint64_t, float, double>.IgnoringSign();
-constexpr KernelTable kPlanes = kOfPlanes<uint8_t, uint16_t, uint32_t, uint64_t, float, double,
-                                          Complex<float>, Complex<double>>.IgnoringSign();
+constexpr KernelTable kPlanes =
+    kOfPlanes<uint8_t, uint16_t, uint32_t, uint64_t, float, double, Complex<float>, Complex<double>>.IgnoringSign();
 
 }  // namespace
 }  // namespace foothill::HWY_NAMESPACE

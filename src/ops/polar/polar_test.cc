@@ -42,7 +42,8 @@ TEST(Polar, IsJustTwoProducts) {
 
 TEST(Polar, BroadcastsBothWays) {
   const Tensor out(ACL_COMPLEX64, {2, 3});
-  Invoke("Polar", {Tensor::Of(ACL_FLOAT, {2, 1}, {1, 2}), Tensor::Of(ACL_FLOAT, {3}, {0, 1e-10, -1e-9}), out});
+  Invoke("Polar", {Tensor::Of(ACL_FLOAT, {2, 1}, {1, 2}),
+                   Tensor::Of(ACL_FLOAT, {3}, {0, 1e-10, -1e-9}), out});
   ExpectValues(out, {{1, 0}, {1, 1e-10}, {1, -1e-9}, {2, 0}, {2, 2e-10}, {2, -2e-9}});
 }
 
@@ -52,7 +53,8 @@ TEST(Polar, SharesMoreAnglesThanOneBatchHolds) {
   const Tensor length(ACL_FLOAT, shape);
   const Tensor angle(ACL_FLOAT, {3, 1, 40001});
   const Tensor expanded(ACL_FLOAT, shape);
-  for (int i = 0; i < 3 * 40001; ++i) angle.data<float>()[i] = static_cast<float>(random.Uniform(-9, 9));
+  for (int i = 0; i < 3 * 40001; ++i)
+    angle.data<float>()[i] = static_cast<float>(random.Uniform(-9, 9));
   int64_t next = 0;
   for (const int64_t offset : angle.Offsets(shape)) {
     length.data<float>()[next] = static_cast<float>(next);

@@ -52,8 +52,9 @@ TEST(Real, RefusesAnotherOutputDType) {
 }
 
 TEST(Real, DoesNotBroadcast) {
-  ExpectRefusal("Real", {Tensor(ACL_COMPLEX64, {1}), Tensor(ACL_FLOAT, {2})},
-                "`out` must have shape [1], which follows from `self` of shape [1], but has shape [2]");
+  ExpectRefusal(
+      "Real", {Tensor(ACL_COMPLEX64, {1}), Tensor(ACL_FLOAT, {2})},
+      "`out` must have shape [1], which follows from `self` of shape [1], but has shape [2]");
 }
 
 }  // namespace

@@ -1,0 +1,98 @@
+#!/usr/bin/env bash
+# Installs what is missing, then drives CMake. Plain CMake works too: see docs/building.md.
+set -euo pipefail
+
+usage() {
+  cat <<'END'
+usage: ./build.sh [--ops=LIST] [--preset=NAME] [ACTION]
+
+With no action, builds the library.
+
+  --example NAME     build and run examples/NAME.cc
+  --test, --run      build and run the tests
+  --install DIR      build, and install into DIR
+  --bench [...]      run the benchmark; add --help for its options
+  --accuracy [...]   measure the worst errors; add --help for its options
+
+  --ops=LIST         only these operators or folders of src/ops, such as polar,real
+  --preset=NAME      release (the default), sanitize or tsan
+END
+}
+
+refuse() {
+  echo "build.sh: $1; see ./build.sh --help" >&2
+  exit 2
+}
+
+root="$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)"
+# shellcheck source=tools/setup.sh
+source "$root/tools/setup.sh"
+
+action=build ops="" preset=release operand=""
+choose() {
+  [[ $action == build || $action == "$1" ]] || refuse "--$action and --$1 cannot be combined"
+  action=$1
+}
+
+while (($#)); do
+  word=$1
+  shift
+  case $word in
+    -h | --help) usage && exit ;;
+    --test | --run) choose test ;;
+    --bench | --accuracy) choose "${word#--}" && break ;;
+    --example | --install | --ops | --preset)
+      (($#)) || refuse "$word needs a value"
+      set -- "$word=$1" "${@:2}"
+      ;;
+    --example= | --install= | --ops= | --preset=) refuse "${word%=} needs a value" ;;
+    --example=*) choose example && operand=${word#*=} ;;
+    --install=*) choose install && operand=${word#*=} ;;
+    --ops=*) ops=${word#*=} ;;
+    --preset=*) preset=${word#*=} ;;
+    *) refuse "unknown option '$word'" ;;
+  esac
+done
+[[ $preset =~ ^(release|sanitize|tsan)$ ]] ||
+  refuse "--preset must be release, sanitize or tsan, but is '$preset'"
+
+packages=(g++ cmake ninja-build python3 libhwy-dev libfmt-dev)
+tests=OFF bench=OFF targets=(foothill)
+case $action in
+  example)
+    if [[ $operand == */* || ! -f $root/examples/$operand.cc ]]; then
+      names=$(cd "$root/examples" && echo *.cc)
+      refuse "--example must be one of: ${names//.cc/}; but is '$operand'"
+    fi
+    ops=${ops:-$operand} targets=("example_$operand")
+    ;;
+  test | accuracy)
+    packages+=(pkg-config libgtest-dev libgmock-dev libmpfr-dev)
+    tests=ON targets=(all)
+    [[ $action == test ]] || targets=(foothill-accuracy)
+    ;;
+  bench)
+    packages+=(python3-venv libsleef-dev)
+    bench=ON targets=(foothill_bench)
+    ;;
+esac
+install_packages "${packages[@]}"
+
+# A subset has a folder of its own, so that it does not undo a full build.
+build="$root/build/$preset${ops:+-subset}"
+cmake -S "$root" -B "$build" --preset "$preset" --log-level=WARNING "-DFOOTHILL_OPS=$ops" \
+  "-DFOOTHILL_BUILD_TESTS=$tests" "-DFOOTHILL_BUILD_BENCH=$bench" -DFOOTHILL_BUILD_EXAMPLES=ON \
+  ${CI:+-DFOOTHILL_WERROR=ON} >/dev/null
+cmake --build "$build" --target "${targets[@]}"
+
+case $action in
+  example) "$build/bin/example_$operand" ;;
+  test) ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)" ;;
+  install) cmake --install "$build" --prefix "$(realpath -m -- "$operand")" >/dev/null &&
+    echo "Installed. To use it: source $(printf %q "$(realpath -- "$operand")/set_env.sh")" ;;
+  accuracy) "$build/bin/foothill-accuracy" "$@" ;;
+  bench)
+    make_environment "$root/build/bench-env" "$root/bench/requirements.txt"
+    cd "$root" && "$root/build/bench-env/bin/python" -m bench "$build" "$@"
+    ;;
+esac

@@ -1,0 +1,62 @@
+"""The generator's reading of `ops.toml`. Its output is tested by being compiled and called."""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from tools.generate import declarations
+
+VALID = """
+[Scale]
+doc = "Scales."
+signature = "Tensor self, Tensor other, Output out"
+header = "scale"
+dtypes = ["float"]
+"""
+
+
+def load(text):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "ops.toml")
+        path.write_text(text)
+        return declarations.load_folder(path)
+
+
+class DeclarationsTest(unittest.TestCase):
+    def test_forms_follow_from_one_declaration(self):
+        [op] = load(VALID + 'in_place = true\nscalar_forms = { Scales = "other", Of = "self" }')
+        forms = {f.name: [f"{p.role} {p.name}" for p in f.parameters] for f in op.forms()}
+        self.assertEqual(
+            forms,
+            {
+                "Scale": ["Tensor self", "Tensor other", "Output out"],
+                "InplaceScale": ["InOut selfRef", "Tensor other"],
+                "Scales": ["Tensor self", "ScalarInput other", "Output out"],
+                "InplaceScales": ["InOut selfRef", "ScalarInput other"],
+                "Of": ["ScalarInput self", "Tensor other", "Output out"],
+            },
+        )
+
+    def test_mistakes_are_named(self):
+        for text, message in [
+            (VALID + "inplace = true", "Scale: .*'inplace'"),
+            (VALID + 'promotion = "up"', "`promotion` must be among common, .* but has 'up'"),
+            (VALID + 'scalar_forms = { S = "out" }', "`out` is not a Tensor parameter"),
+            (VALID.replace("Tensor self", "Tensr self"), "but has 'Tensr'"),
+            (VALID.replace(", Output out", ""), "one Output"),
+            (VALID.replace('"float"', '"fp32"'), "but has 'fp32'"),
+            (VALID + "cost =", "ops.toml"),
+        ]:
+            with (
+                self.subTest(message),
+                self.assertRaisesRegex(declarations.DeclarationError, message),
+            ):
+                load(text)
+
+    def test_operators_are_chosen_by_folder_or_by_name(self):
+        self.assertEqual(
+            list(declarations.load("Polar, sub,cross")), ["arithmetic", "cross", "polar"]
+        )
+        with self.assertRaisesRegex(declarations.DeclarationError, re.escape("but has 'polr'")):
+            declarations.load("polr")

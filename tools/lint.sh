@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Formatting, static analysis, types, and the fitted constants. With --fix, it only reformats.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source tools/setup.sh
+
+install_packages git clang-format clang-tidy libomp-dev shellcheck sollya python3-venv
+make_environment build/lint-env tools/lint-requirements.txt
+PATH="$PWD/build/lint-env/bin:$PATH"
+files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+if [[ ${1:-} == --fix ]]; then
+  files '*.h' '*.c' '*.cc' | xargs -0 clang-format -i
+  exec ruff format --quiet
+fi
+
+files '*.h' '*.c' '*.cc' | xargs -0 clang-format --dry-run --Werror
+files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+ruff format --check
+ruff check
+mypy
+tools/fit/check.sh
+
+# Configuring needs the packages of ./build.sh --test.
+cmake --preset release -B build/lint -DFOOTHILL_BUILD_TESTS=ON -DFOOTHILL_BUILD_BENCH=ON >/dev/null
+files '*.c' '*.cc' | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet \
+  2> >(grep -v 'warnings generated' >&2)

@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# How build.sh and the checks get what they need.
+
+# Installs those of the named Debian packages that are missing. Where it cannot, it lists them and
+# carries on, since they may be there in another form.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This needs what Debian calls: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Missing; as root, run: apt-get install ${missing[*]}" >&2
+      return
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing: ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# make_environment FOLDER REQUIREMENTS: a Python environment, redone when the file changes.
+make_environment() {
+  cmp -s "$2" "$1/requirements.txt" && return
+  echo "Installing into $1: $(tr '\n' ' ' <"$2")" >&2
+  python3 -m venv "$1"
+  "$1/bin/python" -m pip install --quiet --requirement "$2"
+  cp "$2" "$1/requirements.txt"
+}
