@@ -20,7 +20,7 @@ root="$work/moved here"
 "$cxx" -std=c++11 "${strict[@]}" polar.cc -I"$root/include" -L"$root/lib64" -Wl,-rpath,"$root/lib64" \
   -lascendcl -lnnopbase -lopapi -lruntime -lacl_op_compiler -o by_flags
 expect_polar ./by_flags
-CXX=$cxx cmake -S . -B by_cmake "-DCMAKE_PREFIX_PATH=$root" >/dev/null
+CXX=$cxx cmake -S . -B by_cmake -G Ninja "-DCMAKE_PREFIX_PATH=$root" >/dev/null
 cmake --build by_cmake >/dev/null
 expect_polar by_cmake/polar
 

@@ -97,7 +97,7 @@ WorstError Sweep(const OperatorCase& record, aclDataType dtype, uint64_t first, 
   const auto* const results = out.data<std::byte>();
   for (int64_t i = 0; i < count; ++i) {
     const uint64_t bits = first + i * step;
-    std::memcpy(inputs + i * type.size, &bits, type.size);
+    std::memcpy(inputs + i * type.size, &bits, type.size == 4 ? 4 : 2);
   }
   Invoke(record.op, {input, out});
 
@@ -109,8 +109,9 @@ WorstError Sweep(const OperatorCase& record, aclDataType dtype, uint64_t first, 
     const double got = ReadFloat(type, results + i * type.size);
     const double exact = record.function.in_double(x);
     Digest(worst, got);
-    if (std::isfinite(got) && std::abs(exact) >= smallest_normal) {
-      worst.relative = std::max(worst.relative, std::abs((got - exact) / exact));
+    if (std::abs(got - exact) > worst.relative * std::abs(exact) && std::isfinite(got) &&
+        std::abs(exact) >= smallest_normal) {
+      worst.relative = std::abs((got - exact) / exact);
     }
     if (const double ulp = UlpError(got, exact, type); ulp > worst.ulp) {
       worst.ulp = ulp;

@@ -18,7 +18,7 @@ struct Expected {
 /// The larger error of the two parts. A wrong integer, NaN or sign of zero is infinitely wrong.
 double UlpError(const Value& got, const Expected& expected, aclDataType dtype);
 
-/// The same for a real result that a double holds closely enough: many times faster.
+/// The same for a real dtype narrower than double, which a double judges well and much faster.
 double UlpError(double got, double exact, const TypeInfo& type);
 
 double DeclaredBound(const catalog::EntryPoint& entry, aclDataType result);
