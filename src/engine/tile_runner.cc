@@ -55,7 +55,7 @@ void TileRunner::RunTile(std::byte* const* origins, TileShape shape) {
 
   Strip strip{
       {}, 0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols, loop_.options_.attributes};
-  int64_t row_strides[kMaxLoopOperands];
+  int64_t row_strides[kMaxLoopOperands] = {};
   for (int i = 0; i < kernel.operands(); ++i) {
     TileLayout layout = in_memory(i);
     if (loop_.operands_[i].staged) {

@@ -84,7 +84,7 @@ class Exact {
 /// A value of any dtype.
 struct Value {
   Value() = default;
-  Value(Exact real, Exact imaginary = 0) : re(real), im(imaginary) {}
+  Value(const Exact& real, const Exact& imaginary = 0) : re(real), im(imaginary) {}
   template <class T>
   requires std::is_arithmetic_v<T> Value(T real) : re(real) {}
 

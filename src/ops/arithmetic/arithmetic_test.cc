@@ -12,7 +12,7 @@ Value Operand(Random& random, aclDataType own, aclDataType dtype) {
 
 /// Complex division has no such condition.
 Value ScaledOperand(Random& random, aclDataType own, aclDataType dtype) {
-  const Value value = Operand(random, own, dtype);
+  Value value = Operand(random, own, dtype);
   if (!Info(dtype).is_complex() || Info(own).is_integral()) return value;
   const int limit =
       std::min(Info(Info(own).part).max_exponent(), Info(Info(dtype).part).max_exponent());
