@@ -11,8 +11,10 @@ With no action, builds the library.
   --example NAME     build and run examples/NAME.cc
   --test, --run      build and run the tests
   --install DIR      build, and install into DIR
-  --bench [...]      run the benchmark; add --help for its options
-  --accuracy [...]   measure the worst errors; add --help for its options
+  --bench [--only TEXT] [--threads N...]
+                     run the benchmark; its first run installs about 7 GB of peers
+  --accuracy [--quick] [--dtype=NAME] [OPERATOR...]
+                     measure the worst errors
 
   --ops=LIST         only these operators or folders of src/ops, such as polar,real
   --preset=NAME      release (the default), sanitize or tsan
@@ -64,7 +66,7 @@ case $action in
       names=$(cd "$root/examples" && echo *.cc)
       refuse "--example must be one of: ${names//.cc/}; but is '$operand'"
     fi
-    ops=${ops:-$operand} targets=("example_$operand")
+    ops=${ops:+$ops,}$operand targets=("example_$operand")
     ;;
   test | accuracy)
     packages+=(pkg-config libgtest-dev libgmock-dev libmpfr-dev)
@@ -82,7 +84,7 @@ install_packages "${packages[@]}"
 build="$root/build/$preset${ops:+-subset}"
 cmake -S "$root" -B "$build" --preset "$preset" --log-level=WARNING "-DFOOTHILL_OPS=$ops" \
   "-DFOOTHILL_BUILD_TESTS=$tests" "-DFOOTHILL_BUILD_BENCH=$bench" -DFOOTHILL_BUILD_EXAMPLES=ON \
-  ${CI:+-DFOOTHILL_WERROR=ON} >/dev/null
+  "-DFOOTHILL_WERROR=${CI:-OFF}" >/dev/null
 cmake --build "$build" --target "${targets[@]}"
 
 case $action in

@@ -87,10 +87,12 @@ def _polar_in_jax(r: Any, angle: Any, *, hoist: bool) -> Any:
     return jax.lax.complex(r * cos, r * sin)
 
 
-def _polar(period: int | None, native: Native, size: int) -> tuple[Array, list[Contender]]:
+def _polar(
+    period: int | None, reach: float, native: Native, size: int
+) -> tuple[Array, list[Contender]]:
     shape = (size,) if period is None else (size // period, period)
     r = native.uniform(shape, np.float32, 0, 2)
-    angle = native.uniform(shape[-1:], np.float32, -100, 100)
+    angle = native.uniform(shape[-1:], np.float32, -reach, reach)
     cos, sin = (native.zeros(angle.shape, np.float32) for _ in range(2))
     re, im = (cos, sin) if period is None else (native.zeros(shape, np.float32) for _ in range(2))
     out = native.zeros(shape, np.complex64)
@@ -165,8 +167,9 @@ def _small_add(native: Native, size: int) -> tuple[Array, list[Contender]]:
 
 
 def recipes() -> Iterator[Recipe]:
-    yield Recipe("Polar float32", "Polar", partial(_polar, None))
-    yield Recipe("Polar, angle [1024]", "Polar", partial(_polar, 1024))
+    yield Recipe("Polar float32", "Polar", partial(_polar, None, 100))
+    yield Recipe("Polar, angles to 1e9", "Polar", partial(_polar, None, 1e9), sizes=SIZES[:1])
+    yield Recipe("Polar, angle [1024]", "Polar", partial(_polar, 1024, 100))
     yield Recipe("Real complex64", "Real", _real)
     yield Recipe("Cross [N,3]", "LinalgCross", partial(_cross, 1))
     yield Recipe("Cross [3,N]", "LinalgCross", partial(_cross, 0))

@@ -58,6 +58,7 @@ TEST_F(Process, ManyThreadsCallAtOnce) {
         ASSERT_OK(aclrtDestroyStream(stream));
         ASSERT_OK(aclrtFree(memory));
       }
+      mpfr_free_cache();
     });
   }
 }

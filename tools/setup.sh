@@ -22,7 +22,7 @@ install_packages() {
     as_root=(sudo)
   fi
   echo "Installing: ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" apt-get update -qq || true # One broken repository need not matter.
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }

@@ -53,8 +53,8 @@ FOOTHILL_API aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** shap
 FOOTHILL_API aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor);
 FOOTHILL_API aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor);
 
-/** Gives `tensor` new data, here and wherever else `executor` uses it. `index` counts the call's
- * tensor parameters, inputs and outputs together. */
+/** Gives `tensor` new data, wherever `executor` uses it. If it does not, the data goes to tensor
+ * parameter number `index`, counting inputs and outputs together. */
 FOOTHILL_API aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor,
                                           void* data);
 

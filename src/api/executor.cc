@@ -1,5 +1,7 @@
 #include "api/executor.h"
 
+#include <algorithm>
+
 #include "api/data_types.h"
 #include "api/descriptors.h"
 
@@ -45,7 +47,7 @@ Status Executor::AddTensor(const Argument& argument) {
 Status Executor::Bind(const Argument& argument, View& view) {
   Tensor* tensor = nullptr;
   FOOTHILL_TRY(Lookup(argument.value, argument.name, tensor));
-  bindings_.push_back({argument.value, tensor->offset_bytes(), &view});
+  bindings_.push_back({argument.value, tensor_parameters_ - 1, tensor->offset_bytes(), &view});
   return tensor->AsArgument(argument.name, view);
 }
 
@@ -68,16 +70,12 @@ Status Executor::Rebind(size_t index, const void* tensor, void* data) {
     return InvalidParam("`index` must be below {}, the number of tensors in the call, but is {}",
                         tensor_parameters_, index);
   }
-  // Programs disagree on how to count optional tensors, so the descriptor decides, not the index.
-  bool used = false;
+  // Programs disagree on how to count optional tensors, so the descriptor decides if it can.
+  const bool known = std::ranges::count(bindings_, tensor, &Binding::tensor) > 0;
+  if (!known) FOOTHILL_TRY(CheckAlive<Tensor>(tensor, "tensor"));
   for (const Binding& binding : bindings_) {
-    if (binding.tensor != tensor) continue;
+    if (known ? binding.tensor != tensor : binding.index != index) continue;
     FOOTHILL_TRY(BindData("tensor", data, binding.offset_bytes, *binding.view));
-    used = true;
-  }
-  if (!used) {
-    return InvalidParam("`tensor` must be one that `executor` was planned with, but {} is not",
-                        tensor);
   }
   if (Tensor* descriptor = handles<Tensor>.Find(tensor)) descriptor->set_data(data);
   return {};

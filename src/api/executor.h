@@ -19,7 +19,8 @@ class Executor {
   /// Copies the call's next argument.
   Status Add(const Argument& argument);
 
-  /// Gives new data to every use of the descriptor `tensor`, which may be destroyed by now.
+  /// Gives new data to every use of the descriptor `tensor`, which may be destroyed by now. If the
+  /// call does not use it, parameter `index` gets the data.
   Status Rebind(size_t index, const void* tensor, void* data);
 
   Plan& plan() { return plan_; }
@@ -29,6 +30,7 @@ class Executor {
  private:
   struct Binding {
     const void* tensor;
+    size_t index;  // Among the tensor parameters.
     int64_t offset_bytes;
     View* view;  // In `plan_`.
   };

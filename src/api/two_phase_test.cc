@@ -114,12 +114,20 @@ TEST_F(TwoPhase, RebindingReachesEveryUseOfADescriptorAndItemsOfLists) {
   ASSERT_OK(aclDestroyTensorList(list));
 }
 
+TEST_F(TwoPhase, RebindingGoesByIndexForADescriptorThatIsNew) {
+  aclOpExecutor* executor = Plan(a_, a_, out_);
+  ASSERT_OK(aclSetTensorAddr(executor, 1, b_.handle(), Storage(b_)));
+  ASSERT_OK(Launch(executor));
+  ExpectValues(out_, {31, 42});
+}
+
 TEST_F(TwoPhase, RebindingRefusesWhatIsNotPartOfTheCall) {
   aclOpExecutor* executor = Plan(a_, a_, out_);
   EXPECT_FAILS(aclSetTensorAddr(executor, 3, a_.handle(), Storage(b_)), 161002,
                "`index` must be below 3, the number of tensors in the call, but is 3");
-  EXPECT_FAILS(aclSetTensorAddr(executor, 0, b_.handle(), Storage(b_)), 161002,
-               "`tensor` must be one that `executor` was planned with");
+  aclTensor* destroyed = a_.View({2}, {1}).handle();
+  EXPECT_FAILS(aclSetTensorAddr(executor, 0, destroyed, Storage(b_)), 161002,
+               "`tensor` must be a live");
   EXPECT_FAILS(aclSetTensorAddr(executor, 0, a_.handle(), nullptr), 161001, "must not be null");
   ASSERT_OK(Launch(executor));
   ExpectValues(out_, {11, 22});

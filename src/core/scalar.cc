@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstring>
 
 #include "core/convert.h"
@@ -15,6 +16,12 @@ Scalar::Scalar(const void* value, DType dtype) : dtype_(dtype) {
     number_ = Convert<Complex<double>>(element);
     if constexpr (IsIntegral(DTypeOf<T>())) integer_ = Convert<int64_t>(element);
   });
+}
+
+bool Scalar::IsWhole() const {
+  const auto [re, im] = number_;
+  return IsIntegral(dtype_) ||
+         (im == 0 && std::abs(re) < 0x1p63 && re == static_cast<double>(static_cast<int64_t>(re)));
 }
 
 void Scalar::StoreAs(DType dtype, void* out) const {

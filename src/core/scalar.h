@@ -27,6 +27,9 @@ class Scalar {
   /// The nearest complex double.
   Complex<double> number() const { return number_; }
 
+  /// Whether the value is an integer that INT64 or its own dtype holds.
+  bool IsWhole() const;
+
   /// Writes the value as one element of `dtype`, by the rules of core/convert.h.
   void StoreAs(DType dtype, void* out) const;
 

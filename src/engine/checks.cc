@@ -29,6 +29,16 @@ Status CheckInputDType(const Call& call, const Operand& input) {
   return {};
 }
 
+/// For integer tensors, single precision is only a default. It would lose digits that a double
+/// `out` has room for, or that an integer `out` must keep when, say, 1.0f is added.
+bool NeedsDouble(const Call& call) {
+  const auto is_whole = [](const Operand& input) {
+    return input.scalar && input.scalar->IsWhole();
+  };
+  return RealOf(call.out.dtype) == DType::kDouble ||
+         (KindOf(call.out.dtype) == Kind::kInteger && std::ranges::any_of(call.inputs, is_whole));
+}
+
 DType ResultOf(ResultRule rule, DType dtype) {
   if (rule == ResultRule::kComplex) return ComplexOf(dtype);
   return rule == ResultRule::kReal ? RealOf(dtype) : dtype;
@@ -76,8 +86,8 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak) {
 
   DType dtype = promotion.Result();
   if (call.op->promotion == PromotionRule::kToFloat && IsIntegral(dtype)) dtype = DType::kFloat;
-  if (integral_tensors && !IsIntegral(dtype) && RealOf(call.out.dtype) == DType::kDouble) {
-    dtype = Promote(dtype, DType::kDouble);  // Single precision was only a default.
+  if (integral_tensors && !IsIntegral(dtype) && NeedsDouble(call)) {
+    dtype = Promote(dtype, DType::kDouble);
   }
   call.dtype = dtype;
   call.result_dtype = ResultOf(call.op->result, dtype);

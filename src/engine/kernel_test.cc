@@ -2,13 +2,17 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <numeric>
 #include <vector>
+
+#include "engine/loop.h"
+#include "runtime/settings.h"
 
 namespace foothill {
 namespace {
 
-int64_t streamed_elements = 0;
+std::atomic<int64_t> streamed_elements = 0;
 
 /// Adds 32-bit integers, and holds RunKernel to what it promises a body.
 void CheckedSum(const Strip& strip) {
@@ -25,27 +29,77 @@ void CheckedSum(const Strip& strip) {
   for (int64_t at = 0; at < strip.count; ++at) operand(2, at) = operand(0, at) + operand(1, at);
 }
 
+constexpr Kernel kSum{CheckedSum, 8, 2, 1, {4, 4, 4}};
+
+std::byte* Bytes(int32_t& element) { return reinterpret_cast<std::byte*>(&element); }
+
+std::vector<int32_t> Counting(int count) {
+  std::vector<int32_t> values(count);
+  std::iota(values.begin(), values.end(), 0);
+  return values;
+}
+
 TEST(RunKernel, StreamsWholeLinesAndPadsTheRest) {
-  constexpr Kernel kSum{CheckedSum, 8, 2, 1, {4, 4, 4}};
   for (int offset = 0; offset < 16; ++offset) {
-    for (const int count : {1, 8, 67, 1000, 1001}) {
-      std::vector<int32_t> values(1100);
-      std::iota(values.begin(), values.end(), 0);
+    for (const int count : {1, 8, 67, 1000, 1001, 100'003}) {
+      std::vector<int32_t> values = Counting(count + 100);
       std::vector<int32_t> expected = values;
       for (int i = 0; i < count; ++i) expected[offset + i] += 5000;
 
       int32_t addend = 5000;
-      auto* in_place = reinterpret_cast<std::byte*>(&values[offset]);
+      std::byte* in_place = Bytes(values[offset]);
       streamed_elements = 0;
-      RunKernel(kSum, {{in_place, reinterpret_cast<std::byte*>(&addend), in_place},
-                       0b10,
-                       true,
-                       count,
-                       nullptr});
+      RunKernel(kSum, {{in_place, Bytes(addend), in_place}, 0b10, true, count, nullptr});
       ASSERT_EQ(values, expected);
       EXPECT_GE(streamed_elements, count >= 1000 ? count - 30 : 0);
     }
   }
+}
+
+/// Output k is the input times k + 1.
+void Multiples(const Strip& strip) {
+  for (int k = 0; k < 3; ++k) {
+    const auto* in = reinterpret_cast<const int32_t*>(strip.data[0]);
+    auto* out = reinterpret_cast<int32_t*>(strip.data[1 + k]);
+    for (int64_t at = 0; at < strip.count; ++at) out[at] = in[at] * (k + 1);
+  }
+}
+
+TEST(RunKernel, StreamsOutputsThatAreOutOfStep) {
+  constexpr Kernel kMultiples{Multiples, 8, 1, 3, {4, 4, 4, 4}};
+  for (int count = 250; count < 700; ++count) {
+    std::vector<int32_t> in = Counting(count);
+    std::vector<int32_t> out(4 * count, -1);
+    std::vector<int32_t> expected = out;
+    Strip strip{{Bytes(in[0])}, 0, true, count, nullptr};
+    for (int k = 0; k < 3; ++k) {
+      const int start = count % 17 + k * (count + 3);
+      strip.data[1 + k] = Bytes(out[start]);
+      for (int i = 0; i < count; ++i) expected[start + i] = i * (k + 1);
+    }
+    RunKernel(kMultiples, strip);
+    ASSERT_EQ(out, expected) << count;
+  }
+}
+
+TEST(Loop, StreamsOnlyWhatIsTooLargeForTheCacheAndNotInPlace) {
+  const int64_t large = Settings::Get().streaming_bytes() / 8 + 1;
+  std::vector<int32_t> in(large);
+  std::vector<int32_t> out(large);
+  const auto streamed = [&](int64_t count, std::vector<int32_t>& to) {
+    const Dims shape = {count};
+    Loop loop(shape, kSum);
+    loop.Add(View::Contiguous(in.data(), DType::kInt32, shape));
+    loop.Add(Scalar::Of(1), DType::kInt32);
+    loop.Add(View::Contiguous(to.data(), DType::kInt32, shape));
+    streamed_elements = 0;
+    loop.Run();
+    EXPECT_EQ(to[count - 1], 1);
+    return streamed_elements.load();
+  };
+  EXPECT_EQ(streamed(large / 2, out), 0);
+  EXPECT_GT(streamed(large, out), large / 2);
+  EXPECT_EQ(streamed(large, in), 0);
 }
 
 }  // namespace

@@ -45,6 +45,13 @@ int UsableCores() {
   return static_cast<int>(std::max<int64_t>(cores, 1));
 }
 
+void UseProcessCores() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0) {
+    sched_setaffinity(0, sizeof allowed, &allowed);
+  }
+}
+
 int64_t LastLevelCacheBytes() {
   // Not sysconf: on AMD processors it adds up caches that no single core can use.
   int64_t kibibytes = 0;
@@ -55,7 +62,14 @@ int64_t LastLevelCacheBytes() {
   return kibibytes > 0 ? kibibytes << 10 : int64_t{32} << 20;
 }
 
-uint64_t TotalMemoryBytes() { return PagesToBytes(_SC_PHYS_PAGES); }
+uint64_t TotalMemoryBytes() {
+  uint64_t bytes = PagesToBytes(_SC_PHYS_PAGES);
+  for (const char* file :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (const int64_t limit = ReadNumber(file); limit > 0) bytes = std::min<uint64_t>(bytes, limit);
+  }
+  return bytes;
+}
 
 uint64_t AvailableMemoryBytes() {
   // Unlike sysconf's figure, this one counts the file cache that the system would give up.

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "runtime/float_mode.h"
+#include "runtime/machine.h"
 #include "runtime/settings.h"
 
 namespace foothill {
@@ -134,6 +135,7 @@ class Pool {
 
   [[noreturn]] void Serve(int self) {
     pthread_setname_np(pthread_self(), "foothill");
+    UseProcessCores();  // Not just those of whichever thread called first.
     const DefaultFloatMode mode;
     for (;;) {
       seats_[self].mailbox.Accept();

@@ -1,6 +1,7 @@
 #include "runtime/thread_pool.h"
 
 #include <gtest/gtest.h>
+#include <sched.h>
 
 #include <atomic>
 #include <thread>
@@ -38,6 +39,29 @@ TEST(ParallelFor, WakesSleepingWorkersAndWaitsForSlowOnes) {
     });
     EXPECT_EQ(finished, 3);
   }
+}
+
+int AllowedCores() {
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return CPU_COUNT(&allowed);
+}
+
+TEST(ParallelFor, WorkersAreNotPinnedLikeTheCallerThatStartsThem) {
+  constexpr int kThreads = 48;  // More than any other test has started.
+  const int cores = AllowedCores();
+  std::atomic<int> arrived = 0;
+  std::atomic<int> unpinned = 0;
+  std::jthread([&] {
+    cpu_set_t one{};
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+    ParallelFor(kThreads, kThreads, [&](int64_t /*begin*/, int64_t /*end*/) {
+      for (++arrived; arrived < kThreads;) std::this_thread::yield();
+      unpinned += AllowedCores() == cores ? 1 : 0;
+    });
+  }).join();
+  EXPECT_GE(unpinned, kThreads - 1);
 }
 
 TEST(ParallelFor, ServesSeveralCallersAndItself) {

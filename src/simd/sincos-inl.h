@@ -3,9 +3,10 @@
 // Method. |x| = n pi/2 + r, with |r| about pi/4 at most. One polynomial each gives sin(r) and
 // cos(r), and the last two bits of n swap them and set their signs.
 // r is kept as a sum high + low. Its rounding alone would cost up to 1 ULP of the result.
-//   |x| <  kHuge   Cody and Waite: subtract n times pi/2 in three pieces.
-//   |x| >= kHuge   Payne and Hanek, out of line: for float in double vectors, for double in
-//                  integers, a lane at a time.
+//   |x| <  2^40   Cody and Waite: subtract n times pi/2 in three pieces. Floats from 2^17 on do
+//                 it out of line, in double vectors.
+//   |x| >= 2^40   Payne and Hanek, out of line: for float in double vectors, for double in
+//                 integers, a lane at a time.
 // The polynomials are minimax in relative error; see tools/fit/sincos.sollya.
 //
 // Special   sin(-0) = -0. NaN for NaN and for infinities.
@@ -77,27 +78,47 @@ HWY_INLINE ReducedAngle<V> ReduceModerate(D d, V angle) {
   return {high, NegFma(n, hn::Set(d, Constants::kHalfPi[2]), low), quadrant};
 }
 
+/// For 0 <= x < 2^54: a number in [-2, 2] that is x modulo 4.
+template <class D, class V>
+HWY_INLINE V ModuloFour(D d, V x) {
+  const V rounder = hn::Set(d, 0x1p54);  // From here on, doubles are multiples of 4.
+  return x - ((x + rounder) - rounder);
+}
+
+/// For a float angle of any size, held as a double. `low` is 0.
+template <class D, class V>
+HWY_INLINE ReducedAngle<V> ReduceByPieces(D d, V angle) {
+  const V rounder = hn::Set(d, SinCosConstants<double>::kRounder);
+  V quadrant = rounder;
+  V fraction = angle * hn::Zero(d);  // NaN for infinity.
+  for (const double piece : SinCosConstants<float>::kTwoOverPiPieces) {
+    const V product = angle * hn::Set(d, piece);
+    const V term = hn::IfThenElseZero(hn::Lt(product, hn::Set(d, 0x1p54)), ModuloFour(d, product));
+    // Taking the whole part off first means that only what is left gets rounded.
+    const V whole = (fraction + term + rounder) - rounder;
+    fraction = (fraction - whole) + term;
+    quadrant = quadrant + whole;
+  }
+  return {fraction * hn::Set(d, SinCosConstants<double>::kHalfPi[0]), hn::Zero(d), quadrant};
+}
+
 /// Reduces `count` angles in memory to the three parts of a ReducedAngle.
 HWY_INLINE void ReduceHuge(const float* angle, size_t count, float* high, float* low,
                            float* quadrant) {
   const hn::ScalableTag<double> d;
   const hn::Rebind<float, decltype(d)> df;
-  const auto rounder = hn::Set(d, SinCosConstants<double>::kRounder);
-  const auto whole_turns = hn::Set(d, 0x1p54);  // From here on, doubles are multiples of 4.
   for (size_t i = 0; i < count; i += hn::Lanes(d)) {
     const auto x = hn::PromoteTo(d, hn::LoadU(df, angle + i));
-    auto n = hn::Zero(d);
-    auto fraction = x * n;  // NaN for infinity.
-    for (const double piece : SinCosConstants<float>::kTwoOverPiPieces) {
-      const auto product = x * hn::Set(d, piece);
-      const auto term = hn::IfThenElseZero(hn::Lt(product, whole_turns),
-                                           product - ((product + whole_turns) - whole_turns));
-      // Taking the whole part off first means that only what is left gets rounded.
-      const auto whole = (fraction + term + rounder) - rounder;
-      fraction = (fraction - whole) + term;
-      n = n + whole;
+    const auto moderate = ReduceModerate(d, x);
+    auto r = moderate.high + moderate.low;
+    const auto rounder = hn::Set(d, SinCosConstants<double>::kRounder);
+    auto n = ModuloFour(d, moderate.quadrant - rounder);
+    if (const auto huge = hn::Ge(x, hn::Set(d, SinCosConstants<double>::kHuge));
+        !hn::AllFalse(d, huge)) {
+      const auto exact = ReduceByPieces(d, x);
+      r = hn::IfThenElse(huge, exact.high, r);
+      n = hn::IfThenElse(huge, exact.quadrant - rounder, n);
     }
-    const auto r = fraction * hn::Set(d, SinCosConstants<double>::kHalfPi[0]);
     const auto rounded = hn::DemoteTo(df, r);
     hn::StoreU(rounded, df, high + i);
     hn::StoreU(hn::DemoteTo(df, r - hn::PromoteTo(d, rounded)), df, low + i);

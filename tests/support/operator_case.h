@@ -66,7 +66,7 @@ struct OperatorCase {
   std::function<Scalar(Random&, aclDataType dtype)> scalar = {};
 
   /// Dtypes that the operator refuses or treats specially. Its own tests cover them.
-  std::function<bool(aclDataType common, aclDataType out)> skips = {};
+  std::function<bool(Family highest_input, aclDataType out)> skips = {};
 
   std::vector<Expected> Expect(const Point& point) const;
   aclDataType ResultOf(const Point& point) const { return result ? result(point) : point.dtype; }

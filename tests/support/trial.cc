@@ -77,7 +77,7 @@ class Trial {
     Shape full =
         options_.plain ? Shape{options_.count} : random_.AnyShape(vectors ? 7 : 8, options_.count);
     dim_ = vectors ? -random_.Between(1, std::ssize(full) + 1) : 0;
-    if (vectors) full.insert(full.end() + dim_ + 1, record_.width);
+    if (vectors) full.insert(full.end() + (dim_ + 1), record_.width);
 
     inputs_.clear();
     out_shape_ = record_.fills_out ? full : Shape();
@@ -115,8 +115,7 @@ class Trial {
     if (record_.converts_result && random_.OneIn(3)) out = random_.Pick(AllDTypes());
     if (inputs_[0].role == Role::kInOut) out = inputs_[0].dtype;
 
-    const aclDataType common = CommonDType(inputs_);
-    aclDataType dtype = common;
+    aclDataType dtype = CommonDType(inputs_);
     if (record_.promotes == Promotes::kToFloat && Info(dtype).is_integral()) dtype = ACL_FLOAT;
     if (integral_tensors && !Info(dtype).is_integral() && out && Info(*out).part == ACL_DOUBLE) {
       dtype = PromoteTypes(dtype, ACL_DOUBLE);
@@ -130,7 +129,16 @@ class Trial {
     }
     result_dtype_ = record_.ResultOf(point_);
     out_dtype_ = out.value_or(result_dtype_);
-    return !record_.skips || !record_.skips(common, out_dtype_);
+
+    // Here the precision depends on the scalar's value, which the arithmetic tests cover.
+    const bool has_scalar = std::ranges::count(inputs_, Role::kScalarInput, &Input::role) > 0;
+    if (has_scalar && integral_tensors && !Info(dtype).is_integral() &&
+        Info(out_dtype_).family == Family::kInteger) {
+      return false;
+    }
+    Family highest = Family::kBool;
+    for (const Input& input : inputs_) highest = std::max(highest, Info(input.dtype).family);
+    return !record_.skips || !record_.skips(highest, out_dtype_);
   }
 
   Args Arrange(const catalog::EntryPoint& entry, const Args& inputs, const Tensor& out,

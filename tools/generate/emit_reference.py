@@ -2,6 +2,11 @@
 
 from .declarations import Operator
 
+CONDITIONS = (
+    "The bounds of cross products and of complex results hold unless a product underflows. Those "
+    "of a complex `alpha` and of complex cross products also need that none overflows."
+)
+
 
 def _bounds(op: Operator) -> str:
     if not op.max_ulp:
@@ -26,4 +31,4 @@ def _section(op: Operator) -> str:
 
 def reference(operators: list[Operator]) -> str:
     ordered = sorted(operators, key=lambda op: op.name)
-    return "# Operator reference\n" + "".join(_section(op) for op in ordered)
+    return f"# Operator reference\n\n{CONDITIONS}\n" + "".join(_section(op) for op in ordered)

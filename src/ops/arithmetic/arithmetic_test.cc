@@ -64,15 +64,14 @@ const bool kSub = AddCase({
     .reference = ScaledSum<-1>,
     .value = Operand,
     .scalar = Alpha,
-    .skips = [](aclDataType common, aclDataType /*out*/) { return common == ACL_BOOL; },
+    .skips = [](Family highest, aclDataType /*out*/) { return highest == Family::kBool; },
 });
 
 const bool kMul =
     AddCase({.op = "Mul", .dtypes = AllDTypes(), .reference = Product, .value = Operand});
 
-bool IsIntegerDivision(aclDataType common, aclDataType out) {
-  return (Info(common).is_integral() || common == ACL_DOUBLE) &&
-         Info(out).family == Family::kInteger;
+bool IsIntegerDivision(Family highest, aclDataType out) {
+  return highest <= Family::kInteger && Info(out).family == Family::kInteger;
 }
 
 const bool kDiv = AddCase({.op = "Div",
@@ -121,6 +120,15 @@ TEST(Add, PromotesByTheValueOfAlpha) {
   ExpectExactly("Add", {three, three, Scalar{{0, 2}, ACL_COMPLEX64}}, Complex64(3, 6));
 }
 
+TEST(Add, OfAWholeFloatKeepsTheDigitsOfIntegers) {
+  const auto int32 = [](int32_t value) { return Item{ACL_INT32, {value}}; };
+  ExpectExactly("Adds", {int32(2147483548), kOne, kOne}, int32(2147483549));
+  ExpectExactly("AddV3", {kOne, int32(16777217), kOne}, int32(16777218));
+  ExpectExactly("Muls", {int32(16777217), Scalar{3}}, int32(50331651));
+  ExpectExactly("Divs", {Item{ACL_INT64, {(1LL << 40) + 1}}, kOne}, {ACL_INT64, {(1LL << 40) + 1}});
+  ExpectExactly("Muls", {int32(10), Scalar{0.7}}, int32(7));  // In FLOAT, as a fraction asks.
+}
+
 TEST(Add, KeepsThePartsOfComplexNumbersApart) {
   ExpectExactly("Add", {Complex64(1, 2), Complex64(kInf, 3), Scalar{2}}, Complex64(kInf, 8));
 }
@@ -149,6 +157,14 @@ TEST(Mul, DoesNotNarrowAScalarFirst) {
 
 TEST(Mul, OfIntegersByAFloatScalarIsFloat) {
   ExpectExactly("Muls", {Item{ACL_INT32, {1}}, Scalar{2.5, ACL_DOUBLE}}, Float(2.5));
+}
+
+TEST(Mul, SurvivesComplexProductsThatOverflow) {
+  ExpectExactly("Mul", {Complex64(0x1.1p64, 0x1p64), Complex64(0x1.1p64, 0x1p64)},
+                Complex64(0x1.08p125, kInf));
+  ExpectExactly("Mul", {Complex64(3e20, 1e20), Complex64(3e20, 1e20)}, Complex64(kInf, kInf));
+  const Item huge{ACL_COMPLEX128, {{0x1.1p512, 0x1p512}}};
+  ExpectExactly("Mul", {huge, huge}, {ACL_COMPLEX128, {{0x1.08p1021, kInf}}});
 }
 
 TEST(Mul, KeepsSubnormals) {

@@ -11,10 +11,8 @@ namespace {
 /// Programs pass alpha = 1.0f with any tensors, so its value decides what it promotes, not its
 /// dtype.
 std::optional<DType> KindOfValue(const Scalar& alpha) {
-  const auto [re, im] = alpha.number();
-  if (im != 0) return DType::kComplex64;
-  if (IsIntegral(alpha.dtype()) || (std::abs(re) < 0x1p63 && re == std::trunc(re))) return {};
-  return DType::kFloat;
+  if (alpha.IsWhole()) return {};
+  return alpha.number().im != 0 ? DType::kComplex64 : DType::kFloat;
 }
 
 /// Whether an integer operand can reach 2^32. Below that, a quotient of doubles truncates exactly.

@@ -65,6 +65,13 @@ TEST(Cross, WidensHalvesAndRoundsOnce) {
 
 TEST(Cross, KeepsInfinities) { ExpectCross(ACL_FLOAT, {kInf, 1, 1}, {1, 2, 3}, {1, -kInf, kInf}); }
 
+TEST(Cross, SurvivesProductsThatOverflow) {
+  ExpectCross(ACL_FLOAT, {1e20, 2e20, 3e20}, {1e20, 2e20, 3e20}, {0, 0, 0});
+  ExpectCross(ACL_FLOAT, {3e20, 1e20, 0}, {1e20, 3e20, 0}, {0, 0, kInf});
+  ExpectCross(ACL_DOUBLE, {0x1.1p512, 0x1p512, 0}, {0x1p512, 0x1.1p512, 0}, {0, 0, 0x1.08p1021});
+  ExpectCross(ACL_FLOAT, {1e-40, 1, 1}, {1, kInf, 1}, {-kInf, 1, kInf});
+}
+
 TEST(Cross, WrapsIntegers) { ExpectCross(ACL_INT8, {100, 0, 0}, {0, 3, 0}, {0, 0, 44}); }
 
 TEST(Cross, DoesNotConjugate) {
