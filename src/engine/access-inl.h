@@ -9,6 +9,8 @@
 
 #include <hwy/cache_control.h>
 
+#include <utility>
+
 #include "core/elements.h"
 #include "simd/half-inl.h"
 
@@ -93,7 +95,7 @@ struct Access<Complex<T>> {
 
   template <class D>
   static HWY_INLINE ComplexVec<hn::Vec<D>> Load(D d, const std::byte* from) {
-    ComplexVec<hn::Vec<D>> z;
+    ComplexVec<hn::Vec<D>> z{hn::Zero(d), hn::Zero(d)};
     hn::LoadInterleaved2(d, reinterpret_cast<const T*>(from), z.re, z.im);
     return z;
   }
@@ -111,7 +113,7 @@ struct Access<Triple<T>> {
 
   template <class D>
   static HWY_INLINE Several<hn::Vec<D>, 3> Load(D d, const std::byte* from) {
-    Several<hn::Vec<D>, 3> v;
+    Several<hn::Vec<D>, 3> v{{hn::Zero(d), hn::Zero(d), hn::Zero(d)}};
     hn::LoadInterleaved3(d, reinterpret_cast<const T*>(from), v.at[0], v.at[1], v.at[2]);
     return v;
   }
@@ -129,11 +131,12 @@ struct Access<Adjacent<E, kCount>> {
 
   template <class D>
   static HWY_INLINE Several<hn::Vec<D>, kCount> Load(D d, const std::byte* from) {
-    Several<hn::Vec<D>, kCount> v;
-    for (int i = 0; i < kCount; ++i) {
-      v.at[i] = Access<E>::Load(d, from + i * hn::Lanes(d) * sizeof(E));
-    }
-    return v;
+    return LoadEach(d, from, std::make_index_sequence<kCount>());
+  }
+  template <class D, size_t... kIndex>
+  static HWY_INLINE Several<hn::Vec<D>, kCount> LoadEach(D d, const std::byte* from,
+                                                         std::index_sequence<kIndex...> /*all*/) {
+    return {{Access<E>::Load(d, from + kIndex * hn::Lanes(d) * sizeof(E))...}};
   }
   template <class D>
   static HWY_INLINE void Store(D d, Several<hn::Vec<D>, kCount> v, std::byte* to, bool stream) {

@@ -17,6 +17,9 @@ namespace foothill::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// Always give these two their values in braces. On Arm, g++ compiles an implicit constructor
+// without the target's options, and then cannot inline a vector's own.
+
 /// One vector for each of several related values.
 template <class V, int kCount>
 struct Several {
