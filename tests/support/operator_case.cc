@@ -56,7 +56,7 @@ Value AttributeValue(const Arg& arg, catalog::Role role, aclDataType dtype) {
 
 Value HardAngle(Random& random, aclDataType own, aclDataType /*dtype*/) {
   if (random.OneIn(3)) return random.AnyValue(own);
-  const double size = std::ldexp(random.Uniform(-1, 1), static_cast<int>(random.Between(0, 44)));
+  const double size = random.Scaled(random.Uniform(-1, 1), 0, 44);
   if (random.OneIn(2)) return size;
   return acos(Exact(0)) * (std::nearbyint(size) + random.Pick<double>({0, 0, 0.5, 1.0 / 3}));
 }

@@ -20,8 +20,8 @@ Value Random::AnyValue(aclDataType dtype) {
     case 3: {
       // At or beside a tie of some narrower dtype, or the end of an integer's range.
       const int exponent = static_cast<int>(Pick<int64_t>({Between(-30, 65), 7, 8, 31, 32, 63}));
-      const Exact tie = 1 + ldexp(Exact(Between(0, 3)), -Pick<int>({8, 11, 24, 53}));
-      const Exact nudge = ldexp(Exact(Between(-1, 1)), -Pick<int>({23, 30, 52, 62}));
+      const Exact tie = 1 + Exact(Scaled(Between(0, 3), {-8, -11, -24, -53}));
+      const Exact nudge = Scaled(Between(-1, 1), {-23, -30, -52, -62});
       return Converted(ldexp(sign * (tie + nudge), exponent), ACL_DOUBLE, dtype);
     }
     default:
@@ -34,7 +34,7 @@ Value Random::ModerateValue(aclDataType dtype) {
   const TypeInfo& type = Info(dtype);
   if (type.is_complex()) return {ModerateValue(type.part).re, ModerateValue(type.part).re};
   if (type.is_integral()) return Converted(Between(type.is_signed ? -9 : 0, 9), ACL_INT64, dtype);
-  const double magnitude = std::ldexp(Uniform(1, 2), static_cast<int>(Between(-6, 5)));
+  const double magnitude = Scaled(Uniform(1, 2), -6, 5);
   return Converted(OneIn(2) ? magnitude : -magnitude, ACL_DOUBLE, dtype);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <random>
 
 #include "support/tensor.h"
@@ -26,6 +27,13 @@ class Random {
   T Pick(const std::vector<T>& choices) {
     return choices[Bits() % choices.size()];
   }
+
+  /// `x` times 2 to one of `exponents`, or to one from `low` to `high`. Drawing both factors among
+  /// the arguments of one call would leave their order to the compiler.
+  double Scaled(double x, const std::vector<int>& exponents) {
+    return std::ldexp(x, Pick(exponents));
+  }
+  double Scaled(double x, int low, int high) { return std::ldexp(x, Between(low, high)); }
 
   /// Any value of `dtype`, with special ones far more often than their share.
   Value AnyValue(aclDataType dtype);
