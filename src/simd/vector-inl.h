@@ -78,7 +78,7 @@ HWY_INLINE V Polynomial(D d, V z, const std::array<T, kTerms>& c) {
   return kChains == 2 ? Fma(chain[kChains - 1], z, chain[0]) : chain[0];
 }
 
-/// The low bits of a * b, for unsigned lanes of any width.
+/// a * b for floats, and its low bits for unsigned lanes of any width. Highway lacks 8-bit lanes.
 template <class D, class V>
 HWY_INLINE V WrappingMul([[maybe_unused]] D d, V a, V b) {
 #if HWY_TARGET != HWY_SCALAR

@@ -8,7 +8,7 @@ std::vector<Expected> Pair(const Point& point) {
   return {{{part(0), part(1)}}};
 }
 
-/// Values of a wider rank-0 tensor are rounded once, which only holds if they are floats already.
+/// The shared tests hold a rank-0 input as a float, so the reference would round a double twice.
 Value FloatValue(Random& random, aclDataType own, aclDataType dtype) {
   return random.AnyValue(dtype == ACL_FLOAT16 && own == ACL_DOUBLE ? ACL_FLOAT : own);
 }
