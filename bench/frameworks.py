@@ -10,7 +10,7 @@ import ml_dtypes
 import numpy as np
 import torch
 
-from .native import Array, Job
+from .native import Array
 from .timing import Contender
 
 jax.config.update("jax_enable_x64", val=True)
@@ -62,5 +62,4 @@ def with_jax(name: str, function: Callable[..., Any], *inputs: Array) -> Contend
         nonlocal result
         result = compiled(result, *operands).block_until_ready()
 
-    job: Job = run
-    return Contender("JAX", name, job, lambda: np.asarray(result))
+    return Contender("JAX", name, run, lambda: np.asarray(result))

@@ -12,7 +12,7 @@ namespace foothill::testing {
 inline std::vector<std::string> Names(bool only_first_forms) {
   std::vector<std::string> names;
   for (const catalog::EntryPoint& entry : catalog::EntryPoints()) {
-    if (!only_first_forms || entry.name == std::string(entry.op)) names.emplace_back(entry.name);
+    if (!only_first_forms || entry.is_first_form()) names.emplace_back(entry.name);
   }
   return names;
 }

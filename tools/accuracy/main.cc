@@ -42,7 +42,7 @@ std::vector<std::string> InexactOperators() {
   for (const catalog::EntryPoint& entry : catalog::EntryPoints()) {
     const bool chooses_dtype = std::ranges::count(entry.parameters, catalog::Role::kDataType,
                                                   &catalog::Parameter::role) > 0;
-    if (entry.name == std::string(entry.op) && entry.bounds.of_float > 0 && !chooses_dtype) {
+    if (entry.is_first_form() && entry.bounds.of_float > 0 && !chooses_dtype) {
       ops.emplace_back(entry.op);
     }
   }

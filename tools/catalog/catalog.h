@@ -57,6 +57,9 @@ struct EntryPoint {
   aclnnStatus (*run)(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
                      aclrtStream stream);
 
+  /// Neither a scalar nor an in-place form.
+  bool is_first_form() const { return std::string_view(name) == op; }
+
   /// Both phases, on the default stream.
   aclnnStatus Call(const Word* arguments) const;
 };
