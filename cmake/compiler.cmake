@@ -17,6 +17,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow)
 # A short loop that straddles two lines of the instruction cache runs at half speed.
 add_compile_options(-falign-loops=64)
+# Reports and traces name the lines of built-in kernels, and should not say where they were built.
+add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 if(FOOTHILL_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -1,10 +1,12 @@
 # Everything below the operators. Unit tests link it directly.
 add_library(foothill_engine OBJECT)
-foreach(folder core simd runtime engine)
+foreach(folder core simd runtime engine aicore/machine aicore/checkers aicore/instructions
+               aicore/launch aicore/host)
   foothill_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" FOOTHILL_UNIT_TESTS)
   target_sources(foothill_engine PRIVATE ${sources})
 endforeach()
-target_include_directories(foothill_engine PUBLIC . "${FOOTHILL_GENERATED}/src")
+target_include_directories(foothill_engine PUBLIC . "${FOOTHILL_GENERATED}/src" ../include
+                           ../include/ascendc)
 target_link_libraries(foothill_engine PUBLIC fmt::fmt hwy::hwy Threads::Threads)
 # Only the targets that pay, whatever -march says and whichever others a later Highway adds.
 target_compile_definitions(
@@ -16,7 +18,9 @@ add_library(foothill SHARED ${sources})
 add_library(Foothill::foothill ALIAS foothill)
 target_include_directories(
   foothill PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
-  "$<BUILD_INTERFACE:${FOOTHILL_GENERATED}/include>" "$<INSTALL_INTERFACE:include>")
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/ascendc>"
+  "$<BUILD_INTERFACE:${FOOTHILL_GENERATED}/include>" "$<INSTALL_INTERFACE:include>"
+  "$<INSTALL_INTERFACE:include/ascendc>")
 target_compile_definitions(foothill PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(foothill PRIVATE "$<BUILD_INTERFACE:foothill_engine>")
 # The library is never unloaded, because the pool's threads run its code.

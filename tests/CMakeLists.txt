@@ -23,6 +23,12 @@ target_link_libraries(foothill_operator_tests PUBLIC foothill_catalog PkgConfig:
 add_executable(foothill_tests ${interface_tests} ${shared_tests})
 target_link_libraries(foothill_tests PRIVATE foothill_operator_tests GTest::gtest_main)
 
+file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cc)
+add_executable(foothill_kernel_tests ${kernel_tests})
+target_include_directories(foothill_kernel_tests PRIVATE .)
+target_link_libraries(foothill_kernel_tests PRIVATE foothill GTest::gmock GTest::gtest_main)
+add_test(NAME kernels COMMAND foothill_kernel_tests --gtest_brief=1)
+
 # One ctest entry for each part, since starting a process for each of 400 tests adds up.
 add_test(NAME unit COMMAND foothill_unit_tests --gtest_brief=1)
 set(parts property Every/Form.* lengths Every/Operator.* accuracy Every/Accuracy.* rules

@@ -1,4 +1,4 @@
-/* Foothill's own settings. They hold for the whole process, and may change at any time. */
+/* Foothill's own functions. The settings hold for the whole process, and may change at any time. */
 #ifndef FOOTHILL_FOOTHILL_H_
 #define FOOTHILL_FOOTHILL_H_
 
@@ -17,5 +17,28 @@ FOOTHILL_API aclError foothillSetSimdTarget(const char* cap);
 
 /** The instruction set in use, by one of the names above. */
 FOOTHILL_API const char* foothillGetSimdTarget(void);
+
+/** "cpu" or "aicore", for the operator calls that are planned from now on. It starts as
+ * FOOTHILL_ENGINE. */
+FOOTHILL_API aclError foothillSetEngine(const char* engine);
+FOOTHILL_API const char* foothillGetEngine(void);
+
+/** Of kernels that ran on the model of the AI Core. */
+typedef struct foothillKernelStats {
+  int64_t launches;
+  int64_t bytesRead; /* From global memory. */
+  int64_t bytesWritten;
+  int64_t ubBytes; /* The most that any block took of the Unified Buffer. */
+  int64_t errors;  /* Reports, after folding. */
+  int64_t warnings;
+  double estimatedMicroseconds;
+  const char* limitingPipe; /* "MTE2", "V", "MTE3" or "S". */
+} foothillKernelStats;
+
+/** The totals of the calling thread's launches since it last asked. */
+FOOTHILL_API aclError foothillTakeKernelStats(foothillKernelStats* stats);
+
+/** Does nothing. A debugger's breakpoint here stops a kernel at each new report of a checker. */
+FOOTHILL_API void foothillOnReport(const char* name);
 
 #endif

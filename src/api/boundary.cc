@@ -34,6 +34,8 @@ Code CodeOf(Interface interface, Fault fault) {
       return FOOTHILL_CODE(ACL_ERROR_RT_CONTEXT_NULL);
     case Fault::kOutOfMemory:
       return FOOTHILL_CODE(ACL_ERROR_RT_MEMORY_ALLOCATION);
+    case Fault::kKernel:
+      return FOOTHILL_CODE(ACL_ERROR_RT_FAILURE);
     case Fault::kInternal:
       break;
   }

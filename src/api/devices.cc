@@ -73,10 +73,13 @@ aclError aclrtResetDeviceForce(int32_t deviceId) {
   return RuntimeCall(__func__, [&] { return CheckDevice(deviceId); });
 }
 
-aclError aclrtSynchronizeDevice() { return ACL_SUCCESS; }
+aclError aclrtSynchronizeDevice() { return RuntimeCall(__func__, SynchronizeAllStreams); }
 
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
-  return RuntimeCall(__func__, [&] { return CheckTimeout(timeout); });
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(CheckTimeout(timeout));
+    return SynchronizeAllStreams();
+  });
 }
 
 aclError aclrtDeviceCanAccessPeer(int32_t* canAccess, int32_t deviceId, int32_t peerDeviceId) {

@@ -12,9 +12,7 @@ namespace {
 
 Status Malloc(void** pointer, size_t bytes, MemorySide side) {
   FOOTHILL_TRY(CheckNotNull(pointer, "pointer"));
-  if (void* block = Allocate(bytes, side)) return Give(pointer, "pointer", block);
-  return Fail(Fault::kOutOfMemory, "`bytes` must fit in memory, of which {} is free, but is {}",
-              AvailableMemoryBytes(), bytes);
+  return AllocateForUser(bytes, side, *pointer);
 }
 
 Status MallocDevice(void** pointer, size_t bytes, aclrtMemMallocPolicy policy) {

@@ -6,16 +6,21 @@
 #include "api/boundary.h"
 #include "foothill/foothill.h"
 #include "runtime/memory.h"
+#include "runtime/profile.h"
 #include "runtime/settings.h"
 
 namespace foothill::api {
 namespace {
 
-Status Init() { return Settings::Get().CheckEnvironment(); }
+Status Init() {
+  Profile::IfOn();  // Its clock starts now.
+  return Settings::Get().CheckEnvironment();
+}
 
 Status Finalize() {
   ReleaseCachedMemory();
-  return {};
+  Profile* profile = Profile::IfOn();
+  return profile != nullptr ? profile->Write() : Status();
 }
 
 /// For the calls that have no status: `fallback` if even the settings find no memory.
@@ -64,5 +69,18 @@ aclError foothillSetSimdTarget(const char* cap) {
 const char* foothillGetSimdTarget() {
   return ReadSetting(__func__, "", [](const Settings& settings) {
     return kSimdTargetNames[static_cast<int>(settings.simd_target())];
+  });
+}
+
+aclError foothillSetEngine(const char* engine) {
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(CheckNotNull(engine, "engine"));
+    return Settings::Get().SetEngine("engine", engine);
+  });
+}
+
+const char* foothillGetEngine() {
+  return ReadSetting(__func__, "", [](const Settings& settings) {
+    return kEngineNames[static_cast<int>(settings.engine())];
   });
 }

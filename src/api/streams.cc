@@ -1,8 +1,13 @@
 // Streams and events.
 #include "api/streams.h"
 
+#include <pthread.h>
+
 #include <atomic>
 #include <chrono>
+#include <map>
+#include <mutex>
+#include <utility>
 
 #include "acl/acl_rt.h"
 #include "api/boundary.h"
@@ -18,6 +23,22 @@ struct Event {
   static constexpr const char* kNoun = "aclrtEvent";
   std::atomic<Clock::time_point> recorded = kNever;
 };
+
+constinit std::mutex failures_mutex;
+[[maybe_unused]] const int kForkHandler =
+    pthread_atfork([] { failures_mutex.lock(); }, [] { failures_mutex.unlock(); },
+                   [] { failures_mutex.unlock(); });
+
+/// Null until a launch fails, so that synchronising takes no lock in other programs.
+constinit std::atomic<std::map<aclrtStream, Status>*> failures = nullptr;
+
+Status Synchronize(aclrtStream stream) {
+  FOOTHILL_TRY(CheckStream(stream));
+  if (failures == nullptr) return {};
+  const std::lock_guard lock(failures_mutex);
+  auto kept = failures.load()->extract(stream);
+  return kept ? std::move(kept.mapped()) : Status();
+}
 
 template <class T>
 aclError Create(const char* function, void** handle, const char* name) {
@@ -45,6 +66,19 @@ Status RecordedTime(aclrtEvent event, const char* name, Clock::time_point& time)
 }
 
 }  // namespace
+
+void Defer(aclrtStream stream, const Status& failure) {
+  const std::lock_guard lock(failures_mutex);
+  if (failures == nullptr) failures = new std::map<aclrtStream, Status>;
+  failures.load()->try_emplace(stream, Fail(failure.fault(), "{}", failure.message()));
+}
+
+Status SynchronizeAllStreams() {
+  if (failures == nullptr) return {};
+  const std::lock_guard lock(failures_mutex);
+  auto kept = std::exchange(*failures.load(), {});
+  return kept.empty() ? Status() : std::move(kept.begin()->second);
+}
 
 Status CheckTimeout(int32_t timeout) {
   if (timeout >= -1) return {};
@@ -74,13 +108,13 @@ aclError aclrtDestroyStreamForce(aclrtStream stream) {
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  return RuntimeCall(__func__, [&] { return CheckStream(stream); });
+  return RuntimeCall(__func__, [&] { return Synchronize(stream); });
 }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
   return RuntimeCall(__func__, [&] {
-    FOOTHILL_TRY(CheckStream(stream));
-    return CheckTimeout(timeout);
+    FOOTHILL_TRY(CheckTimeout(timeout));
+    return Synchronize(stream);
   });
 }
 

@@ -18,4 +18,10 @@ inline Status CheckStream(aclrtStream stream) {
 
 Status CheckTimeout(int32_t timeout);
 
+/// Keeps a launch's failure until `stream`, or the device, is next synchronised. The first stays.
+void Defer(aclrtStream stream, const Status& failure);
+
+/// Gives one failure that any stream has kept, and forgets them all.
+Status SynchronizeAllStreams();
+
 }  // namespace foothill::api

@@ -14,6 +14,7 @@ enum class Fault {
   kInvalidDevice,
   kNoContext,
   kOutOfMemory,
+  kKernel,  // A checker of the AI Core model found an error.
   kInternal
 };
 

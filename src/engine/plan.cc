@@ -4,6 +4,7 @@
 #include "engine/checks.h"
 #include "engine/loop.h"
 #include "runtime/memory.h"
+#include "runtime/profile.h"
 
 namespace foothill {
 namespace {
@@ -53,8 +54,16 @@ Status Plan::Prepare() {
 }
 
 Status Plan::Run() const {
-  if (call_.out.count() == 0) return {};
-  return RunProtected(*solution_, call_, 0);
+  const auto run = [&] {
+    return call_.out.count() == 0 ? Status() : RunProtected(*solution_, call_, 0);
+  };
+  Profile* profile = Profile::IfOn();
+  if (profile == nullptr) [[likely]]
+    return run();
+  const double start = profile->Now();
+  Status status = run();
+  profile->AddCall(call_.op->name, kEngineNames[static_cast<int>(solution_->engine())], start);
+  return status;
 }
 
 }  // namespace foothill

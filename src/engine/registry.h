@@ -13,6 +13,7 @@ class Solution {
  public:
   virtual ~Solution() = default;
   virtual Status Run(const Call& call) const = 0;
+  virtual Engine engine() const { return Engine::kCpu; }
 };
 
 inline constexpr int kAnyRank = 0;

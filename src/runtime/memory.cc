@@ -3,10 +3,11 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <list>
+#include <map>
 #include <mutex>
-#include <unordered_map>
 
 #include "core/view.h"
 #include "runtime/machine.h"
@@ -16,10 +17,13 @@ namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kMaxCachedBytes = size_t{1} << 30;
+constexpr size_t kMaxMarkedBytes = size_t{64} << 20;
+constexpr uint16_t kFreshMark = 0x7ff5;
 
 struct Block {
   void* address;
   size_t bytes;
+  size_t requested;
   MemorySide side;
 
   bool large() const { return bytes >= kHugePage; }
@@ -58,7 +62,7 @@ void ReturnToSystem(const Block& block) {
 class Allocator {
  public:
   void* Allocate(size_t bytes, MemorySide side) {
-    Block block{nullptr, RoundUp(std::max<size_t>(bytes, 1), kAllocationAlignment), side};
+    Block block{nullptr, RoundUp(std::max<size_t>(bytes, 1), kAllocationAlignment), bytes, side};
     if (block.large()) {
       block.bytes = RoundUp(bytes, kHugePage);
       TakeFromCache(block);
@@ -70,7 +74,7 @@ class Allocator {
     }
     if (block.address == nullptr) return nullptr;
     try {
-      live_.emplace(block.address, block);
+      live_.emplace(reinterpret_cast<uintptr_t>(block.address), block);
     } catch (const std::bad_alloc&) {
       ReturnToSystem(block);
       return nullptr;
@@ -79,12 +83,20 @@ class Allocator {
   }
 
   const Block* Find(void* address) const {
-    const auto found = live_.find(address);
+    const auto found = live_.find(reinterpret_cast<uintptr_t>(address));
     return found == live_.end() ? nullptr : &found->second;
   }
 
+  std::optional<Extent> Around(uintptr_t address) const {
+    const auto next = live_.upper_bound(address);
+    if (next == live_.begin()) return {};
+    const auto& [start, block] = *std::prev(next);
+    if (address - start > block.requested) return {};
+    return Extent{start, block.requested};
+  }
+
   void Free(void* address) noexcept {
-    const Block block = live_.extract(address).mapped();
+    const Block block = live_.extract(reinterpret_cast<uintptr_t>(address)).mapped();
     if (!block.large() || !Cache(block)) ReturnToSystem(block);
   }
 
@@ -119,12 +131,13 @@ class Allocator {
     return true;
   }
 
-  std::unordered_map<void*, Block> live_;
+  std::map<uintptr_t, Block> live_;
   std::list<Block> cached_;  // Most recently freed first.
   size_t cached_bytes_ = 0;
   size_t cache_limit_ = std::min<size_t>(kMaxCachedBytes, TotalMemoryBytes() / 16);
 };
 
+constinit std::atomic<bool> marking = false;
 constinit std::mutex mutex;
 [[maybe_unused]] const int kForkHandler =
     pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
@@ -141,6 +154,32 @@ void* Allocate(size_t bytes, MemorySide side) {
   if (bytes > static_cast<size_t>(kMaxViewBytes)) return nullptr;
   const std::lock_guard lock(mutex);
   return TheAllocator().Allocate(bytes, side);
+}
+
+Status AllocateForUser(size_t bytes, MemorySide side, void*& block) {
+  void* fresh = Allocate(bytes, side);
+  if (fresh == nullptr) {
+    return Fail(Fault::kOutOfMemory, "`bytes` must fit in memory, of which {} is free, but is {}",
+                AvailableMemoryBytes(), bytes);
+  }
+  if (marking && side == MemorySide::kDevice && bytes <= kMaxMarkedBytes) {
+    std::fill_n(static_cast<uint16_t*>(fresh), (bytes + 1) / 2, kFreshMark);
+  }
+  block = fresh;
+  return {};
+}
+
+void MarkFreshAllocations() { marking = true; }
+
+bool IsFresh(std::span<const std::byte> bytes) {
+  return std::ranges::all_of(bytes, [](const std::byte& byte) {
+    return byte == static_cast<std::byte>(kFreshMark >> reinterpret_cast<uintptr_t>(&byte) % 2 * 8);
+  });
+}
+
+std::optional<Extent> FindAllocation(uintptr_t address) {
+  const std::lock_guard lock(mutex);
+  return TheAllocator().Around(address);
 }
 
 Status Free(void* block, MemorySide side, const char* name) {

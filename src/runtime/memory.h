@@ -3,7 +3,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 
 #include "core/status.h"
 
@@ -15,6 +18,22 @@ enum class MemorySide { kDevice, kHost };
 
 /// Null if there is not that much memory. Zero bytes give a block of their own too.
 void* Allocate(size_t bytes, MemorySide side);
+
+/// The same with a message, and with the mark of fresh memory if that is on.
+Status AllocateForUser(size_t bytes, MemorySide side, void*& block);
+
+/// From now on, users' device allocations of up to 64 MiB are filled with a pattern that is a NaN
+/// in every float format but double.
+void MarkFreshAllocations();
+bool IsFresh(std::span<const std::byte> bytes);
+
+struct Extent {
+  uintptr_t address;
+  size_t bytes;  // As asked for.
+};
+
+/// The live allocation that `address` is in, or is the end of.
+std::optional<Extent> FindAllocation(uintptr_t address);
 
 /// Fails unless `block` is null or a live result of Allocate for the same side.
 Status Free(void* block, MemorySide side, const char* name);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
 #include <span>
 
 #include "core/text.h"
@@ -11,7 +12,6 @@
 namespace foothill {
 namespace {
 
-constexpr const char* kEngineNames[] = {"cpu", "aicore"};
 constexpr const char* kSocChoices[] = {"ascend910b", "ascend910_93", "ascend950"};
 constexpr const char* kSocNames[] = {"Ascend910B", "Ascend910_93", "Ascend950"};
 
@@ -55,12 +55,16 @@ Status Settings::ReadEnvironment() {
   if (const char* value = Variable("FOOTHILL_SIMD")) {
     FOOTHILL_TRY(CapSimdTarget("FOOTHILL_SIMD", value));
   }
-  int index = 0;
   if (const char* value = Variable("FOOTHILL_ENGINE")) {
-    FOOTHILL_TRY(Choose("FOOTHILL_ENGINE", value, kEngineNames, index));
-    engine_ = static_cast<Engine>(index);
+    FOOTHILL_TRY(SetEngine("FOOTHILL_ENGINE", value));
+  }
+  if (const char* value = Variable("FOOTHILL_PROFILE")) {
+    std::error_code error;  // Absolute, since the program may change its directory before it ends.
+    profile_path_ = std::filesystem::absolute(value, error);
+    if (error) profile_path_ = value;
   }
   if (const char* value = Variable("FOOTHILL_SOC")) {
+    int index = 0;
     FOOTHILL_TRY(Choose("FOOTHILL_SOC", value, kSocChoices, index));
     soc_name_ = kSocNames[index];
   }
@@ -76,6 +80,13 @@ Status Settings::SetThreads(const char* name, std::string_view count) {
                         count);
   }
   threads_.store(threads, std::memory_order_relaxed);
+  return {};
+}
+
+Status Settings::SetEngine(const char* name, std::string_view engine) {
+  int index = 0;
+  FOOTHILL_TRY(Choose(name, engine, kEngineNames, index));
+  engine_.store(static_cast<Engine>(index), std::memory_order_relaxed);
   return {};
 }
 

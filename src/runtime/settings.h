@@ -11,6 +11,7 @@
 namespace foothill {
 
 enum class Engine : uint8_t { kCpu, kAiCore };
+inline constexpr const char* kEngineNames[] = {"cpu", "aicore"};
 
 inline constexpr int kMaxThreads = 1024;
 
@@ -29,8 +30,11 @@ class Settings {
 
   int threads() const { return threads_.load(std::memory_order_relaxed); }
   SimdTarget simd_target() const { return simd_target_.load(std::memory_order_relaxed); }
-  Engine engine() const { return engine_; }
+  Engine engine() const { return engine_.load(std::memory_order_relaxed); }
   const char* soc_name() const { return soc_name_; }
+
+  /// Empty if there is to be no profile.
+  const std::string& profile_path() const { return profile_path_; }
 
   /// The memory traffic from which a loop writes its output past the caches.
   int64_t streaming_bytes() const { return streaming_bytes_; }
@@ -38,6 +42,7 @@ class Settings {
   /// `name` is what the user called the value, for the message.
   Status SetThreads(const char* name, std::string_view count);
   Status CapSimdTarget(const char* name, std::string_view cap);
+  Status SetEngine(const char* name, std::string_view engine);
 
  private:
   Settings();
@@ -49,8 +54,9 @@ class Settings {
 
   std::atomic<int> threads_;
   std::atomic<SimdTarget> simd_target_;
-  Engine engine_ = Engine::kCpu;
+  std::atomic<Engine> engine_ = Engine::kCpu;
   const char* soc_name_;
+  std::string profile_path_;
   int64_t streaming_bytes_;
   std::string environment_error_;
 };

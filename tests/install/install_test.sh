@@ -38,9 +38,12 @@ for header in acl/*.h aclnn/*.h foothill/{foothill,operators}.h aclnnop/{,level2
 done
 
 # The library exports what the headers declare, and nothing else.
-declared=$(cat acl/*.h aclnn/*.h foothill/*.h | "$cc" -fpreprocessed -dD -E -P - 2>/dev/null |
+declared=$(cat acl/*.h aclnn/*.h foothill/{foothill,operators}.h | "$cc" -fpreprocessed -dD -E -P - 2>/dev/null |
   grep -oE '\b(acl|foothill)[A-Za-z0-9]+\(' | tr -d '(' | sort -u)
-diff <(echo "$declared") <(nm -D --defined-only ../lib64/libfoothill.so | cut -d' ' -f3 | sort -u)
+exported=$(nm -D --demangle --defined-only ../lib64/libfoothill.so | cut -d' ' -f3- | sort -u)
+diff <(echo "$declared") <(grep -v '^foothill::model::' <<<"$exported")
+diff <(grep -rhPzo 'FOOTHILL_MODEL_API [^(;#]*?\K\w+(?=\()' ascendc | tr '\0' '\n' | grep -vx __attribute__ | sort -u) \
+  <(grep -oP '^foothill::model::\K\w+' <<<"$exported" | sort -u)
 
 cd "$work"
 "$cc" -std=c99 "${strict[@]}" settings.c -lascendcl -lopapi -ldl -o settings

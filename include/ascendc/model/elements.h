@@ -1,0 +1,89 @@
+// The types that tensors hold.
+#pragma once
+
+#include "foothill/half_bits.h"
+#include "site.h"
+
+// Arithmetic on these is done in float, and rounded when it is assigned. They are not instances of
+// a template of ours, since argument-dependent lookup would then lead into our namespace.
+#define FOOTHILL_SHORT_FLOAT(name, narrow, widen)                                   \
+  struct name {                                                                     \
+    name() = default;                                                               \
+    template <class T, class = std::enable_if_t<std::is_convertible_v<T, float>>>   \
+    constexpr name(const T& value) : bits(narrow(foothill::ToOddFloat(value))) {}   \
+    constexpr operator float() const { return widen(bits); }                        \
+    constexpr name operator-() const { return -widen(bits); }                       \
+    constexpr name& operator+=(float other) { return *this = widen(bits) + other; } \
+    constexpr name& operator-=(float other) { return *this = widen(bits) - other; } \
+    constexpr name& operator*=(float other) { return *this = widen(bits) * other; } \
+    constexpr name& operator/=(float other) { return *this = widen(bits) / other; } \
+    uint16_t bits;                                                                  \
+  }
+
+FOOTHILL_SHORT_FLOAT(half, foothill::ToFloat16Bits, foothill::FromFloat16Bits);
+FOOTHILL_SHORT_FLOAT(bfloat16_t, foothill::ToBFloat16Bits, foothill::FromBFloat16Bits);
+#undef FOOTHILL_SHORT_FLOAT
+
+/// A tensor of these packs two to a byte, the first in the low bits.
+struct int4b_t {
+  int8_t storage;
+};
+
+namespace AscendC {
+using ::bfloat16_t;
+using ::half;
+using ::int4b_t;
+}  // namespace AscendC
+
+namespace foothill::model {
+
+enum class Type : uint8_t {
+  kBool,
+  kInt8,
+  kInt16,
+  kInt32,
+  kInt64,
+  kUInt8,
+  kUInt16,
+  kUInt32,
+  kUInt64,
+  kHalf,
+  kBFloat16,
+  kFloat,
+  kDouble,
+  kInt4,
+  kOther,  // It can be copied, and no more.
+};
+
+template <class Element>
+constexpr Type TypeOf() {
+  using T = std::remove_cv_t<Element>;
+  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+    const Type first = std::is_signed_v<T> ? Type::kInt8 : Type::kUInt8;
+    return static_cast<Type>(static_cast<int>(first) + __builtin_ctz(sizeof(T)));
+  }
+  if (std::is_same_v<T, bool>) return Type::kBool;
+  if (std::is_same_v<T, half>) return Type::kHalf;
+  if (std::is_same_v<T, bfloat16_t>) return Type::kBFloat16;
+  if (std::is_same_v<T, float>) return Type::kFloat;
+  if (std::is_same_v<T, double>) return Type::kDouble;
+  return std::is_same_v<T, int4b_t> ? Type::kInt4 : Type::kOther;
+}
+
+template <class T>
+inline constexpr int kBitsOf = TypeOf<T>() == Type::kInt4 ? 4 : 8 * sizeof(T);
+
+/// A scalar operand.
+struct Value {
+  template <class T>
+  static Value Of(const T& value) {
+    Value result{0, TypeOf<T>()};
+    __builtin_memcpy(&result.bits, &value, sizeof(T) < 8 ? sizeof(T) : 8);
+    return result;
+  }
+
+  uint64_t bits = 0;
+  Type type = Type::kOther;
+};
+
+}  // namespace foothill::model

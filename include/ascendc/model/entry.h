@@ -1,0 +1,91 @@
+// The keywords, and what a kernel learns from its launch.
+#pragma once
+
+#include "site.h"
+
+// foothill-cc defines it to find the kernels.
+#ifndef __global__
+#define __global__
+#endif
+#define __aicore__
+#define __gm__
+#define __ubuf__
+#define GM_ADDR __gm__ uint8_t*
+
+#ifndef __CCE_AICORE__
+#define __CCE_AICORE__ 220
+#endif
+#ifndef __DAV_C220_VEC__
+#define __DAV_C220_VEC__
+#endif
+
+/// Every block is a vector core.
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+
+enum KernelMetaType : uint8_t {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+};
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(KernelMetaType{type})
+#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+
+namespace foothill::model {
+
+inline constexpr int64_t kSystemWorkspaceBytes = 16 << 20;
+
+struct Block {
+  int64_t index = 0;
+  int64_t count = 1;
+  uint64_t tiling_key = 0;
+  uint8_t* system_workspace = nullptr;
+  void* pipe = nullptr;  // The live TPipe.
+};
+
+/// The block that the calling thread is running.
+FOOTHILL_MODEL_API Block& ThisBlock();
+
+/// Reads a struct that the host made. What the memory lacks of it is zero.
+FOOTHILL_MODEL_API void LoadTiling(void* tiling, size_t bytes, const void* source, Site site);
+
+template <class T>
+T TilingAt(const void* source, FOOTHILL_SITE) {
+  T tiling{};
+  LoadTiling(&tiling, sizeof tiling, source, site);
+  return tiling;
+}
+
+}  // namespace foothill::model
+
+#define TILING_KEY_IS(key) (::foothill::model::ThisBlock().tiling_key == static_cast<uint64_t>(key))
+#define GET_TILING_DATA_WITH_STRUCT(type, name, source) \
+  type name = ::foothill::model::TilingAt<type>(source)
+
+/// Needs REGISTER_TILING_DEFAULT before it, or else FoothillTilingData as a name for the struct.
+#define GET_TILING_DATA(name, source) GET_TILING_DATA_WITH_STRUCT(FoothillTilingData, name, source)
+#define REGISTER_TILING_DEFAULT(type) using FoothillTilingData [[maybe_unused]] = type
+#define REGISTER_TILING_FOR_TILINGKEY(condition, type) \
+  static_assert(std::is_trivially_copyable_v<type>, "tiling data must be a plain struct")
+
+namespace AscendC {
+
+inline int64_t GetBlockIdx() { return foothill::model::ThisBlock().index; }
+inline int64_t GetBlockNum() { return foothill::model::ThisBlock().count; }
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetTaskRation() { return 1; }
+
+inline uint8_t* GetSysWorkSpacePtr() { return foothill::model::ThisBlock().system_workspace; }
+inline void SetSysWorkspace(uint8_t* workspace) {
+  foothill::model::ThisBlock().system_workspace = workspace;
+}
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+  return workspace == nullptr ? nullptr : workspace + foothill::model::kSystemWorkspaceBytes;
+}
+
+}  // namespace AscendC
+
+using AscendC::GetSysWorkSpacePtr;

@@ -1,0 +1,149 @@
+// Launching a kernel from the host. A launch has ended when its call returns.
+#pragma once
+
+#include <utility>
+
+#include "site.h"
+
+namespace foothill::model {
+
+/// A kernel with its arguments: what each block runs.
+struct BoundKernel {
+  template <class Body>
+  BoundKernel(const char* kernel, const Body& body)
+      : name(kernel),
+        run([](const void* bound) { (*static_cast<const Body*>(bound))(); }),
+        context(&body) {}
+
+  const char* name;
+  void (*run)(const void* context);
+  const void* context;
+};
+
+/// Returns an aclError. The stream's next synchronisation fails with it too.
+FOOTHILL_MODEL_API int LaunchOnStream(const BoundKernel& kernel, int64_t blocks, void* stream);
+FOOTHILL_MODEL_API void LaunchOrExit(const BoundKernel& kernel, int64_t blocks);
+
+/// From now on aclrtMalloc marks new memory, so that the checkers know what was never written.
+FOOTHILL_MODEL_API bool MarkNewMemory();
+
+/// Only a program that launches kernels instantiates this, and so pays for the marking.
+template <class>
+inline const bool kMarksNewMemory = MarkNewMemory();
+
+/// What foothill-cc makes of `kernel<<<blocks, nullptr, stream>>>`.
+template <class Kernel>
+auto Configure(const char* name, Kernel kernel, int64_t blocks, const void* /*l2ctrl*/ = nullptr,
+               void* stream = nullptr) {
+  static_cast<void>(&kMarksNewMemory<Kernel>);
+  return [=](auto... arguments) {
+    return LaunchOnStream({name, [&] { kernel(arguments...); }}, blocks, stream);
+  };
+}
+
+template <class Kernel, class... Arguments>
+void RunOrExit(const char* name, Kernel kernel, int64_t blocks, Arguments... arguments) {
+  LaunchOrExit({name, [&] { kernel(arguments...); }}, blocks);
+}
+
+/// An argument of ACLRT_LAUNCH_KERNEL, whose caller does not see the kernel's declaration.
+struct Argument {
+  enum class Kind : uint8_t { kPointer, kInteger, kReal, kStruct };
+
+  template <class T>
+  static constexpr Kind KindOf() {
+    if (std::is_pointer_v<T> || std::is_null_pointer_v<T>) return Kind::kPointer;
+    if (std::is_integral_v<T> || std::is_enum_v<T>) return Kind::kInteger;
+    return std::is_convertible_v<T, double> ? Kind::kReal : Kind::kStruct;
+  }
+
+  template <class T>
+  static Argument Of(const T& value) {
+    Argument argument = {KindOf<T>(), sizeof(T)};
+    if constexpr (KindOf<T>() == Kind::kPointer) {
+      argument.pointer = value;
+    } else if constexpr (KindOf<T>() == Kind::kStruct) {
+      argument.pointer = &value;
+    } else {
+      argument.real = static_cast<double>(value);
+      if constexpr (KindOf<T>() == Kind::kInteger) argument.integer = static_cast<int64_t>(value);
+    }
+    return argument;
+  }
+
+  template <class T>
+  T As() const {
+    if constexpr (KindOf<T>() == Kind::kPointer) {
+      return static_cast<T>(const_cast<void*>(pointer));
+    } else if constexpr (KindOf<T>() == Kind::kInteger) {
+      return static_cast<T>(integer);
+    } else if constexpr (KindOf<T>() == Kind::kReal) {
+      return static_cast<T>(real);
+    } else {
+      return *static_cast<const T*>(pointer);
+    }
+  }
+
+  Kind kind;
+  size_t bytes;
+  const void* pointer = nullptr;
+  int64_t integer = 0;
+  double real = 0;
+};
+
+/// What foothill-cc puts beside a kernel's definition.
+struct KernelStub {
+  const char* name;
+  const Argument* parameters;  // Only their kinds and sizes.
+  size_t count;
+  void (*call)(const Argument* arguments);
+};
+
+template <auto kKernel, class = decltype(kKernel)>
+struct StubOf;
+
+template <auto kKernel, class Result, bool kNoexcept, class... Parameters>
+struct StubOf<kKernel, Result (*)(Parameters...) noexcept(kNoexcept)> {
+  static constexpr Argument kParameters[] = {
+      {Argument::KindOf<std::decay_t<Parameters>>(), sizeof(Parameters)}..., {}};
+
+  template <size_t... kIndex>
+  static void Call([[maybe_unused]] const Argument* arguments, std::index_sequence<kIndex...>) {
+    [](std::decay_t<Parameters>... values) {
+      kKernel(values...);
+    }(arguments[kIndex].template As<std::decay_t<Parameters>>()...);
+  }
+
+  static constexpr KernelStub Named(const char* name) {
+    return {name, kParameters, sizeof...(Parameters), [](const Argument* arguments) {
+              Call(arguments, std::index_sequence_for<Parameters...>());
+            }};
+  }
+};
+
+/// A struct may be given by value or by its address.
+FOOTHILL_MODEL_API int LaunchStub(const KernelStub& stub, int64_t blocks, void* stream,
+                                  const Argument* arguments, size_t count);
+
+template <class... Arguments>
+uint32_t CallStub(const KernelStub& stub, int64_t blocks, void* stream, Arguments... arguments) {
+  static_cast<void>(&kMarksNewMemory<void(Arguments...)>);
+  const Argument erased[] = {Argument::Of(arguments)..., {}};
+  return LaunchStub(stub, blocks, stream, erased, sizeof...(arguments));
+}
+
+}  // namespace foothill::model
+
+/// A kernel as an object, even if it is overloaded or its template arguments are deduced.
+#define FOOTHILL_KERNEL(...) \
+  [&](auto&... foothill_arguments) { __VA_ARGS__(foothill_arguments...); }
+
+/// All that an aclrtlaunch_<kernel>.h holds.
+#define FOOTHILL_DECLARE_STUB(kernel)                                                         \
+  extern "C" const ::foothill::model::KernelStub foothill_stub_##kernel;                      \
+  template <class... Arguments>                                                               \
+  uint32_t aclrtlaunch_##kernel(int64_t blocks, void* stream, Arguments... arguments) {       \
+    return ::foothill::model::CallStub(foothill_stub_##kernel, blocks, stream, arguments...); \
+  }
+
+#define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel

@@ -1,0 +1,135 @@
+// Instructions and routines that move elements within the Unified Buffer.
+#pragma once
+
+#include "../kernel_tiling/kernel_tiling.h"
+#include "lanes.h"
+
+namespace foothill::model {
+
+FOOTHILL_MODEL_API void GatherLanes(const Local& dst, const Local& src, const Local& offsets,
+                                    int64_t base, const Lanes& lanes, Site site);
+FOOTHILL_MODEL_API void SpreadToBlocks(const Local& dst, const Local& src, int64_t repeats,
+                                       Strides strides, Site site);
+FOOTHILL_MODEL_API void Expand(const Local& dst, const Local& src, int rank, int axis,
+                               const uint32_t* dst_shape, const uint32_t* src_shape, Site site);
+FOOTHILL_MODEL_API void TransposeSquare(const Local& dst, const Local& src, Site site);
+
+/// Of each row of `width` elements, the first `used` with margins. A negative margin cuts.
+struct Margins {
+  int64_t rows;
+  int64_t width;
+  int64_t used;
+  int64_t left;
+  int64_t right;
+};
+FOOTHILL_MODEL_API void ResizeRows(const char* name, const Local& dst, const Local& src,
+                                   const Margins& margins, Value filling, Site site);
+
+}  // namespace foothill::model
+
+namespace AscendC {
+
+/// `offsets` and `base` are in bytes.
+template <class T>
+void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+            const LocalTensor<uint32_t>& offsets, int64_t base, FOOTHILL_COUNT_PARAMETERS) {
+  foothill::model::GatherLanes(dst, src, offsets, base, FOOTHILL_COUNT_LANES, site);
+}
+
+template <class T, bool kSetMask = true>
+void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+            const LocalTensor<uint32_t>& offsets, int64_t base, foothill::model::Mask mask,
+            int64_t repeatTimes, int64_t dstRepStride, FOOTHILL_SITE) {
+  const foothill::model::Strides params = {1, dstRepStride};
+  foothill::model::GatherLanes(dst, src, offsets, base, FOOTHILL_REPEAT_LANES, site);
+}
+
+struct BrcbRepeatParams {
+  constexpr BrcbRepeatParams() = default;
+  constexpr BrcbRepeatParams(foothill::model::Integer dstBlock, foothill::model::Integer dstRepeat)
+      : dstBlkStride(dstBlock), dstRepStride(dstRepeat) {}
+
+  foothill::model::Field dstBlkStride = 1;
+  foothill::model::Field dstRepStride = 8;
+};
+
+/// Each repeat takes 8 elements, and fills a block with each.
+template <class T>
+void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeatTimes,
+          const BrcbRepeatParams& params, FOOTHILL_SITE) {
+  foothill::model::SpreadToBlocks(dst, src, repeatTimes, {params.dstBlkStride, params.dstRepStride},
+                                  site);
+}
+
+#define FOOTHILL_BROADCAST(name)                                                                \
+  template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>                   \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,     \
+            const uint32_t* srcShape, FOOTHILL_SITE) {                                          \
+    foothill::model::Expand(dst, src, kRank, kAxis, dstShape, srcShape, site);                  \
+  }                                                                                             \
+  template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>                   \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,     \
+            const uint32_t* srcShape, const LocalTensor<uint8_t>& /*scratch*/, FOOTHILL_SITE) { \
+    foothill::model::Expand(dst, src, kRank, kAxis, dstShape, srcShape, site);                  \
+  }
+FOOTHILL_BROADCAST(BroadCast)
+FOOTHILL_BROADCAST(Broadcast)
+#undef FOOTHILL_BROADCAST
+
+/// Of a matrix of 16 by 16.
+template <class T>
+void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, FOOTHILL_SITE) {
+  foothill::model::TransposeSquare(dst, src, site);
+}
+
+struct PadParams {
+  constexpr PadParams() = default;
+  constexpr PadParams(foothill::model::Integer left, foothill::model::Integer right,
+                      foothill::model::Integer value)
+      : leftPad(left), rightPad(right), padValue(static_cast<int32_t>(value)) {}
+
+  foothill::model::Field leftPad = 0;
+  foothill::model::Field rightPad = 0;
+  int32_t padValue = 0;
+};
+
+struct UnPadParams {
+  constexpr UnPadParams() = default;
+  constexpr UnPadParams(foothill::model::Integer left, foothill::model::Integer right)
+      : leftPad(left), rightPad(right) {}
+
+  foothill::model::Field leftPad = 0;
+  foothill::model::Field rightPad = 0;
+};
+
+template <class T>
+void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,
+         const PadTiling& tiling, FOOTHILL_SITE) {
+  foothill::model::ResizeRows(
+      "Pad", dst, src,
+      {tiling.srcHeight, tiling.srcWidth, tiling.srcOriWidth, params.leftPad, params.rightPad},
+      foothill::model::Value::Of(static_cast<T>(params.padValue)), site);
+}
+
+template <class T>
+void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,
+         const LocalTensor<uint8_t>& /*scratch*/, const PadTiling& tiling, FOOTHILL_SITE) {
+  Pad(dst, src, params, tiling, site);
+}
+
+template <class T>
+void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,
+           const UnPadTiling& tiling, FOOTHILL_SITE) {
+  foothill::model::ResizeRows("UnPad", dst, src,
+                              {tiling.srcHeight, tiling.srcWidth, tiling.srcWidth,
+                               -int64_t{params.leftPad}, -int64_t{params.rightPad}},
+                              {}, site);
+}
+
+template <class T>
+void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,
+           const LocalTensor<uint8_t>& /*scratch*/, const UnPadTiling& tiling, FOOTHILL_SITE) {
+  UnPad(dst, src, params, tiling, site);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,129 @@
+// Constants, and arithmetic on the scalar unit.
+#pragma once
+
+// The forms without "c" put abs and sqrt of every type into the global namespace.
+#include <math.h>
+#include <stdlib.h>
+
+#include "elements.h"
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+template <class A, class B>
+constexpr auto min(const A& a, const B& b) {
+  using T = std::common_type_t<A, B>;
+  return static_cast<T>(b) < static_cast<T>(a) ? static_cast<T>(b) : static_cast<T>(a);
+}
+
+template <class A, class B>
+constexpr auto max(const A& a, const B& b) {
+  using T = std::common_type_t<A, B>;
+  return static_cast<T>(a) < static_cast<T>(b) ? static_cast<T>(b) : static_cast<T>(a);
+}
+
+namespace AscendC {
+
+enum class RoundMode : uint8_t {
+  CAST_NONE,
+  CAST_RINT,
+  CAST_FLOOR,
+  CAST_CEIL,
+  CAST_ROUND,
+  CAST_TRUNC,
+  CAST_ODD,
+};
+
+}  // namespace AscendC
+
+namespace foothill::model {
+
+/// Takes what promotes to T. A kernel's own DivCeil, template or not, is then always the better
+/// match, and the call is never ambiguous.
+template <class T>
+struct Promoted {
+  template <class U, class P = decltype(+U()),
+            class = std::enable_if_t<std::is_integral_v<P> && TypeOf<P>() == TypeOf<T>()>>
+  constexpr Promoted(U given) : value(static_cast<T>(given)) {}
+
+  constexpr T Quotient(int64_t divisor) const {
+    const auto by = static_cast<T>(divisor);
+    return by == 0 ? 0 : value / by + (value % by > 0 ? 1 : 0);
+  }
+
+  T value;
+};
+
+FOOTHILL_MODEL_API Value CastValue(Value value, Type to, AscendC::RoundMode mode);
+
+}  // namespace foothill::model
+
+namespace AscendC {
+
+inline constexpr int32_t ONE_BLK_SIZE = 32;
+inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
+inline constexpr int32_t ONE_REPEAT_FLOAT_SIZE = 64;
+inline constexpr int32_t ONE_REPEAT_HALF_SIZE = 128;
+inline constexpr int32_t B32_DATA_NUM_PER_BLOCK = 8;
+inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
+inline constexpr int32_t B32_BYTE_SIZE = 4;
+inline constexpr uint64_t FULL_MASK = ~uint64_t{0};
+inline constexpr uint64_t MASK_PLACEHOLDER = 0;
+inline constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
+
+// The result has the type of `a`, and is 0 if `b` is.
+#define FOOTHILL_ROUNDING_UP(T)                                                     \
+  constexpr T DivCeil(foothill::model::Promoted<T> a, foothill::model::Integer b) { \
+    return a.Quotient(b);                                                           \
+  }                                                                                 \
+  constexpr T Ceil(foothill::model::Promoted<T> a, foothill::model::Integer b) {    \
+    return a.Quotient(b);                                                           \
+  }                                                                                 \
+  constexpr T AlignUp(foothill::model::Promoted<T> a, foothill::model::Integer b) { \
+    return a.Quotient(b) * static_cast<T>(b.value);                                 \
+  }
+FOOTHILL_ROUNDING_UP(int32_t)
+FOOTHILL_ROUNDING_UP(uint32_t)
+FOOTHILL_ROUNDING_UP(int64_t)
+FOOTHILL_ROUNDING_UP(uint64_t)
+#undef FOOTHILL_ROUNDING_UP
+
+template <class A, class B>
+struct IsSameType : std::is_same<A, B> {};
+
+struct AscendCUtils {
+  static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
+};
+
+template <class From, class To, RoundMode kMode>
+To ScalarCast(From value) {
+  const auto cast = foothill::model::CastValue(foothill::model::Value::Of(value),
+                                               foothill::model::TypeOf<To>(), kMode);
+  To result;
+  __builtin_memcpy(static_cast<void*>(&result), &cast.bits, sizeof result);
+  return result;
+}
+
+inline float ToFloat(bfloat16_t value) { return value; }
+inline bfloat16_t ToBfloat16(float value) { return value; }
+
+/// The place of the lowest bit that equals kBit, or -1.
+template <int kBit>
+int64_t ScalarGetSFFValue(uint64_t value) {
+  return __builtin_ffsll(static_cast<int64_t>(kBit == 0 ? ~value : value)) - 1;
+}
+
+template <int kBit>
+int64_t ScalarGetCountOfValue(uint64_t value) {
+  return __builtin_popcountll(kBit == 0 ? ~value : value);
+}
+
+inline int64_t ScalarCountLeadingZero(uint64_t value) {
+  return value == 0 ? 64 : __builtin_clzll(value);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,219 @@
+// Handles to the Unified Buffer and to global memory.
+#pragma once
+
+#include "elements.h"
+
+namespace foothill::model {
+
+/// The bytes of `count` elements. It saturates, so that no wild index wraps into range.
+constexpr int64_t BytesOf(int64_t count, int bits) {
+  const int64_t limit = (int64_t{1} << 58) / bits;
+  return (count > limit ? limit : count < -limit ? -limit : count) * bits / 8;
+}
+
+/// A LocalTensor without its type.
+struct Local {
+  int64_t address = 0;
+  int64_t bytes = 0;
+  uint32_t buffer = 0;      // 0 for a tensor that was never given one.
+  uint32_t generation = 0;  // Of a queue's buffer: which AllocTensor this came from.
+  Type type = Type::kOther;
+  int bits = 8;  // Of one element.
+};
+
+/// A GlobalTensor without its type.
+struct Global {
+  uintptr_t origin = 0;   // What SetGlobalBuffer was given.
+  int64_t declared = -1;  // Its size in bytes, if it had one.
+  int64_t offset = 0;
+  Type type = Type::kOther;
+  int bits = 8;
+};
+
+/// A reference may be read or written, and the model does not see which.
+enum class ScalarUse : uint8_t { kGet, kSet, kReference };
+
+/// These copy the element to or from `value`, or give its address. Null if the access is refused.
+FOOTHILL_MODEL_API void* AccessElement(const Local& tensor, int64_t index, ScalarUse use,
+                                       void* value, Site site);
+FOOTHILL_MODEL_API void* AccessElement(const Global& tensor, int64_t index, ScalarUse use,
+                                       void* value, Site site);
+
+FOOTHILL_MODEL_API Local PlaceTensor(int64_t address, int64_t bytes, Site site);
+FOOTHILL_MODEL_API void* RawPointer(const Local& tensor, Site site);
+
+template <class T, class Handle>
+T GetElement(const Handle& tensor, int64_t index, Site site) {
+  std::remove_cv_t<T> value{};
+  AccessElement(tensor, index, ScalarUse::kGet, &value, site);
+  return value;
+}
+
+template <class T, class Handle>
+T& ReferToElement(const Handle& tensor, int64_t index, Site site) {
+  static thread_local std::remove_cv_t<T> nowhere{};
+  void* element = AccessElement(tensor, index, ScalarUse::kReference, nullptr, site);
+  return element != nullptr ? *static_cast<T*>(element) : nowhere;
+}
+
+}  // namespace foothill::model
+
+namespace AscendC {
+
+enum class TPosition : uint8_t { GM, VECIN, VECOUT, VECCALC, LCM = VECCALC };
+using QuePosition = TPosition;
+
+enum class Hardware : uint8_t { GM, UB };
+enum class CacheMode : uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_PERSISTENT };
+enum class CacheRwMode : uint8_t { READ = 1, WRITE, RW };
+
+template <class T>
+class LocalTensor {
+ public:
+  using PrimType = T;
+
+  LocalTensor() : LocalTensor(foothill::model::Local()) {}
+
+  LocalTensor(TPosition /*position*/, int64_t address, int64_t elements, FOOTHILL_SITE)
+      : LocalTensor(foothill::model::PlaceTensor(address, Bytes(elements), site)) {}
+
+  explicit LocalTensor(const foothill::model::Local& handle) : handle_(handle) {
+    handle_.type = foothill::model::TypeOf<T>();
+    handle_.bits = foothill::model::kBitsOf<T>;
+  }
+
+  operator const foothill::model::Local&() const { return handle_; }
+
+  LocalTensor operator[](int64_t offset) const {
+    LocalTensor rest = *this;
+    rest.handle_.address += Bytes(offset);
+    rest.handle_.bytes -= Bytes(offset);
+    return rest;
+  }
+
+  T GetValue(int64_t index, FOOTHILL_SITE) const {
+    return foothill::model::GetElement<T>(handle_, index, site);
+  }
+
+  template <class U = T>
+  void SetValue(int64_t index, U value, FOOTHILL_SITE) const {
+    auto element = static_cast<T>(value);
+    foothill::model::AccessElement(handle_, index, foothill::model::ScalarUse::kSet, &element,
+                                   site);
+  }
+
+  T& operator()(int64_t index, FOOTHILL_SITE) const {
+    return foothill::model::ReferToElement<T>(handle_, index, site);
+  }
+
+  template <class U>
+  LocalTensor<U> ReinterpretCast() const {
+    return LocalTensor<U>(handle_);
+  }
+
+  uint32_t GetSize() const { return static_cast<uint32_t>(handle_.bytes * 8 / handle_.bits); }
+  uint32_t GetLength() const { return static_cast<uint32_t>(handle_.bytes); }
+  void SetSize(int64_t elements) { handle_.bytes = Bytes(elements); }
+
+  /// The model sees nothing that is done through it, and takes the tensor as written.
+  T* GetPhyAddr(int64_t offset = 0, FOOTHILL_SITE) const {
+    return static_cast<T*>(foothill::model::RawPointer((*this)[offset], site));
+  }
+
+ private:
+  static constexpr int64_t Bytes(int64_t elements) {
+    return foothill::model::BytesOf(elements, foothill::model::kBitsOf<T>);
+  }
+
+  foothill::model::Local handle_;
+};
+
+template <class T>
+class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  GlobalTensor() { SetGlobalBuffer(nullptr); }
+
+  void SetGlobalBuffer(T* data) {
+    handle_ = {reinterpret_cast<uintptr_t>(data), -1, 0, foothill::model::TypeOf<T>(),
+               foothill::model::kBitsOf<T>};
+  }
+
+  void SetGlobalBuffer(T* data, int64_t elements) {
+    SetGlobalBuffer(data);
+    handle_.declared = foothill::model::BytesOf(elements, handle_.bits);
+  }
+
+  operator const foothill::model::Global&() const { return handle_; }
+
+  GlobalTensor operator[](int64_t offset) const {
+    GlobalTensor rest = *this;
+    rest.handle_.offset += foothill::model::BytesOf(offset, handle_.bits);
+    return rest;
+  }
+
+  T GetValue(int64_t index, FOOTHILL_SITE) const {
+    return foothill::model::GetElement<T>(handle_, index, site);
+  }
+
+  void SetValue(int64_t index, std::remove_cv_t<T> value, FOOTHILL_SITE) const {
+    foothill::model::AccessElement(handle_, index, foothill::model::ScalarUse::kSet, &value, site);
+  }
+
+  T& operator()(int64_t index, FOOTHILL_SITE) const {
+    return foothill::model::ReferToElement<T>(handle_, index, site);
+  }
+
+  uint64_t GetSize() const {
+    const int64_t bytes = handle_.declared - handle_.offset;
+    return handle_.declared < 0 || bytes < 0 ? 0 : bytes * 8 / handle_.bits;
+  }
+
+  T* GetPhyAddr(int64_t offset = 0) const {
+    return reinterpret_cast<T*>(handle_.origin + (*this)[offset].handle_.offset);
+  }
+
+  /// The model has no L2 cache.
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode /*mode*/) const {}
+
+ private:
+  foothill::model::Global handle_;
+};
+
+/// Hands out consecutive addresses, for kernels that have no TPipe.
+template <Hardware = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  explicit LocalMemAllocator(uint32_t address = 0) : next_(address) {}
+
+  template <class T>
+  LocalTensor<T> Alloc(int64_t elements, FOOTHILL_SITE) {
+    const LocalTensor<T> tensor(TPosition::VECCALC, next_, elements, site);
+    next_ += (tensor.GetLength() + 31) / 32 * 32;
+    return tensor;
+  }
+
+  template <class T, uint32_t kElements>
+  LocalTensor<T> Alloc(FOOTHILL_SITE) {
+    return Alloc<T>(kElements, site);
+  }
+
+  template <TPosition, class T>
+  LocalTensor<T> Alloc(int64_t elements, FOOTHILL_SITE) {
+    return Alloc<T>(elements, site);
+  }
+
+  template <TPosition, class T, uint32_t kElements>
+  LocalTensor<T> Alloc(FOOTHILL_SITE) {
+    return Alloc<T>(kElements, site);
+  }
+
+  uint32_t GetCurAddr() const { return next_; }
+
+ private:
+  uint32_t next_;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,103 @@
+// Global memory that nobody has written: as the start of an atomic sum, or left in an output. The
+// host writes without the model seeing it, so the sign is the mark that new memory gets.
+#include <map>
+
+#include "aicore/checkers/checkers.h"
+#include "runtime/memory.h"
+
+namespace foothill::aicore {
+namespace {
+
+class FreshMemory : public Observer {
+ public:
+  void OnIssue(Core& core, const Issue& issue) override {
+    for (const GlobalAccess& access : issue.global) {
+      if (!access.writes()) continue;
+      if (access.atomic != Atomic::kNone) CheckAtomic(core, issue.origin, access);
+      const std::lock_guard lock(mutex_);
+      if (written_.size() > kMaxRanges) return;
+      written_.Assign(access.bytes, true);
+      targets_.insert(
+          {access.region.begin, {access.region, access.At(access.region.begin), issue.origin}});
+    }
+  }
+
+  void OnFinish(Grid& grid) override {
+    if (written_.size() > kMaxRanges) return;
+    for (const Region& region : grid.regions()) {
+      const std::vector<Range> gaps = Gaps(region.bytes);
+      if (region.is_output && !gaps.empty()) Unwritten(grid, gaps[0], region.bytes, {});
+    }
+    if (!grid.regions().empty()) return;
+    for (const auto& [begin, target] : targets_) CheckAllocation(grid, target);
+  }
+
+ private:
+  struct Target {
+    Range region;
+    const std::byte* memory;
+    Origin writer;
+  };
+
+  static void CheckAtomic(Core& core, const Origin& origin, const GlobalAccess& access) {
+    const int64_t size = std::min<int64_t>(access.bytes.size(), 4);
+    if (!IsFresh({access.memory, static_cast<size_t>(size)}) &&
+        !IsFresh({access.At(access.bytes.end - size), static_cast<size_t>(size)})) {
+      return;
+    }
+    core.Add({Severity::kWarning,
+              "uninitialized",
+              "an atomic store combines with global memory that was never written",
+              core.grid.Describe(access.bytes, access.region),
+              {{"set", core.modes.atomic_origin}, {"write", origin}},
+              "new memory holds garbage",
+              "clear it first, with aclrtMemset or with Fill and SyncAll; or call SetAtomicNone if "
+              "this was to be a plain store"});
+  }
+
+  std::vector<Range> Gaps(Range region) const {
+    std::vector<Range> gaps;
+    int64_t next = region.begin;
+    written_.ForEach(region, [&](Range part, bool /*written*/) {
+      if (part.begin > next) gaps.push_back({next, part.begin});
+      next = part.end;
+    });
+    if (next < region.end) gaps.push_back({next, region.end});
+    return gaps;
+  }
+
+  /// A direct launch does not say which allocations are outputs. One that the kernel mostly
+  /// fills is taken to be one, and may be padded to a whole block.
+  void CheckAllocation(Grid& grid, const Target& target) const {
+    const Range region = target.region;
+    const std::vector<Range> gaps = Gaps(region);
+    int64_t missing = 0;
+    for (const Range gap : gaps) missing += gap.size();
+    if (missing > region.size() / 2) return;
+    for (const Range gap : gaps) {
+      const bool padding = gap.size() < kBlockBytes &&
+                           (gap.end - region.begin) % kBlockBytes == 0 && gap.end == region.end;
+      if (!padding &&
+          IsFresh({target.memory + (gap.begin - region.begin), static_cast<size_t>(gap.size())})) {
+        return Unwritten(grid, gap, region, {{"write", target.writer}});
+      }
+    }
+  }
+
+  static void Unwritten(Grid& grid, Range gap, Range region, std::vector<Party> writer) {
+    grid.reports.Add(-1,
+                     {Severity::kWarning, "unwritten-output", "part of an output is never written",
+                      grid.Describe(gap, region), std::move(writer), "on a device it holds garbage",
+                      "see that the tiling covers the remainder of each division"});
+  }
+
+  std::mutex mutex_;
+  RangeMap<bool> written_;
+  std::map<int64_t, Target> targets_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> CheckFreshMemory() { return std::make_unique<FreshMemory>(); }
+
+}  // namespace foothill::aicore

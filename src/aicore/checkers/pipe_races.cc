@@ -1,0 +1,121 @@
+// Races between the pipes of one core, in the Unified Buffer.
+#include <fmt/format.h>
+
+#include "aicore/checkers/checkers.h"
+
+namespace foothill::aicore {
+namespace {
+
+constexpr PerPipe<const char*> kActors = {"the scalar unit", "the vector pipe", "a copy in",
+                                          "a copy out"};
+
+std::string Remedy(Pipe from, Pipe to) {
+  if (from == to) {
+    return fmt::format("put PipeBarrier<PIPE_{}>() between the two", kPipeNames[from]);
+  }
+  const std::string flag =
+      fmt::format("SetFlag and WaitFlag of HardEvent::{}_{}", kPipeNames[from], kPipeNames[to]);
+  if ((from == kLoad && to == kVector) || (from == kVector && to == kStore)) {
+    return fmt::format(
+        "EnQue the tensor after the first and DeQue it before the second, in a {} "
+        "queue; or use {}",
+        from == kLoad ? "VECIN" : "VECOUT", flag);
+  }
+  if ((from == kVector && to == kLoad) || (from == kStore && to == kVector)) {
+    return fmt::format("FreeTensor after the first and AllocTensor before the second; or use {}",
+                       flag);
+  }
+  return fmt::format("put {} between the two", flag);
+}
+
+class PipeRaces : public Observer {
+ public:
+  void OnIssue(Core& core, const Issue& issue) override {
+    for (const LocalAccess& access : issue.local) {
+      history_.ForEach(access.bytes, [&](Range part, const Uses& uses) {
+        Check(core, uses.write, true, issue.origin, access, part);
+        if (!access.writes) return;
+        for (const Stamp& read : uses.reads) Check(core, read, false, issue.origin, access, part);
+      });
+    }
+    const Pipe pipe = issue.origin.pipe;
+    const Stamp stamp = {issue.origin, core.pipes.epoch(pipe)};
+    for (const LocalAccess& access : issue.local) {
+      if (access.writes) continue;
+      history_.Update(access.bytes, [&](Uses& uses) { uses.reads[pipe] = stamp; });
+    }
+    for (const LocalAccess& access : issue.local) {
+      if (access.writes) history_.Assign(access.bytes, {stamp});
+    }
+  }
+
+ private:
+  struct Stamp {
+    bool operator==(const Stamp&) const = default;
+
+    Origin origin;
+    int64_t epoch = 0;  // Which every pipe follows.
+  };
+
+  struct Uses {
+    bool operator==(const Uses&) const = default;
+
+    Stamp write;
+    PerPipe<Stamp> reads = {};  // The last of each pipe since then.
+  };
+
+  static void Check(Core& core, const Stamp& earlier, bool wrote, const Origin& now,
+                    const LocalAccess& access, Range part) {
+    const Pipe from = earlier.origin.pipe;
+    if (core.pipes.Follows(now.pipe, from, earlier.epoch)) return;
+    const bool scalar = from == kScalar || now.pipe == kScalar;
+    if (from == now.pipe && (scalar || (from == kVector && now.site.auto_sync))) return;
+    if (scalar && now.site.auto_sync) {
+      // The vendor's compiler puts a flag here, which then protects other data too.
+      return core.pipes.Order(from, now.pipe);
+    }
+    if (core.open_waits > 0) return;  // The order is not known until their sets come.
+
+    Report report = PipeRace({RoleOf(wrote), earlier.origin}, {RoleOf(access.writes), now},
+                             core.ub.Describe(part, access.buffer));
+    if (core.ub.Find(access.buffer)->order_unconfirmed) {
+      report.severity = Severity::kWarning;
+      report.note = "a VECCALC queue is believed to order nothing";
+    }
+    core.Add(std::move(report));
+  }
+
+  RangeMap<Uses> history_;
+};
+
+}  // namespace
+
+Report PipeRace(const Party& earlier, const Party& later, std::string place) {
+  const Pipe from = earlier.origin.pipe;
+  const Pipe to = later.origin.pipe;
+  const bool wrote = std::string_view(earlier.role) == "write";
+  const bool writes = std::string_view(later.role) == "write";
+  const bool two_copies = from == to && from != kVector;
+  const bool certain = !two_copies && earlier.origin.pipe_confirmed && later.origin.pipe_confirmed;
+  const char* cause = two_copies ? "two copies on one pipe are not known to keep their order"
+                      : from == to || from == kScalar || to == kScalar
+                          ? "auto-sync is off and nothing orders the two"
+                          : "no queue or flag orders these pipes";
+  const char* effect = !writes ? "read stale data"
+                       : wrote ? "keep either value"
+                               : "overwrite data before it is read";
+  return {
+      certain ? Severity::kError : Severity::kWarning,
+      "pipe-race",
+      fmt::format("{} {} bytes that {} may still be {}", kActors[to], writes ? "writes" : "reads",
+                  from == to ? "an earlier instruction of its pipe" : kActors[from],
+                  wrote ? "writing" : "reading"),
+      std::move(place),
+      {earlier, later},
+      fmt::format("{}, so a device may {}", cause, effect),
+      Remedy(from, to)};
+}
+
+std::unique_ptr<Observer> CheckPipeRaces() { return std::make_unique<PipeRaces>(); }
+
+}  // namespace foothill::aicore

@@ -1,0 +1,131 @@
+// Follows garbage through the Unified Buffer. Computing on it is common and harmless; it is a
+// mistake once it reaches global memory or the scalar unit.
+#include <fmt/format.h>
+
+#include "aicore/checkers/checkers.h"
+
+namespace foothill::aicore {
+namespace {
+
+class UndefinedData : public Observer {
+ public:
+  UndefinedData() { undefined_.Assign(Range{0, kUbBytes}.Bits(), {"never written"}); }
+
+  void OnIssue(Core& core, const Issue& issue) override {
+    const Pipe pipe = issue.origin.pipe;
+    if ((pipe != kStore && pipe != kScalar) || core.refusals > 0 || core.open_waits > 0) return;
+    for (const LocalAccess& access : issue.local) {
+      if (access.writes) continue;
+      std::optional<Piece> found;
+      int64_t undefined_bits = 0;
+      undefined_.ForEach(access.bytes.Bits(), [&](Range bits, const Taint& taint) {
+        undefined_bits += bits.size();
+        if (!found && bits.size() >= 8) found = {bits, taint};
+      });
+      // The last bits of a comparison's result may share a byte or a word with good ones.
+      if (pipe == kScalar && undefined_bits < access.bytes.Bits().size()) continue;
+      if (found) return core.Add(Describe(core, issue, access, *found));
+    }
+  }
+
+  void OnFlow(const Origin& origin, const Flow& flow) override {
+    const int64_t width = flow.result.size() / flow.lanes;
+    results_.clear();
+    for (const Range source : flow.sources) {
+      const int64_t source_width = source.size() / flow.lanes;
+      undefined_.ForEach(source, [&](Range bits, const Taint& taint) {
+        const Range lanes = {(bits.begin - source.begin) / source_width * width,
+                             DivideUp(bits.end - source.begin, source_width) * width};
+        results_.push_back({lanes + flow.result.begin, taint.ReadBy(origin)});
+      });
+    }
+    if (!flow.adds_to_last) undefined_.Erase(flow.result);
+    Commit();
+  }
+
+  void OnShuffle(const Origin& origin, const Shuffle& shuffle) override {
+    std::vector<Piece> sources;
+    for (const Range source : shuffle.sources) {
+      undefined_.ForEach(source, [&](Range bits, const Taint& taint) {
+        sources.push_back({bits, taint.ReadBy(origin)});
+      });
+    }
+    results_.clear();
+    if (!sources.empty()) FollowLanes(shuffle, sources);
+    undefined_.Erase(shuffle.result);
+    Commit();
+  }
+
+  void OnSpoil(const Origin& origin, Range bits, const char* what) override {
+    undefined_.Assign(bits, {what, origin});
+  }
+
+ private:
+  struct Taint {
+    bool operator==(const Taint&) const = default;
+
+    Taint ReadBy(const Origin& origin) const {
+      return {what, maker, first_reader.name == nullptr ? origin : first_reader};
+    }
+
+    const char* what = nullptr;
+    Origin maker = {};
+    Origin first_reader = {};
+  };
+
+  struct Piece {
+    Range bits;
+    Taint taint;
+  };
+
+  void FollowLanes(const Shuffle& shuffle, std::vector<Piece>& sources) {
+    const auto end_of = [](const Piece& piece) { return piece.bits.end; };
+    std::ranges::sort(sources, {}, end_of);
+    const int64_t width = shuffle.result.size() / shuffle.lanes;
+    for (int64_t lane = 0; lane < shuffle.lanes; ++lane) {
+      const int64_t source = shuffle.source_of(lane);
+      const auto piece = std::ranges::upper_bound(sources, source, {}, end_of);
+      if (source < 0 || piece == sources.end() || piece->bits.begin >= source + width) continue;
+      const Range bits = Range::Sized(shuffle.result.begin + lane * width, width);
+      if (!results_.empty() && results_.back().bits.end == bits.begin) {
+        results_.back().bits.end = bits.end;
+      } else {
+        results_.push_back({bits, piece->taint});
+      }
+    }
+  }
+
+  void Commit() {
+    for (const Piece& piece : results_) undefined_.Assign(piece.bits, piece.taint);
+  }
+
+  static Report Describe(const Core& core, const Issue& issue, const LocalAccess& access,
+                         const Piece& piece) {
+    const auto& [what, maker, reader] = piece.taint;
+    std::string note = fmt::format(
+        "{} {}", reader.name == nullptr ? "the bytes are" : "it comes from bytes that are", what);
+    if (maker.name != nullptr)
+      note += fmt::format(" by {} at {}", maker.name, ToString(maker.site));
+    std::vector<Party> parties = {{"read", issue.origin}};
+    if (reader.name != nullptr) parties.insert(parties.begin(), {"read", reader});
+    return {Severity::kError,
+            "uninitialized",
+            issue.origin.pipe == kStore ? "undefined data is stored to global memory"
+                                        : "the scalar unit reads undefined data",
+            core.ub.Describe(piece.bits.Bytes(), access.buffer),
+            std::move(parties),
+            std::move(note),
+            issue.hint != nullptr
+                ? issue.hint
+                : "fill those bytes first, or keep them out with a smaller count or a mask"};
+  }
+
+  RangeMap<Taint> undefined_;  // By bit.
+  std::vector<Piece> results_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> CheckUndefinedData() { return std::make_unique<UndefinedData>(); }
+
+}  // namespace foothill::aicore

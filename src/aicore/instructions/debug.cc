@@ -1,0 +1,87 @@
+#include "model/debug.h"
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+
+#include "aicore/instructions/numbers.h"
+
+namespace foothill::model {
+namespace {
+
+using namespace aicore;
+
+std::string Text(Type type, const std::byte* element) {
+  if (kIntegers.contains(type)) {
+    int64_t value = 0;
+    ConvertElements(type, element, Type::kInt64, &value, 1);
+    return type == Type::kUInt64 ? fmt::format("{}", static_cast<uint64_t>(value))
+                                 : fmt::format("{}", value);
+  }
+  double value = 0;
+  ConvertElements(type, element, Type::kDouble, &value, 1);
+  return type == Type::kDouble ? fmt::format("{}", value)
+                               : fmt::format("{}", static_cast<float>(value));
+}
+
+void PrintElements(Instruction& instruction, Type type, const std::byte* data, int64_t tag,
+                   int64_t count, const AscendC::ShapeInfo& shape) {
+  const int64_t last = shape.shapeDim > 0 ? shape.shape[std::min<int>(shape.shapeDim, 8) - 1] : 0;
+  const int64_t row = last > 0 ? last : count;
+  std::string text = fmt::format("DumpTensor {} on core {}: {} of {}\n", tag,
+                                 instruction.core.index(), count, NameOf(type));
+  for (int64_t i = 0; i < count; ++i) {
+    text += (i % row == 0 ? "[" : ", ") + Text(type, data + i * SizeOf(type));
+    if ((i + 1) % row == 0 || i + 1 == count) text += "]\n";
+  }
+  std::fputs(text.c_str(), stdout);
+}
+
+void CheckDump(Instruction& instruction, Type type, int64_t count) {
+  CheckType(instruction, type, {kComputable, true});
+  instruction.Require("count", count, 1, kMaxLanes);
+}
+
+}  // namespace
+
+void Print(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  std::vprintf(format, arguments);
+  va_end(arguments);
+}
+
+void Dump(const Local& tensor, int64_t tag, int64_t count, const AscendC::ShapeInfo& shape,
+          Site site) {
+  Execute("DumpTensor", site, kScalar, [&](Instruction& instruction) {
+    CheckDump(instruction, tensor.type, count);
+    const std::byte* data = instruction.Open("tensor", tensor, Elements(tensor, count), 1);
+    PrintElements(instruction, tensor.type, data, tag, count, shape);
+  });
+}
+
+void Dump(const Global& tensor, int64_t tag, int64_t count, const AscendC::ShapeInfo& shape,
+          Site site) {
+  Execute("DumpTensor", site, kScalar, [&](Instruction& instruction) {
+    CheckDump(instruction, tensor.type, count);
+    const auto place = instruction.Open("tensor", tensor, Elements(tensor, count), false);
+    PrintElements(instruction, tensor.type, place.data, tag, count, shape);
+  });
+}
+
+void FailAssertion(const char* condition, Site site) {
+  Execute("ASSERT", site, kScalar, [&](Instruction& instruction) {
+    instruction.Stop(
+        instruction.Finding(Severity::kError, "assertion", fmt::format("{} fails", condition)));
+  });
+}
+
+void RefuseAsAbsent(const char* name, Site site) {
+  Execute(name, site, kVector, [&](Instruction& instruction) {
+    instruction.Stop(instruction.Finding(Severity::kError, "unsupported",
+                                         fmt::format("{} belongs to chips before Atlas A2", name),
+                                         "use Sort32 and MrgSort"));
+  });
+}
+
+}  // namespace foothill::model

@@ -1,0 +1,149 @@
+// What the scalar unit does to memory.
+#include <bit>
+#include <cstring>
+
+#include "aicore/instructions/instruction.h"
+#include "model/entry.h"
+#include "model/tensor_list.h"
+
+namespace foothill::model {
+namespace {
+
+using namespace aicore;
+
+constexpr const char* kUseNames[] = {"GetValue", "SetValue", "operator()"};
+
+template <class Tensor>
+Range ElementAt(const Tensor& tensor, int64_t index) {
+  return Range::Sized(BytesOf(index, tensor.bits), DivideUp(tensor.bits, 8));
+}
+
+void Transfer(ScalarUse use, std::byte* element, void* value, int64_t size) {
+  if (use == ScalarUse::kGet) std::memcpy(value, element, size);
+  if (use == ScalarUse::kSet) std::memcpy(element, value, size);
+}
+
+/// The bytes that may be read from `source` on. The host's own memory has no known end.
+int64_t Readable(Instruction& instruction, const char* name, const void* source) {
+  if (source == nullptr) instruction.Refuse("out-of-bounds", fmt::format("`{}` is null", name));
+  const auto address = reinterpret_cast<intptr_t>(source);
+  const std::optional<Range> region = instruction.core.grid.RegionAt(address);
+  return region ? region->end - address : INT64_MAX;
+}
+
+}  // namespace
+
+Block& ThisBlock() {
+  static thread_local Block outside;
+  return Core::Current() != nullptr ? Core::Current()->block : outside;
+}
+
+void* AccessElement(const Local& tensor, int64_t index, ScalarUse use, void* value, Site site) {
+  std::byte* element = nullptr;
+  Execute(kUseNames[static_cast<int>(use)], site, kScalar, [&](Instruction& instruction) {
+    const Range bytes = ElementAt(tensor, index);
+    const int alignment =
+        std::has_single_bit<uint64_t>(bytes.size()) ? std::min<int>(bytes.size(), 8) : 1;
+    instruction.hint = "compare the index with the size in InitBuffer, which is in bytes";
+    std::byte* data = instruction.Open("the element", tensor, bytes, alignment) + bytes.begin;
+    instruction.hint = nullptr;
+    // A reference counts as whatever raises no false alarm. Auto-sync makes a write the safe guess.
+    if (use != ScalarUse::kGet) instruction.Derive(Flow{BitsOf(tensor, bytes)});
+    instruction.Touch(tensor, bytes,
+                      use == ScalarUse::kSet || (use == ScalarUse::kReference && site.auto_sync));
+    instruction.Issue({kScalarUbCycles});
+    if (tensor.type == Type::kInt4 && use != ScalarUse::kReference) {
+      const int shift = index % 2 == 0 ? 0 : 4;
+      auto& nibble = *static_cast<std::byte*>(value);
+      if (use == ScalarUse::kGet) nibble = *data >> shift & std::byte{0xf};
+      if (use == ScalarUse::kSet)
+        *data = (*data & std::byte{0xf0} >> shift) | (nibble & std::byte{0xf}) << shift;
+    } else {
+      Transfer(use, data, value, bytes.size());
+    }
+    element = data;
+  });
+  return element;
+}
+
+void* AccessElement(const Global& tensor, int64_t index, ScalarUse use, void* value, Site site) {
+  std::byte* element = nullptr;
+  Execute(kUseNames[static_cast<int>(use)], site, kScalar, [&](Instruction& instruction) {
+    const Range bytes = ElementAt(tensor, index);
+    instruction.hint = "compare the index with the tensor's length";
+    const auto place = instruction.Open("the element", tensor, bytes, false);
+    instruction.Touch(place, bytes,
+                      use == ScalarUse::kSet ? static_cast<std::byte*>(value) : nullptr);
+    instruction.Issue({kScalarGmCycles});
+    element = place.data + bytes.begin;
+    Transfer(use, element, value, bytes.size());
+  });
+  return element;
+}
+
+void* RawPointer(const Local& tensor, Site site) {
+  void* pointer = nullptr;
+  Execute("GetPhyAddr", site, kScalar, [&](Instruction& instruction) {
+    const Range buffer = instruction.LiveBuffer("the tensor", tensor).bytes;
+    instruction.Derive(Flow{(Range::Sized(tensor.address, tensor.bytes) & buffer).Bits()});
+    pointer = instruction.core.ub.data() + tensor.address;
+  });
+  return pointer;
+}
+
+void FlushScalarCache(const Global& tensor, bool all, Site site) {
+  Execute("DataCacheCleanAndInvalid", site, kScalar, [&](Instruction& instruction) {
+    const auto address = static_cast<int64_t>((tensor.origin + tensor.offset) & INT64_MAX >> 1);
+    instruction.Issue({kScalarGmCycles});
+    for (Observer* observer : instruction.core.observers) {
+      observer->OnFlush(instruction.core, all ? kEverything : Range::Sized(address, 1));
+    }
+  });
+}
+
+void LoadTiling(void* tiling, size_t bytes, const void* source, Site site) {
+  Execute("GET_TILING_DATA", site, kScalar, [&](Instruction& instruction) {
+    const auto present = static_cast<size_t>(Readable(instruction, "tiling", source));
+    if (present < bytes) {
+      instruction.Warn(
+          "out-of-bounds",
+          fmt::format("the tiling struct has {} bytes, but the host gave {}", bytes, present),
+          "declare it alike on both sides");
+    }
+    instruction.Issue({kScalarGmCycles});
+    std::memcpy(tiling, source, std::min(bytes, present));
+  });
+}
+
+ListItem FindListItem(const void* list, int64_t index, Site site) {
+  ListItem item;
+  Execute("ListTensorDesc", site, kScalar, [&](Instruction& instruction) {
+    const int64_t words = std::min<int64_t>(Readable(instruction, "data", list) / 8, kMaxLanes);
+    const auto word = [&](int64_t at) {
+      if (at >= words)
+        instruction.Refuse("out-of-bounds", "the tensor list leaves its global memory");
+      uint64_t value = 0;
+      std::memcpy(&value, static_cast<const std::byte*>(list) + at * 8, sizeof value);
+      return value;
+    };
+    const auto pointers = static_cast<int64_t>(word(0) / 8);
+    ListItem found;
+    for (int64_t at = 1; at < pointers; ++found.count) {
+      const auto rank = static_cast<uint32_t>(word(at));
+      if (found.count == index) {
+        found.rank = rank;
+        found.shape = static_cast<const uint64_t*>(list) + at + 1;
+      }
+      at += 1 + int64_t{rank};
+      instruction.Require("the end of a tensor's sizes", at, 0, pointers);
+    }
+    instruction.Require("index", index, 0, int64_t{found.count} - 1);
+    const uint64_t address = word(pointers + index);
+    std::memcpy(&found.data, &address, sizeof found.data);
+    instruction.Issue({kScalarGmCycles});
+    item = found;
+  });
+  return item;
+}
+
+}  // namespace foothill::model

@@ -1,0 +1,156 @@
+// Sorts are stable, and put NaN first.
+#include "model/sorting.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "aicore/instructions/moves.h"
+
+namespace foothill::model {
+namespace {
+
+using namespace aicore;
+
+constexpr int64_t kGroup = 32;
+constexpr int64_t kMaxListRecords = 4095;
+
+struct Record {
+  uint32_t score;  // Its bits, of which a half uses the low 16.
+  uint32_t index;
+};
+constexpr int64_t kRecordBytes = sizeof(Record);
+
+/// A record with its key, and the bit of the Unified Buffer where its score was.
+struct Entry {
+  Record record;
+  double key;
+  int64_t origin;
+  int list = 0;
+};
+
+Entry EntryOf(Type type, Record record, int64_t address) {
+  return {record, ToDouble({record.score, type}), address * 8};
+}
+
+void Sort(std::span<Entry> entries) {
+  std::ranges::stable_sort(entries, [](const Entry& a, const Entry& b) {
+    return a.key > b.key || (a.key != a.key && b.key == b.key);
+  });
+}
+
+void CheckScoreType(Instruction& instruction, Type type) {
+  CheckType(instruction, type, {kFloats, !kMiddleSizes.contains(type)});
+}
+
+/// A record is undefined if its score was. Garbage sorts first here, since it is NaN.
+void StoreRecords(Instruction& instruction, const Local& dst, const std::vector<Entry>& entries,
+                  std::span<const Range> sources, int64_t repeats) {
+  const Range bytes = {0, std::ssize(entries) * kRecordBytes};
+  std::byte* to = instruction.Write("dst", dst, bytes);
+  instruction.Issue(Cost::Vector(static_cast<double>(repeats) * kScatteredRepeat));
+  // In lanes of 16 bits, the least that a score has.
+  constexpr int64_t kLanes = kRecordBytes / 2;
+  instruction.Derive(Shuffle{BitsOf(dst, bytes), sources, std::ssize(entries) * kLanes,
+                             [&](int64_t lane) { return entries[lane / kLanes].origin; }});
+  for (const Entry& entry : entries) {
+    std::memcpy(to, &entry.record, kRecordBytes);
+    to += kRecordBytes;
+  }
+}
+
+}  // namespace
+
+void SortGroups(const Local& dst, const Local& scores, const Local& indices, int64_t repeats,
+                Site site) {
+  Execute("Sort32", site, kVector, [&](Instruction& instruction) {
+    CheckScoreType(instruction, scores.type);
+    instruction.RequireField("repeatTimes", repeats, 8);
+    const int64_t count = repeats * kGroup;
+    const int size = SizeOf(scores.type);
+    const std::byte* score_data = instruction.Read("scores", scores, Elements(scores, count));
+    const std::byte* index_data = instruction.Read("indices", indices, Elements(indices, count));
+    std::vector<Entry> entries;
+    for (int64_t i = 0; i < count; ++i) {
+      Record record = {};
+      std::memcpy(&record.score, score_data + i * size, size);
+      std::memcpy(&record.index, index_data + i * sizeof record.index, sizeof record.index);
+      entries.push_back(EntryOf(scores.type, record, scores.address + i * size));
+    }
+    for (int64_t i = 0; i < count; i += kGroup) Sort(std::span(entries).subspan(i, kGroup));
+    const Range sources = BitsOf(scores, Elements(scores, count));
+    StoreRecords(instruction, dst, entries, {&sources, 1}, repeats);
+  });
+}
+
+void MergeLists(const Local& dst, const Local (&lists)[4], const AscendC::MrgSort4Info& info,
+                Site site) {
+  Execute("MrgSort", site, kVector, [&](Instruction& instruction) {
+    constexpr const char* kOperands[] = {"src1", "src2", "src3", "src4"};
+    CheckScoreType(instruction, dst.type);
+    instruction.Require("validBit", info.validBit, 1, 15);
+    instruction.RequireField("repeatTimes", info.repeatTimes, 8);
+    int64_t lengths[4] = {};
+    int64_t total = 0;
+    for (int list = 0; list < 4; ++list) {
+      if ((info.validBit >> list & 1) != 0) total += lengths[list] = info.elementLengths[list];
+      instruction.Require("elementLengths", lengths[list], 0, kMaxListRecords);
+    }
+
+    std::vector<Entry> merged;
+    std::vector<Range> sources;
+    uint16_t(&taken)[4] = instruction.core.modes.records_merged;
+    for (int64_t repeat = 0; repeat < info.repeatTimes; ++repeat) {
+      std::vector<Entry> entries;
+      for (int list = 0; list < 4; ++list) {
+        const Range bytes =
+            Range::Sized(repeat * total * kRecordBytes, lengths[list] * kRecordBytes);
+        const std::byte* data = instruction.Read(kOperands[list], lists[list], bytes, kRecordBytes);
+        sources.push_back(BitsOf(lists[list], bytes));
+        for (int64_t at = bytes.begin; at < bytes.end; at += kRecordBytes) {
+          Record record = {};
+          std::memcpy(&record, data + at, kRecordBytes);
+          entries.push_back(EntryOf(dst.type, record, lists[list].address + at));
+          entries.back().list = list;
+        }
+      }
+      Sort(entries);
+      std::ranges::fill(taken, 0);
+      for (const Entry& entry : entries) {
+        merged.push_back(entry);
+        if (++taken[entry.list] == lengths[entry.list] && info.ifExhaustedSuspension) break;
+      }
+    }
+    StoreRecords(instruction, dst, merged, sources, DivideUp(std::ssize(merged), kGroup));
+  });
+}
+
+uint16_t RecordsMerged(int list, Site site) {
+  uint16_t count = 0;
+  Execute("GetMrgSortResult", site, kScalar, [&](Instruction& instruction) {
+    instruction.Require("list", list, 0, 3);
+    count = instruction.core.modes.records_merged[list];
+  });
+  return count;
+}
+
+void SplitRecords(const Local& scores, const Local& indices, const Local& records, int64_t repeats,
+                  Site site) {
+  Execute("Extract", site, kVector, [&](Instruction& instruction) {
+    CheckScoreType(instruction, scores.type);
+    instruction.Require("repeatTimes", repeats, 0, kUbBytes / kRecordBytes / kGroup);
+    std::vector<int64_t> sources(repeats * kGroup);
+    instruction.Open("indices", indices, Elements(indices, std::ssize(sources)));
+    for (size_t i = 0; i < sources.size(); ++i) sources[i] = static_cast<int64_t>(i) * kRecordBytes;
+    const Cost cost = Cost::Vector(static_cast<double>(repeats));
+    MoveElements(instruction, scores, records, sources, cost);
+
+    // The two halves of one routine need no barrier between them.
+    instruction.core.pipes.Order(kVector, kVector);
+    Local words = records;
+    words.bits = indices.bits;
+    for (int64_t& source : sources) source += offsetof(Record, index);
+    MoveElements(instruction, indices, words, sources, cost);
+  });
+}
+
+}  // namespace foothill::model

@@ -1,0 +1,165 @@
+#include "aicore/launch/launch.h"
+
+#include <cstdio>
+#include <utility>
+
+#include "aicore/checkers/checkers.h"
+#include "aicore/instructions/flags.h"
+#include "runtime/float_mode.h"
+#include "runtime/settings.h"
+#include "runtime/thread_pool.h"
+
+namespace foothill::aicore {
+namespace {
+
+constexpr int64_t kSpansPerBlock = 1024;
+
+thread_local KernelTotals totals;
+
+/// False if the core stopped. It is a function of its own so that the jump clobbers nothing.
+[[gnu::noinline]] bool Enter(Core& core, const model::BoundKernel& kernel) {
+  if (setjmp(core.exit) != 0) return false;
+  kernel.run(kernel.context);
+  return true;
+}
+
+class Launcher {
+ public:
+  Launcher(const model::BoundKernel& kernel, LaunchOptions options)
+      : kernel_(kernel),
+        options_(std::move(options)),
+        grid_(options_.blocks, std::move(options_.regions)),
+        profile_(Profile::IfOn()) {
+    record_.name = kernel.name;
+    record_.blocks = options_.blocks;
+    record_.tiling_key = options_.tiling_key;
+    if (profile_ != nullptr) record_.start = profile_->Now();
+  }
+
+  Status Run() {
+    if (options_.independent) {
+      ParallelFor(grid_.blocks(), Settings::Get().threads(), [&](int64_t begin, int64_t end) {
+        for (int64_t block = begin; block < end; ++block) RunBlock(block);
+      });
+    } else {
+      grid_.scheduler.Run(grid_.blocks(), kCores, [&](int64_t block) { RunBlock(block); });
+    }
+    if (grid_.out_of_memory || grid_.scheduler.out_of_threads()) {
+      return Fail(Fault::kOutOfMemory, "kernel {} ran out of memory or of threads", kernel_.name);
+    }
+    if (grid_.reports.errors() == 0) {
+      for (const auto& checker : checkers_) checker->OnFinish(grid_);
+    }
+    return Finish();
+  }
+
+ private:
+  /// Of one core, over the blocks that it runs in turn.
+  struct Load {
+    double cycles = 0;
+    PerPipe<double> busy{};
+  };
+
+  void RunBlock(int64_t block) noexcept {
+    try {
+      Core core(grid_, block, options_.tiling_key);
+      const std::unique_ptr<Observer> own[] = {CheckPipeRaces(), CheckUndefinedData()};
+      for (const auto& checker : own) core.observers.push_back(checker.get());
+      for (const auto& checker : checkers_) core.observers.push_back(checker.get());
+      core.block.system_workspace = options_.workspace;
+      core.span_limit = profile_ != nullptr && block < int64_t{4} * kCores ? kSpansPerBlock : 0;
+      if (RunKernel(core)) {
+        CheckLeftovers(core);
+      } else if (!grid_.scheduler.stuck()) {
+        grid_.lost_a_core = true;
+      }
+      Account(core);
+    } catch (...) {
+      grid_.out_of_memory = grid_.lost_a_core = true;
+    }
+  }
+
+  bool RunKernel(Core& core) const {
+    bool ended = false;
+    bool threw = false;
+    Core::Current() = &core;
+    try {
+      ended = Enter(core, kernel_);
+    } catch (...) {
+      threw = true;
+    }
+    Core::Current() = nullptr;
+    if (threw) core.Add({Severity::kError, "unsupported", "the kernel throws an exception"});
+    return ended;
+  }
+
+  void Account(const Core& core) {
+    const std::lock_guard lock(mutex_);
+    const auto seat = static_cast<int>(core.index() % kCores);
+    Load& load = loads_[seat];
+    for (const auto& [origin, cycles] : core.spans) {
+      record_.spans.push_back({origin.name, origin.site.file, origin.site.line, seat, origin.pipe,
+                               (load.cycles + cycles.start) / kCyclesPerMicro,
+                               (cycles.end - cycles.start) / kCyclesPerMicro});
+    }
+    load.cycles += core.pipes.end();
+    for (const Pipe pipe : kPipes) load.busy[pipe] += core.pipes.busy()[pipe];
+    record_.instructions += core.span_count;
+    record_.totals.bytes_read += core.bytes_read;
+    record_.totals.bytes_written += core.bytes_written;
+    record_.totals.ub_bytes = std::max(record_.totals.ub_bytes, core.ub.most_taken());
+  }
+
+  Status Finish() {
+    const Reports& reports = grid_.reports;
+    const Load& slowest = *std::ranges::max_element(loads_, {}, &Load::cycles);
+    KernelTotals& own = record_.totals;
+    own.launches = 1;
+    own.microseconds = slowest.cycles / kCyclesPerMicro;
+    for (const Pipe pipe : kPipes) own.busy[pipe] = slowest.busy[pipe] / kCyclesPerMicro;
+    own.errors = reports.errors();
+    own.warnings = reports.warnings();
+    totals += own;
+    if (own.errors + own.warnings > 0) {
+      const bool keyed = options_.tiling_key != 0 || !grid_.regions().empty();
+      const std::string name =
+          fmt::format("kernel {}{}", kernel_.name,
+                      keyed ? fmt::format(", tiling key {}", options_.tiling_key) : "");
+      std::fflush(stdout);
+      std::fputs(reports.Format(name, grid_.blocks()).c_str(), stderr);
+    }
+    if (profile_ != nullptr) profile_->Add(record_);
+    if (own.errors == 0) return {};
+    return Fail(Fault::kKernel, "kernel {} failed: {}", kernel_.name, reports.FirstError());
+  }
+
+  const model::BoundKernel& kernel_;
+  LaunchOptions options_;
+  Grid grid_;
+  Profile* profile_;
+  const std::unique_ptr<Observer> checkers_[3] = {CheckGlobalRaces(), CheckScalarCache(),
+                                                  CheckFreshMemory()};
+  std::mutex mutex_;
+  std::array<Load, kCores> loads_;
+  LaunchRecord record_;
+};
+
+}  // namespace
+
+Status Launch(const model::BoundKernel& kernel, LaunchOptions options) {
+  FOOTHILL_TRY(Settings::Get().CheckEnvironment());
+  if (options.blocks < 1 || options.blocks > kMaxBlocks) {
+    return InvalidParam("`blockDim` of kernel {} must be from 1 to {}, but is {}", kernel.name,
+                        kMaxBlocks, options.blocks);
+  }
+  if (Core::Current() != nullptr) {
+    return InvalidParam("kernel {} must be launched by the host, but another kernel launches it",
+                        kernel.name);
+  }
+  const DefaultFloatMode mode;
+  return Launcher(kernel, std::move(options)).Run();
+}
+
+KernelTotals TakeTotals() { return std::exchange(totals, {}); }
+
+}  // namespace foothill::aicore

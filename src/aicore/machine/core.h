@@ -1,0 +1,107 @@
+#pragma once
+
+#include <csetjmp>
+#include <deque>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "aicore/machine/grid.h"
+#include "aicore/machine/unified_buffer.h"
+#include "model/queues.h"
+
+namespace foothill::aicore {
+
+struct Queue {
+  struct Pending {
+    model::Local tensor;
+    Token token;
+    std::optional<Pipe> waiter;
+  };
+
+  Site site;
+  model::Route route;
+  int64_t depth;
+  std::vector<uint32_t> buffers = {};
+  std::vector<uint32_t> idle = {};  // Longest free first.
+  std::vector<Pending> pending = {};
+};
+
+/// One event id of one pair of pipes.
+struct Flag {
+  struct Set {
+    Origin origin;
+    Token token;
+  };
+
+  /// A wait that came first. It is right only if the set needs nothing that comes after it.
+  struct Wait {
+    Origin origin;
+    int64_t first_epoch_held;
+    double busy_before;
+  };
+
+  std::deque<Set> sets;
+  std::deque<Wait> waits;
+  bool reserved = false;
+};
+
+/// What one instruction sets for later ones.
+struct Modes {
+  uint64_t mask[2] = {~uint64_t{0}, ~uint64_t{0}};
+  bool mask_counts = false;
+  Atomic atomic = Atomic::kNone;
+  model::Type atomic_type = model::Type::kOther;
+  Origin atomic_origin;
+  std::optional<float> cast_scale;
+  uint16_t records_merged[4] = {};
+  std::map<int64_t, int> cross_core_modes;  // By flag id.
+};
+
+struct Span {
+  Origin origin;
+  Interval cycles;
+};
+
+/// The state of a vector core while it runs one block.
+class Core {
+ public:
+  Core(Grid& launch, int64_t index, uint64_t tiling_key);
+
+  /// The core that the calling thread is running, if any.
+  static Core*& Current();
+
+  int64_t index() const { return block.index; }
+  void Add(Report report);
+
+  Grid& grid;
+  model::Block block;
+  Pipes pipes;
+  UnifiedBuffer ub;
+  Modes modes;
+  Knowledge others;
+  std::vector<Queue> queues;
+  std::map<AscendC::TPosition, int64_t> queue_buffers;
+  std::map<std::tuple<Pipe, Pipe, int64_t>, Flag> flags;
+  int64_t open_waits = 0;
+
+  std::vector<Observer*> observers;
+  std::vector<LocalAccess> local_accesses;  // Of the instruction under way.
+  std::vector<GlobalAccess> global_accesses;
+  Range last_region;
+  std::vector<int64_t> recent_reads;  // Addresses in global memory, since the last write there.
+  int64_t repeated_reads = 0;
+
+  int64_t bytes_read = 0;
+  int64_t bytes_written = 0;
+  int64_t span_limit = 0;
+  int64_t span_count = 0;
+  std::vector<Span> spans;
+
+  int64_t errors = 0;
+  int64_t refusals = 0;  // Instructions that were left out, so that memory is not as meant.
+  bool stopped = false;
+  std::jmp_buf exit{};  // Leads out of the kernel.
+};
+
+}  // namespace foothill::aicore

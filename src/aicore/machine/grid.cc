@@ -1,0 +1,34 @@
+#include "aicore/machine/grid.h"
+
+#include <fmt/format.h>
+
+#include "runtime/memory.h"
+
+namespace foothill::aicore {
+
+std::optional<Range> Grid::RegionAt(int64_t address) const {
+  if (regions_.empty()) {
+    const std::optional<Extent> found = FindAllocation(static_cast<uintptr_t>(address));
+    if (!found) return {};
+    return Range::Sized(static_cast<int64_t>(found->address), static_cast<int64_t>(found->bytes));
+  }
+  std::optional<Range> longest;  // Inputs may overlap.
+  for (const Region& region : regions_) {
+    if (region.bytes.Contains({address, address}) &&
+        (!longest || region.bytes.end > longest->end)) {
+      longest = region.bytes;
+    }
+  }
+  return longest;
+}
+
+std::string Grid::Describe(Range bytes, Range region) const {
+  const auto named = std::ranges::find(regions_, region, &Region::bytes);
+  return fmt::format(
+      "global memory, bytes [{}, {}) of {} {} bytes", bytes.begin - region.begin,
+      bytes.end - region.begin,
+      named != regions_.end() ? fmt::format("`{}`, which has", named->name) : "an allocation of",
+      region.size());
+}
+
+}  // namespace foothill::aicore

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "aicore/machine/channel.h"
+#include "aicore/machine/reports.h"
+#include "aicore/machine/scheduler.h"
+
+namespace foothill::aicore {
+
+/// Global memory that an operator hands to its kernel.
+struct Region {
+  std::string name;
+  Range bytes;
+  bool is_output = false;
+};
+
+/// What the blocks of one launch share.
+class Grid {
+ public:
+  /// The kind of signal, and two numbers that tell those of one kind apart.
+  using ChannelKey = std::tuple<int, int64_t, int64_t>;
+
+  /// With no `regions`, the kernel may use any allocation of the runtime.
+  Grid(int64_t blocks, std::vector<Region> regions)
+      : blocks_(blocks), regions_(std::move(regions)) {}
+
+  int64_t blocks() const { return blocks_; }
+  const std::vector<Region>& regions() const { return regions_; }
+
+  /// The region or allocation that `address` is in, or is the end of.
+  std::optional<Range> RegionAt(int64_t address) const;
+
+  /// "global memory, bytes [0, 64) of ...".
+  std::string Describe(Range bytes, Range region) const;
+
+  Reports reports;
+  Scheduler scheduler;
+  std::map<ChannelKey, Channel> channels;
+
+  /// Whether a core has stopped at an error, which the others may then wait for in vain.
+  std::atomic<bool> lost_a_core = false;
+  std::atomic<bool> out_of_memory = false;
+
+  /// Reads that repeated an earlier one since any core last did something new in global memory.
+  std::atomic<int64_t> idle_reads = 0;
+
+ private:
+  int64_t blocks_;
+  std::vector<Region> regions_;
+};
+
+}  // namespace foothill::aicore

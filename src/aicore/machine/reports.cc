@@ -1,0 +1,108 @@
+#include "aicore/machine/reports.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "foothill/foothill.h"
+
+[[gnu::noinline]] void foothillOnReport(const char* name) {
+  asm volatile("" : : "r"(name));  // So that the call is not optimised away.
+}
+
+namespace foothill::aicore {
+namespace {
+
+constexpr size_t kMaxKept = 1000;
+constexpr int kMaxShown = 20;
+
+std::string Headline(const Report& report) {
+  return fmt::format("{}[{}]: {}", report.severity == Severity::kError ? "error" : "warning",
+                     report.name, report.title);
+}
+
+/// Either side of a race may come first.
+bool Folds(const Report& a, const Report& b) {
+  const auto same_line = [](const Party& x, const Party& y) { return x.origin == y.origin; };
+  return a.severity == b.severity && std::string_view(a.name) == b.name &&
+         std::ranges::is_permutation(a.parties, b.parties, same_line);
+}
+
+std::string Body(const Report& report) {
+  std::string text = report.place.empty() ? "" : fmt::format("  {}\n", report.place);
+  size_t width = 0;
+  for (const Party& party : report.parties) {
+    width = std::max(width, std::string_view(party.origin.name).size());
+  }
+  for (const auto& [role, origin, block] : report.parties) {
+    text += fmt::format("  {:5}  {:6}  {:{}}  {}{}\n", role,
+                        origin.pipe == kVector   ? "vector"
+                        : origin.pipe == kScalar ? "scalar"
+                                                 : kPipeNames[origin.pipe],
+                        origin.name, width, ToString(origin.site),
+                        block < 0 ? "" : fmt::format("  on core {}", block));
+  }
+  if (!report.note.empty()) text += fmt::format("  note: {}\n", report.note);
+  if (!report.help.empty()) text += fmt::format("  help: {}\n", report.help);
+  return text;
+}
+
+}  // namespace
+
+std::string ToString(const Site& site) { return fmt::format("{}:{}", site.file, site.line); }
+
+void Reports::Add(int64_t block, Report report) {
+  const std::lock_guard lock(mutex_);
+  for (Entry& entry : entries_) {
+    if (!Folds(entry.report, report)) continue;
+    ++entry.folded;
+    return;
+  }
+  if (entries_.size() >= kMaxKept && (report.severity == Severity::kWarning || errors() > 0))
+    return;
+  foothillOnReport(report.name);
+  entries_.push_back({std::move(report), block});
+}
+
+int64_t Reports::Count(Severity severity) const {
+  return std::ranges::count_if(
+      entries_, [&](const Entry& entry) { return entry.report.severity == severity; });
+}
+
+std::string Reports::Format(const std::string& kernel, int64_t blocks) const {
+  std::string text;
+  int shown = 0;
+  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
+    for (const auto& [report, block, folded] : entries_) {
+      if (report.severity != severity || ++shown > kMaxShown) continue;
+      text +=
+          fmt::format("{}\n  {}{}\n{}", Headline(report), kernel,
+                      block < 0 ? "" : fmt::format(", core {} of {}", block, blocks), Body(report));
+      if (folded == 0) continue;
+      text += fmt::format("  {} more {} from {} {} folded into this one\n", folded,
+                          folded == 1 ? "report" : "reports",
+                          report.parties.size() > 1 ? "these two lines" : "this line",
+                          folded == 1 ? "is" : "are");
+    }
+  }
+  if (shown > kMaxShown) text += fmt::format("{} other reports are not shown\n", shown - kMaxShown);
+  return text;
+}
+
+std::string Reports::FirstError() const {
+  for (const Entry& entry : entries_) {
+    const Report& report = entry.report;
+    if (report.severity != Severity::kError) continue;
+    if (report.parties.empty()) return Headline(report);
+    return fmt::format("{}, at {}", Headline(report), ToString(report.parties.back().origin.site));
+  }
+  return {};
+}
+
+void Print(const Report& report) {
+  foothillOnReport(report.name);
+  std::fputs((Headline(report) + "\n" + Body(report)).c_str(), stderr);
+}
+
+}  // namespace foothill::aicore

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "aicore/machine/events.h"
+
+namespace foothill::aicore {
+
+enum class Severity : uint8_t { kError, kWarning };
+
+/// One side of a mistake.
+struct Party {
+  const char* role;  // "read", "write"...
+  Origin origin;
+  int64_t block = -1;  // Given if the parties are on different cores.
+};
+
+struct Report {
+  Severity severity;
+  const char* name;
+  std::string title;
+  std::string place = {};
+  std::vector<Party> parties = {};
+  std::string note = {};
+  std::string help = {};
+};
+
+/// The reports of one launch. Those with one name and the same lines fold into the first.
+class Reports {
+ public:
+  /// `block` is negative for what concerns the whole launch.
+  void Add(int64_t block, Report report);
+
+  int64_t errors() const { return Count(Severity::kError); }
+  int64_t warnings() const { return Count(Severity::kWarning); }
+
+  /// Errors first. `kernel` is how the text names the launch.
+  std::string Format(const std::string& kernel, int64_t blocks) const;
+
+  /// The first error's headline and line.
+  std::string FirstError() const;
+
+ private:
+  struct Entry {
+    Report report;
+    int64_t block;
+    int64_t folded = 0;
+  };
+
+  int64_t Count(Severity severity) const;
+
+  std::mutex mutex_;
+  std::vector<Entry> entries_;
+};
+
+/// For a mistake outside any launch: straight to stderr.
+void Print(const Report& report);
+
+}  // namespace foothill::aicore

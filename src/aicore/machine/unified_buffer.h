@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "aicore/machine/events.h"
+
+namespace foothill::aicore {
+
+/// What fills memory that has no defined value. Any float made of it is a NaN.
+inline constexpr int kGarbage = 0xff;
+
+/// A part of the Unified Buffer that InitBuffer or a static tensor names.
+struct Buffer {
+  Range bytes;
+  Site site;  // Of its latest AllocTensor, or else of its making.
+
+  // The rest is for a queue's buffer.
+  uint32_t queue = 0;
+  uint32_t generation = 0;
+  bool live = true;
+  Site freed_at = site;
+  Token freed = {};
+  bool order_unconfirmed = false;  // It went through a VECCALC queue.
+};
+
+class UnifiedBuffer {
+ public:
+  static constexpr size_t kMaxBuffers = 1 << 20;
+
+  std::byte* data() const { return memory_->bytes; }
+
+  /// Gives a new buffer's number, which is never 0. `bytes` must lie in the Unified Buffer.
+  uint32_t Add(Range bytes, Site site);
+
+  /// The same for a buffer with no state, which a loop may ask for again and again.
+  uint32_t Share(Range bytes, Site site);
+
+  /// Null for a number that Add did not give.
+  Buffer* Find(uint32_t id) { return id - 1 < buffers_.size() ? &buffers_[id - 1] : nullptr; }
+  bool full() const { return buffers_.size() >= kMaxBuffers; }
+
+  /// Marks everything below `end` as taken.
+  void Reserve(int64_t end);
+  void ReleaseAll() { taken_ = 0; }
+
+  int64_t spare() const { return kUbBytes - taken_; }
+  int64_t most_taken() const { return most_taken_; }
+
+  /// "Unified Buffer, bytes [0, 64) of the tensor allocated at ...".
+  std::string Describe(Range bytes, uint32_t id) const;
+
+ private:
+  struct alignas(kRepeatBytes) Memory {
+    std::byte bytes[kUbBytes];
+  };
+
+  std::unique_ptr<Memory> memory_ = std::make_unique_for_overwrite<Memory>();
+  std::vector<Buffer> buffers_;
+  std::map<std::tuple<int64_t, int64_t, int>, uint32_t> shared_;
+  int64_t taken_ = 0;
+  int64_t most_taken_ = 0;
+};
+
+}  // namespace foothill::aicore

@@ -1,0 +1,117 @@
+// The ways in which a program launches its own kernels.
+#include <cstdio>
+#include <cstdlib>
+
+#include "aicore/launch/launch.h"
+#include "api/boundary.h"
+#include "api/streams.h"
+#include "foothill/foothill.h"
+#include "runtime/memory.h"
+#include "tikicpulib.h"
+
+namespace foothill::model {
+namespace {
+
+using namespace api;
+
+constexpr const char* kKindNames[] = {"a pointer", "an integer", "a number", "a struct"};
+
+thread_local uint64_t debug_tiling_key = 0;
+
+void PrintRecentError() {
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s\n", aclGetRecentErrMsg());
+}
+
+/// `<<<>>>` has no result that a program would look at, so every failure is printed, and kept for
+/// the stream.
+template <class Body>
+aclError OnStream(void* stream, Body body) {
+  return RuntimeCall("launch", [&] {
+    Status status = CheckStream(stream);
+    const bool has_stream = status.ok();
+    if (has_stream) status = body();
+    if (status.ok()) return status;
+    if (status.fault() != Fault::kKernel) {
+      std::fprintf(stderr, "error[bad-launch]: %s\n", status.message().c_str());
+    }
+    Defer(has_stream ? stream : nullptr, status);
+    return status;
+  });
+}
+
+Status CheckArgument(const KernelStub& stub, size_t index, const Argument& given) {
+  using enum Argument::Kind;
+  const Argument& wanted = stub.parameters[index];
+  bool fits = given.kind == wanted.kind;
+  if (wanted.kind == kPointer) fits |= given.kind == kInteger && given.integer == 0;
+  if (wanted.kind == kReal) fits |= given.kind == kInteger;
+  if (wanted.kind == kStruct) {
+    fits = fits ? given.bytes == wanted.bytes : given.kind == kPointer && given.pointer != nullptr;
+  }
+  if (fits) return {};
+  return InvalidParam("argument {} of kernel {} must be {} of {} bytes, but is {} of {}", index + 1,
+                      stub.name, kKindNames[static_cast<int>(wanted.kind)], wanted.bytes,
+                      given.kind == kPointer && given.pointer == nullptr
+                          ? "a null pointer"
+                          : kKindNames[static_cast<int>(given.kind)],
+                      given.bytes);
+}
+
+}  // namespace
+
+int LaunchOnStream(const BoundKernel& kernel, int64_t blocks, void* stream) {
+  return OnStream(stream, [&] { return aicore::Launch(kernel, {blocks}); });
+}
+
+int LaunchStub(const KernelStub& stub, int64_t blocks, void* stream, const Argument* arguments,
+               size_t count) {
+  return OnStream(stream, [&] {
+    if (count != stub.count) {
+      return InvalidParam("kernel {} must get {} arguments, but gets {}", stub.name, stub.count,
+                          count);
+    }
+    for (size_t i = 0; i < count; ++i) FOOTHILL_TRY(CheckArgument(stub, i, arguments[i]));
+    return aicore::Launch({stub.name, [&] { stub.call(arguments); }}, {blocks});
+  });
+}
+
+void LaunchOrExit(const BoundKernel& kernel, int64_t blocks) {
+  const auto launch = [&] { return aicore::Launch(kernel, {blocks, debug_tiling_key}); };
+  if (RuntimeCall("ICPU_RUN_KF", launch) == ACL_SUCCESS) return;
+  PrintRecentError();
+  std::exit(EXIT_FAILURE);
+}
+
+void SetTilingKey(uint64_t key) { debug_tiling_key = key; }
+
+bool MarkNewMemory() {
+  MarkFreshAllocations();
+  return true;
+}
+
+void* AllocateGlobal(size_t bytes) {
+  void* block = nullptr;
+  MarkFreshAllocations();
+  const auto allocate = [&] { return AllocateForUser(bytes, MemorySide::kDevice, block); };
+  if (RuntimeCall("GmAlloc", allocate) != ACL_SUCCESS) PrintRecentError();
+  return block;
+}
+
+void FreeGlobal(void* block) {
+  const auto free = [&] { return Free(block, MemorySide::kDevice, "block"); };
+  if (RuntimeCall("GmFree", free) != ACL_SUCCESS) PrintRecentError();
+}
+
+}  // namespace foothill::model
+
+aclError foothillTakeKernelStats(foothillKernelStats* stats) {
+  using namespace foothill;
+  return api::RuntimeCall(__func__, [&]() -> Status {
+    FOOTHILL_TRY(CheckNotNull(stats, "stats"));
+    const KernelTotals totals = aicore::TakeTotals();
+    *stats = {totals.launches, totals.bytes_read, totals.bytes_written, totals.ub_bytes,
+              totals.errors,   totals.warnings,   totals.microseconds,  totals.LimitingPipe()};
+    return {};
+  });
+}

@@ -1,0 +1,97 @@
+// What FOOTHILL_PROFILE collects: a trace in Chrome's format, and a summary of the kernels.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/status.h"
+
+namespace foothill {
+
+/// A core's pipes, in the order of pipe_t.
+inline constexpr std::array kPipeNames = {"S", "V", "MTE2", "MTE3"};
+
+/// Times are the model's estimates, in microseconds.
+struct KernelTotals {
+  KernelTotals& operator+=(const KernelTotals& more);
+
+  /// The pipe that is busy for longest.
+  const char* LimitingPipe() const;
+
+  int64_t launches = 0;
+  int64_t bytes_read = 0;
+  int64_t bytes_written = 0;
+  int64_t ub_bytes = 0;  // The most that any block takes.
+  int64_t errors = 0;
+  int64_t warnings = 0;
+  double microseconds = 0;
+  std::array<double, kPipeNames.size()> busy{};  // On each launch's slowest core.
+};
+
+struct LaunchRecord {
+  struct Span {
+    const char* instruction;
+    const char* file;
+    int line;
+    int core;
+    int pipe;
+    double start;  // From the start of the launch.
+    double duration;
+  };
+
+  std::string name;
+  int64_t blocks = 0;
+  uint64_t tiling_key = 0;
+  double start = 0;
+  KernelTotals totals;
+  int64_t instructions = 0;
+  std::vector<Span> spans;  // Of the first of them.
+};
+
+class Profile {
+ public:
+  /// Null unless the variable is set.
+  static Profile* IfOn();
+
+  /// In microseconds.
+  double Now() const;
+
+  void AddCall(const char* op, const char* engine, double start);
+  void Add(const LaunchRecord& launch);
+
+  /// Writes all that has been recorded, and prints the summary, unless nothing is new.
+  Status Write();
+
+ private:
+  /// Events as text, up to a size.
+  struct Section {
+    void Add(const std::string& event);
+    bool full() const;
+
+    std::string text;
+    int64_t dropped = 0;
+  };
+
+  explicit Profile(std::string path);
+  std::string Summary() const;
+
+  std::string path_;
+  int process_;
+  std::chrono::steady_clock::time_point origin_ = std::chrono::steady_clock::now();
+  std::mutex mutex_;
+  bool changed_ = true;
+  Section calls_;
+  Section instructions_;
+  std::set<int> cores_;
+  double model_time_ = 0;  // When the last launch ends.
+  std::map<std::string, KernelTotals> kernels_;
+  std::map<std::string, int64_t> calls_by_engine_;
+};
+
+}  // namespace foothill
