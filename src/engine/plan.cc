@@ -48,7 +48,11 @@ Status Plan::Prepare() {
   FOOTHILL_TRY(settings.CheckEnvironment());
   FOOTHILL_TRY(call_.op->check(call_));
   FOOTHILL_TRY(CheckWritable(call_.out_name, call_.out));
-  solution_ = FindSolution({call_.op, call_.dtype, call_.out.rank(), settings.engine()});
+  const auto find = [&](Engine engine) {
+    return FindSolution({call_.op, call_.dtype, call_.out.rank(), engine});
+  };
+  solution_ = find(settings.engine());
+  if (solution_ != nullptr && !solution_->Accepts(call_)) solution_ = find(Engine::kCpu);
   if (solution_ != nullptr) return {};
   return Fail(Fault::kInternal, "{} has no solution for {}", call_.op->name, NameOf(call_.dtype));
 }

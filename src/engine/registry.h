@@ -13,6 +13,10 @@ class Solution {
  public:
   virtual ~Solution() = default;
   virtual Status Run(const Call& call) const = 0;
+
+  /// A call that it declines runs on the CPU's solution, which must accept all.
+  virtual bool Accepts(const Call& /*call*/) const { return true; }
+
   virtual Engine engine() const { return Engine::kCpu; }
 };
 

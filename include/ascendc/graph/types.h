@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ge_error_codes.h"
+
+namespace ge {
+
+/// With the values of aclDataType.
+enum DataType : int {
+  DT_FLOAT = 0,
+  DT_FLOAT16 = 1,
+  DT_INT8 = 2,
+  DT_INT32 = 3,
+  DT_UINT8 = 4,
+  DT_INT16 = 6,
+  DT_UINT16 = 7,
+  DT_UINT32 = 8,
+  DT_INT64 = 9,
+  DT_UINT64 = 10,
+  DT_DOUBLE = 11,
+  DT_BOOL = 12,
+  DT_STRING = 13,
+  DT_COMPLEX64 = 16,
+  DT_COMPLEX128 = 17,
+  DT_BF16 = 27,
+  DT_UNDEFINED = 28,
+  DT_INT4 = 29,
+  DT_COMPLEX32 = 33,
+};
+
+enum Format : int {
+  FORMAT_NCHW = 0,
+  FORMAT_NHWC = 1,
+  FORMAT_ND = 2,
+  FORMAT_NC1HWC0 = 3,
+  FORMAT_FRACTAL_Z = 4,
+  FORMAT_HWCN = 16,
+  FORMAT_NDHWC = 27,
+  FORMAT_FRACTAL_NZ = 29,
+  FORMAT_NCDHW = 30,
+};
+
+}  // namespace ge
+
+namespace foothill::model {
+
+struct DataTypeFacts {
+  ge::DataType type;
+  const char* name;
+  int bytes;
+};
+
+inline constexpr DataTypeFacts kDataTypes[] = {
+    {ge::DT_BOOL, "DT_BOOL", 1},           {ge::DT_INT8, "DT_INT8", 1},
+    {ge::DT_INT16, "DT_INT16", 2},         {ge::DT_INT32, "DT_INT32", 4},
+    {ge::DT_INT64, "DT_INT64", 8},         {ge::DT_UINT8, "DT_UINT8", 1},
+    {ge::DT_UINT16, "DT_UINT16", 2},       {ge::DT_UINT32, "DT_UINT32", 4},
+    {ge::DT_UINT64, "DT_UINT64", 8},       {ge::DT_FLOAT16, "DT_FLOAT16", 2},
+    {ge::DT_BF16, "DT_BF16", 2},           {ge::DT_FLOAT, "DT_FLOAT", 4},
+    {ge::DT_DOUBLE, "DT_DOUBLE", 8},       {ge::DT_COMPLEX32, "DT_COMPLEX32", 4},
+    {ge::DT_COMPLEX64, "DT_COMPLEX64", 8}, {ge::DT_COMPLEX128, "DT_COMPLEX128", 16},
+    {ge::DT_STRING, "DT_STRING", -1},      {ge::DT_INT4, "DT_INT4", -1},
+};
+
+constexpr DataTypeFacts FactsOf(ge::DataType type) {
+  for (const DataTypeFacts& facts : kDataTypes) {
+    if (facts.type == type) return facts;
+  }
+  return {ge::DT_UNDEFINED, "DT_UNDEFINED", -1};
+}
+
+}  // namespace foothill::model
+
+namespace ge {
+
+/// -1 for a type that has no size in whole bytes.
+constexpr int GetSizeByDataType(DataType type) { return foothill::model::FactsOf(type).bytes; }
+
+}  // namespace ge

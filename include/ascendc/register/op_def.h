@@ -1,0 +1,138 @@
+#pragma once
+
+#include "../model/operator_record.h"
+
+namespace ops {
+
+/// Tensors always reach a kernel contiguous and as ND, so formats are not kept.
+class OpParamDef {
+ public:
+  explicit OpParamDef(foothill::model::Signature::Parameter& parameter) : parameter_(parameter) {}
+
+  OpParamDef& ParamType(Option option) {
+    parameter_.option = option;
+    return *this;
+  }
+
+  OpParamDef& DataType(std::vector<ge::DataType> types) {
+    parameter_.types = std::move(types);
+    return *this;
+  }
+
+  OpParamDef& Format(const std::vector<ge::Format>& /*formats*/) { return *this; }
+  OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
+  OpParamDef& AutoContiguous() { return *this; }
+
+  /// The host can read any tensor's data.
+  OpParamDef& ValueDepend(Option /*option*/) { return *this; }
+
+ private:
+  foothill::model::Signature::Parameter& parameter_;
+};
+
+class OpAttrDef {
+ public:
+  explicit OpAttrDef(foothill::model::Signature::AttributeParameter& attribute)
+      : attribute_(attribute) {}
+
+  OpAttrDef& AttrType(Option option) {
+    attribute_.option = option;
+    return *this;
+  }
+
+  OpAttrDef& Int(int64_t initial = 0) { return Is(Attribute::Int(initial)); }
+  OpAttrDef& Float(float initial = 0) { return Is(Attribute::Float(initial)); }
+  OpAttrDef& Bool(bool initial = false) { return Is(Attribute::Bool(initial)); }
+  OpAttrDef& String(const char* initial = "") { return Is(Attribute::String(initial)); }
+  OpAttrDef& ListInt(std::vector<int64_t> initial = {}) {
+    return Is(Attribute::ListInt(std::move(initial)));
+  }
+  OpAttrDef& ListFloat(std::vector<float> initial = {}) {
+    return Is(Attribute::ListFloat(std::move(initial)));
+  }
+
+ private:
+  using Attribute = foothill::model::Attribute;
+
+  OpAttrDef& Is(Attribute initial) {
+    attribute_.initial = std::move(initial);
+    return *this;
+  }
+
+  foothill::model::Signature::AttributeParameter& attribute_;
+};
+
+/// These steer the vendor's compiler. The model runs any shape with one kernel.
+class OpAICoreConfig {
+ public:
+  OpAICoreConfig& DynamicCompileStaticFlag(bool /*on*/) { return *this; }
+  OpAICoreConfig& DynamicFormatFlag(bool /*on*/) { return *this; }
+  OpAICoreConfig& DynamicRankSupportFlag(bool /*on*/) { return *this; }
+  OpAICoreConfig& DynamicShapeSupportFlag(bool /*on*/) { return *this; }
+  OpAICoreConfig& NeedCheckSupportFlag(bool /*on*/) { return *this; }
+  OpAICoreConfig& PrecisionReduceFlag(bool /*on*/) { return *this; }
+  OpAICoreConfig& ExtendCfgInfo(const char* /*key*/, const char* /*value*/) { return *this; }
+};
+
+class OpAICoreDef {
+ public:
+  explicit OpAICoreDef(foothill::model::OperatorRecord& record) : record_(record) {}
+
+  OpAICoreDef& SetTiling(ge::graphStatus (*function)(gert::TilingContext*)) {
+    record_.functions.tiling = function;
+    return *this;
+  }
+
+  OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& /*config*/ = {}) {
+    record_.signature.chips.emplace_back(chip);
+    return *this;
+  }
+
+ private:
+  foothill::model::OperatorRecord& record_;
+};
+
+/// It writes straight into the operator's record.
+class OpDef {
+ public:
+  explicit OpDef(const char* name) : record_(foothill::model::RecordOf(name)), core_(record_) {
+    record_.signature = {name, {}, {}, {}, {}};
+  }
+
+  OpParamDef& Input(const char* name) {
+    return tensors_.emplace_back(Named(record_.signature.inputs, name));
+  }
+  OpParamDef& Output(const char* name) {
+    return tensors_.emplace_back(Named(record_.signature.outputs, name));
+  }
+  OpAttrDef& Attr(const char* name) {
+    return attrs_.emplace_back(Named(record_.signature.attributes, name));
+  }
+  OpAICoreDef& AICore() { return core_; }
+
+  OpDef& SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext*)) {
+    record_.functions.infer_shape = function;
+    return *this;
+  }
+
+  OpDef& SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext*)) {
+    record_.functions.infer_data_type = function;
+    return *this;
+  }
+
+ private:
+  template <class Parameter>
+  static Parameter& Named(std::deque<Parameter>& parameters, const char* name) {
+    for (Parameter& parameter : parameters) {
+      if (parameter.name == name) return parameter;
+    }
+    return parameters.emplace_back(Parameter{name});
+  }
+
+  foothill::model::OperatorRecord& record_;
+  OpAICoreDef core_;
+  std::deque<OpParamDef> tensors_;
+  std::deque<OpAttrDef> attrs_;
+};
+
+}  // namespace ops

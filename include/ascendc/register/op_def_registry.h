@@ -1,0 +1,9 @@
+#pragma once
+
+#include "../graph/tensor.h"
+#include "../graph/utils/type_utils.h"
+#include "op_def.h"
+#include "op_impl_registry.h"
+
+#define OP_ADD(name, ...) \
+  [[maybe_unused]] static const bool foothill_defined_##name = (name(#name), true)

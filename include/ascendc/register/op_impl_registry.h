@@ -1,0 +1,71 @@
+// For projects that keep shape inference and tiling apart from the definition.
+#pragma once
+
+#include <mutex>
+
+#include "../model/operator_record.h"
+
+namespace foothill::model {
+
+class Implementation {
+ public:
+  Implementation(const char* name) : record_(RecordOf(name)) {}
+
+  Implementation& InferShape(ge::graphStatus (*function)(gert::InferShapeContext*)) {
+    record_.functions.infer_shape = function;
+    return *this;
+  }
+
+  Implementation& InferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext*)) {
+    record_.functions.infer_data_type = function;
+    return *this;
+  }
+
+  Implementation& Tiling(ge::graphStatus (*function)(gert::TilingContext*)) {
+    record_.functions.tiling = function;
+    return *this;
+  }
+
+  template <class Info>
+  Implementation& TilingParse(ge::graphStatus (*prepare)(gert::TilingParseContext*)) {
+    struct Once {
+      std::once_flag flag;
+      Info info{};
+      bool ready = false;
+    };
+    record_.functions.compile_info = [prepare, once = std::make_shared<Once>(),
+                                      name = record_.signature.name]() -> const void* {
+      std::call_once(once->flag, [&] {
+        gert::TilingParseContext context(name, &once->info);
+        once->ready = prepare(&context) == ge::GRAPH_SUCCESS;
+      });
+      return once->ready ? &once->info : nullptr;
+    };
+    return *this;
+  }
+
+ private:
+  OperatorRecord& record_;
+};
+
+}  // namespace foothill::model
+
+namespace ops {
+
+/// The first output gets the shape of the first input.
+inline ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
+  const gert::Shape* input = context->GetInputShape(0);
+  gert::Shape* output = context->GetOutputShape(0);
+  if (input == nullptr || output == nullptr) return ge::GRAPH_FAILED;
+  *output = *input;
+  return ge::GRAPH_SUCCESS;
+}
+
+}  // namespace ops
+
+#define FOOTHILL_IMPLEMENT(part, name)                                                       \
+  [[maybe_unused]] static const ::foothill::model::Implementation foothill_##part##_##name = \
+      ::foothill::model::Implementation(#name)
+#define IMPL_OP(name) FOOTHILL_IMPLEMENT(all, name)
+#define IMPL_OP_INFERSHAPE(name) FOOTHILL_IMPLEMENT(inference, name)
+#define IMPL_OP_OPTILING(name) FOOTHILL_IMPLEMENT(tiling, name)

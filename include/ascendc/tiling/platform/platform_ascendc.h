@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../../model/site.h"
+
+namespace platform_ascendc {
+
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM };
+
+/// The model is an ASCEND910B under either name of A2 and A3.
+enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND910_93, ASCEND950 };
+
+}  // namespace platform_ascendc
+
+namespace fe {
+
+struct PlatFormInfos {
+  uint32_t vector_cores;
+  uint64_t ub_bytes;
+  uint32_t system_workspace_bytes;
+};
+
+}  // namespace fe
+
+namespace foothill::model {
+
+FOOTHILL_MODEL_API fe::PlatFormInfos& ThePlatform();
+
+}  // namespace foothill::model
+
+namespace platform_ascendc {
+
+class PlatformAscendC {
+ public:
+  explicit PlatformAscendC(const fe::PlatFormInfos* info)
+      : info_(info != nullptr ? *info : foothill::model::ThePlatform()) {}
+
+  uint32_t GetCoreNum() const { return info_.vector_cores; }
+  uint32_t GetCoreNumAiv() const { return info_.vector_cores; }
+  uint32_t GetCoreNumAic() const { return info_.vector_cores / 2; }
+  uint32_t GetLibApiWorkSpaceSize() const { return info_.system_workspace_bytes; }
+  SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
+
+  /// 0 for the memories that the model lacks.
+  void GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const {
+    bytes = memory == CoreMemType::UB ? info_.ub_bytes : 0;
+  }
+
+ private:
+  fe::PlatFormInfos info_;
+};
+
+struct PlatformAscendCManager {
+  static PlatformAscendC* GetInstance(const char* /*socVersion*/ = nullptr) {
+    static PlatformAscendC platform(nullptr);
+    return &platform;
+  }
+};
+
+}  // namespace platform_ascendc

@@ -1,0 +1,230 @@
+#include "aicore/host/node.h"
+
+#include <algorithm>
+#include <cstring>
+#include <list>
+
+#include "aicore/launch/launch.h"
+#include "core/shape.h"
+#include "core/text.h"
+#include "core/view.h"
+#include "runtime/memory.h"
+
+namespace foothill::aicore {
+namespace {
+
+using model::Node;
+using model::Signature;
+using Parameters = std::deque<Signature::Parameter>;
+
+/// Calls `visit(parameter, tensor)` for each input, then for each output.
+template <class Visitor>
+Status ForEachTensor(const Signature& signature, const Node& node, Visitor visit) {
+  for (const auto& [parameters, tensors] :
+       {std::tie(signature.inputs, node.inputs), std::tie(signature.outputs, node.outputs)}) {
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      for (const gert::Tensor& tensor : tensors[i]) FOOTHILL_TRY(visit(parameters[i], tensor));
+    }
+  }
+  return {};
+}
+
+Status CheckCounts(const char* kind, const Parameters& parameters, const model::Tensors& tensors) {
+  if (tensors.size() != parameters.size()) {
+    return InvalidParam("there must be {} {}, but there are {}", parameters.size(), kind,
+                        tensors.size());
+  }
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    const Option option = parameters[i].option;
+    if (option == DYNAMIC || tensors[i].size() == 1 || (option != REQUIRED && tensors[i].empty()))
+      continue;
+    return InvalidParam("`{}` must be one tensor, but is {}", parameters[i].name,
+                        tensors[i].size());
+  }
+  return {};
+}
+
+Status CheckSize(const Signature::Parameter& parameter, const gert::Tensor& tensor) {
+  const gert::Shape& shape = tensor.GetStorageShape();
+  std::vector<int64_t> sizes;
+  for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) sizes.push_back(shape[axis]);
+  const int64_t count = shape.GetShapeSize();
+  if (count >= 0 && count <= kMaxViewBytes / 16 &&
+      std::ranges::none_of(sizes, [](int64_t size) { return size < 0; })) {
+    return {};
+  }
+  return InvalidParam("`{}` must have no negative size and at most 2^52 elements, but has shape {}",
+                      parameter.name, foothill::ToString(sizes));
+}
+
+Status CompleteAttributes(const Signature& signature, Node& node) {
+  if (node.attributes.size() > signature.attributes.size()) {
+    return InvalidParam("there must be at most {} attributes, but there are {}",
+                        signature.attributes.size(), node.attributes.size());
+  }
+  for (size_t i = 0; i < signature.attributes.size(); ++i) {
+    const auto& [name, option, initial] = signature.attributes[i];
+    if (i == node.attributes.size()) {
+      if (option == REQUIRED) return InvalidParam("`{}` must be given, but is not", name);
+      node.attributes.push_back(initial);
+    }
+    if (!node.attributes[i].HasTypeOf(initial)) {
+      return InvalidParam("`{}` must have the type that its definition gives it, but has another",
+                          name);
+    }
+  }
+  return {};
+}
+
+/// Narrows the columns tensor by tensor, so that the message can name the one that fits none.
+Status CheckTypes(const Signature& signature, const Node& node) {
+  std::vector<bool> ruled_out;
+  return ForEachTensor(
+      signature, node, [&](const Signature::Parameter& parameter, const gert::Tensor& tensor) {
+        if (!signature.has_columns) ruled_out.clear();
+        ruled_out.resize(parameter.types.size());
+        std::vector<std::string> allowed;
+        for (size_t column = 0; column < ruled_out.size(); ++column) {
+          const std::string name = model::FactsOf(parameter.types[column]).name;
+          if (!ruled_out[column] && std::ranges::count(allowed, name) == 0) allowed.push_back(name);
+          if (parameter.types[column] != tensor.GetDataType()) ruled_out[column] = true;
+        }
+        if (std::count(ruled_out.begin(), ruled_out.end(), false) > 0) return Status();
+        return InvalidParam("`{}` must have dtype {}, but has {}", parameter.name,
+                            ListInWords(allowed, "or"), model::FactsOf(tensor.GetDataType()).name);
+      });
+}
+
+template <class Context>
+Status Call(const char* what, const std::string& op, ge::graphStatus (*function)(Context*),
+            Context context) {
+  const ge::graphStatus status = function != nullptr ? function(&context) : ge::GRAPH_SUCCESS;
+  if (status == ge::GRAPH_SUCCESS) return {};
+  return InvalidParam("the {} of {} must succeed, but returns {:#x}", what, op, status);
+}
+
+Status Tile(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
+  const std::string& name = op.signature.name;
+  if (op.functions.tiling == nullptr)
+    return InvalidParam("{} must have a tiling function, but has none", name);
+  const void* info = op.functions.compile_info ? op.functions.compile_info() : nullptr;
+  if (op.functions.compile_info && info == nullptr) {
+    return InvalidParam("the TilingParse function of {} must succeed, but does not", name);
+  }
+  gert::TilingContext context(name, node, tiling, info);
+  if (const ge::graphStatus status = op.functions.tiling(&context); status != ge::GRAPH_SUCCESS) {
+    return InvalidParam("the tiling function of {} must succeed, but returns {:#x}", name, status);
+  }
+  gert::TilingData& data = *context.GetRawTilingData();
+  if (data.GetDataSize() > data.GetCapacity()) {
+    return InvalidParam("the tiling data of {} must have at most {} bytes, but has {}", name,
+                        data.GetCapacity(), data.GetDataSize());
+  }
+  const auto* bytes = static_cast<const uint8_t*>(data.GetData());
+  tiling.data.assign(bytes, bytes + data.GetDataSize());
+  return {};
+}
+
+/// The addresses that a kernel gets, and the memory behind them.
+class KernelArguments {
+ public:
+  void AddParameters(const Parameters& parameters, const model::Tensors& tensors,
+                     bool are_outputs) {
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      for (const gert::Tensor& tensor : tensors[i]) {
+        AddRegion(parameters[i].name, tensor.GetAddr(), tensor.GetSize(), are_outputs);
+      }
+      if (parameters[i].option == DYNAMIC) {
+        const std::vector<uint64_t> words = Describe(tensors[i]);
+        AddBytes(parameters[i].name + " (the list)", words.size() * sizeof(uint64_t), words.data());
+      } else {
+        addresses.push_back(tensors[i].empty() ? nullptr
+                                               : static_cast<uint8_t*>(tensors[i][0].GetAddr()));
+      }
+    }
+  }
+
+  uint8_t* AddBytes(std::string name, size_t size, const void* contents) {
+    auto* data = reinterpret_cast<uint8_t*>(memory_.emplace_back(size).data());
+    if (contents != nullptr) std::memcpy(data, contents, size);
+    AddRegion(std::move(name), data, size, false);
+    return addresses.emplace_back(data);
+  }
+
+  std::vector<uint8_t*> addresses;
+  std::vector<Region> regions;
+
+ private:
+  /// See model/tensor_list.h.
+  static std::vector<uint64_t> Describe(const std::vector<gert::Tensor>& list) {
+    std::vector<uint64_t> words(1);
+    for (size_t index = 0; index < list.size(); ++index) {
+      const gert::Shape& shape = list[index].GetStorageShape();
+      words.push_back(shape.GetDimNum() | index << 32);
+      for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) words.push_back(shape[axis]);
+    }
+    words[0] = words.size() * sizeof(uint64_t);
+    for (const gert::Tensor& tensor : list)
+      words.push_back(reinterpret_cast<uintptr_t>(tensor.GetAddr()));
+    return words;
+  }
+
+  void AddRegion(std::string name, const void* data, size_t size, bool is_output) {
+    regions.push_back({std::move(name),
+                       Range::Sized(reinterpret_cast<intptr_t>(data), static_cast<int64_t>(size)),
+                       is_output});
+  }
+
+  std::list<Scratch> memory_;
+};
+
+Status CheckShapeOf(const Signature& signature, const Node& node) {
+  FOOTHILL_TRY(CheckCounts("inputs", signature.inputs, node.inputs));
+  FOOTHILL_TRY(CheckCounts("outputs", signature.outputs, node.outputs));
+  return ForEachTensor(signature, node, CheckSize);
+}
+
+}  // namespace
+
+Status Plan(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
+  const Signature& signature = op.signature;
+  const std::string& name = signature.name;
+  Node planned = node;
+  model::Tiling result;
+  FOOTHILL_TRY(CheckShapeOf(signature, planned));
+  FOOTHILL_TRY(CompleteAttributes(signature, planned));
+  FOOTHILL_TRY(Call("dtype inference", name, op.functions.infer_data_type, {name, planned}));
+  FOOTHILL_TRY(CheckTypes(signature, planned));
+  FOOTHILL_TRY(Call("shape inference", name, op.functions.infer_shape, {name, planned}));
+  FOOTHILL_TRY(CheckShapeOf(signature, planned));
+  FOOTHILL_TRY(Tile(op, planned, result));
+  node = std::move(planned);
+  tiling = std::move(result);
+  return {};
+}
+
+Status Run(const model::OperatorRecord& op, const Node& node, const model::Tiling& tiling,
+           bool independent) {
+  const Signature& signature = op.signature;
+  FOOTHILL_TRY(CheckShapeOf(signature, node));
+  FOOTHILL_TRY(
+      ForEachTensor(signature, node, [](const auto& parameter, const gert::Tensor& tensor) {
+        return tensor.GetSize() == 0 ? Status()
+                                     : CheckNotNull(tensor.GetAddr(), parameter.name.c_str());
+      }));
+  if (const size_t arity = node.inputs.size() + node.outputs.size() + 2; op.kernel.arity != arity) {
+    return InvalidParam(
+        "the kernel of {} must take {} addresses, with the workspace and the tiling, but takes {}",
+        signature.name, arity, op.kernel.arity);
+  }
+  KernelArguments arguments;
+  arguments.AddParameters(signature.inputs, node.inputs, false);
+  arguments.AddParameters(signature.outputs, node.outputs, true);
+  uint8_t* workspace = arguments.AddBytes(
+      "workspace", tiling.workspaces.empty() ? 0 : tiling.workspaces[0], nullptr);
+  arguments.AddBytes("tiling", tiling.data.size(), tiling.data.data());
+  return Launch({signature.name.c_str(), [&] { op.kernel.call(arguments.addresses.data()); }},
+                {tiling.blocks, tiling.key, std::move(arguments.regions), workspace, independent});
+}
+
+}  // namespace foothill::aicore

@@ -1,0 +1,15 @@
+// From an operator's definition and host functions to a launch of its kernel.
+#pragma once
+
+#include "core/status.h"
+#include "model/operator_record.h"
+
+namespace foothill::aicore {
+
+Status Plan(const model::OperatorRecord& op, model::Node& node, model::Tiling& tiling);
+
+/// `independent` is as in LaunchOptions.
+Status Run(const model::OperatorRecord& op, const model::Node& node, const model::Tiling& tiling,
+           bool independent);
+
+}  // namespace foothill::aicore

@@ -1,0 +1,79 @@
+// What the host tells the built-in kernels. Counts are elements.
+#pragma once
+
+#include <cstdint>
+
+namespace foothill::opkit {
+
+inline constexpr int64_t kBlockBytes = 32;
+inline constexpr int kMaxAxes = 8;
+
+/// A tile is a multiple of this, so that it is whole blocks of any type and whole repeats of
+/// floats.
+inline constexpr int64_t kTileStep = 64;
+
+constexpr int64_t DivideUp(int64_t value, int64_t by) { return (value + by - 1) / by; }
+constexpr int64_t RoundUp(int64_t value, int64_t to) { return DivideUp(value, to) * to; }
+
+/// The tiling keys of kernels that have one for each dtype.
+enum TypeKey : uint64_t {
+  kFloatKey = 1,
+  kHalfKey,
+  kBFloat16Key,
+  kInt32Key,
+  kInt16Key,
+  kInt8Key,
+  kUInt8Key
+};
+
+/// Work over the cores. The first `big_cores` have one block more than the rest, and the last core
+/// stops at `total`.
+struct Split {
+  struct Share {
+    int64_t elements;
+    int64_t loops;
+    int64_t last_tile;
+  };
+
+  int64_t total;
+  int64_t tile;
+  int64_t cores;
+  int64_t big_cores;
+  Share big;
+  Share small;
+};
+
+/// How an input's elements follow from the output's.
+struct InputLayout {
+  struct Axis {
+    int64_t size;
+    int64_t stride;  // 0 where the input repeats.
+  };
+
+  /// 0 for an input of the output's shape. Or else its elements, which all stay in UB.
+  int64_t resident;
+
+  /// Of the output, innermost first, and only as far as the input varies.
+  int64_t rank;
+  Axis axes[kMaxAxes];
+};
+
+/// Floats an element that fetching from a resident input works in.
+inline constexpr int kFetchTemporaries = 3;
+
+struct ElementwiseTiling {
+  Split split;
+  int64_t capacity;  // Of a buffer: the tile, in whole steps.
+  InputLayout inputs[2];
+
+  // The operator's attributes.
+  float reals[2];
+  int64_t integer;
+};
+
+/// Floats an element that the element-wise kernel works in: the widened operands, then these.
+constexpr int WorkTiles(int inputs, int temporaries) {
+  return inputs + 1 + (temporaries > kFetchTemporaries ? temporaries : kFetchTemporaries);
+}
+
+}  // namespace foothill::opkit
