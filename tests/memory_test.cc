@@ -63,7 +63,8 @@ int64_t PeakResidentBytes() {
 }
 
 /// How far the process's peak memory rises during a call.
-int64_t ExtraBytes(const std::string& name, const Args& args) {
+int64_t ExtraBytes(const std::string& name, const Args& args, const char* on = "cpu") {
+  const ScopedEngine engine(on);
   aclFinalize();  // Or cached blocks would hide a copy.
   std::ofstream("/proc/self/clear_refs") << 5;
   const int64_t before = PeakResidentBytes();
@@ -98,7 +99,17 @@ TEST(ExtraMemory, DoesNotGrowWithTheAnglesThatPolarShares) {
   EXPECT_LT(ExtraBytes("Polar", {Tensor::Of(ACL_FLOAT, {2, 1}, {1}), angle, out}), kFewBytes);
 }
 
+TEST(ExtraMemory, OfTheCheckersIsSmallBesideTheTensors) {
+  SKIP_UNLESS_BUILT("Polar");
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+  GTEST_SKIP() << "the sanitizer keeps memory of its own";
+#endif
+  const Tensor x = Tensor::Of(ACL_FLOAT, {kSide, kSide}, {1});
+  EXPECT_LT(ExtraBytes("Polar", {x, x, Tensor(ACL_COMPLEX64, x.shape())}, "aicore"), kFewBytes);
+}
+
 TEST(HugeTensor, HasSixtyFourBitCountsAndOffsets) {
+  if (OnAiCore() && std::getenv("FOOTHILL_TEST_SLOW") == nullptr) GTEST_SKIP() << "it is slow";
   SKIP_UNLESS_BUILT("Add");
   constexpr int64_t kCount = (int64_t{1} << 31) + 5;
   size_t free = 0;

@@ -1,6 +1,10 @@
 // Seeded random calls of every entry point; support/trial.h says how each is checked.
+#include <set>
+
+#include "opkit/tiling_data.h"
 #include "support/each_entry_point.h"
 #include "support/expect.h"
+#include "support/planned.h"
 #include "support/trial.h"
 
 namespace foothill::testing {
@@ -43,6 +47,28 @@ TEST_P(Operator, MatchesTheReferenceOnTensorsLargerThanTheCache) {
   for (int trial = 0; trial < 3; ++trial) {
     const ScopedSettings settings(trial + 1, SimdTargets().back());
     RunTrial(entry_, FirstSeed() + trial, {.count = 2'500'003 / record_.width, .plain = true});
+  }
+}
+
+TEST_P(Operator, MatchesTheReferenceAroundEveryBlockTileAndCore) {
+  if (!OnAiCore()) GTEST_SKIP() << "the CPU has no such boundaries";
+  for (const aclDataType dtype : record_.kernel_dtypes) {
+    // The tile of a large tensor. Those with a ragged end may have another.
+    std::set<int64_t> lengths;
+    for (const int64_t large : {1 << 24, (1 << 24) + 1}) {
+      const Shape shape = record_.width == 1 ? Shape{large} : Shape{large, record_.width};
+      const auto split = Planned(record_.op, dtype, {shape}).As<opkit::Split>();
+      const int64_t block = 32 / Info(Info(dtype).part).size;
+      for (const int64_t edge : {block, 4 * block, split.tile, 2 * split.tile, 3 * split.tile,
+                                 4 * split.tile, split.cores * split.tile}) {
+        lengths.insert({edge - 1, edge, edge + 1});
+      }
+      lengths.insert(
+          {split.tile + split.cores * block + 1, split.cores * (split.tile + block) - 1});
+    }
+    for (const int64_t length : lengths) {
+      if (!HasFailure()) RunTrial(entry_, FirstSeed() + length, {length, true, dtype});
+    }
   }
 }
 

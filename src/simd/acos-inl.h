@@ -20,6 +20,7 @@
 #define FOOTHILL_SIMD_ACOS_INL_H
 #endif
 
+#include "simd/asin_terms.h"
 #include "simd/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -30,8 +31,7 @@ struct AcosConstants;
 
 template <>
 struct AcosConstants<float> {
-  static constexpr std::array kAsin = {0x1.5555c8p-3F, 0x1.330206p-4F, 0x1.747b72p-5F,
-                                       0x1.8c415ap-6F, 0x1.5959aap-5F};
+  static constexpr std::array kAsin = kFloatAsinTerms;
   static constexpr std::array kHalfPiFactors = {0x1.0003fp0F, 0x1.921986p0F};
   // Less the bits of s, these are the bits of 1 / (2 s) to within 6%.
   static constexpr uint32_t kHalfReciprocal = 0x7e730000;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <stdexcept>
 
 namespace foothill::testing {
 namespace {
@@ -32,6 +33,12 @@ std::string Describe(const Point& point) {
   return text;
 }
 
+/// A figure for the model must not come from the CPU's kernel.
+void InvokeOnEngine(const OperatorCase& record, aclDataType dtype, const Args& args) {
+  if (Invoke(record.op, args).launches == record.Launches(dtype)) return;
+  throw std::runtime_error("the wrong engine ran " + testing::Describe(record.op, args));
+}
+
 WorstError SampleOneCall(const OperatorCase& record, aclDataType dtype, Random& random) {
   const Shape shape = {kPointsPerCall, record.width};
   Point point{dtype, {}, {}};
@@ -55,7 +62,7 @@ WorstError SampleOneCall(const OperatorCase& record, aclDataType dtype, Random& 
   worst.result = record.ResultOf(point);
   const Tensor out(worst.result, shape);
   args[out_index] = out;
-  Invoke(record.op, args);
+  InvokeOnEngine(record, dtype, args);
 
   const std::vector<Value> results = out.Values();
   for (int64_t start = 0; start < Count(shape); start += record.width) {
@@ -99,7 +106,7 @@ WorstError Sweep(const OperatorCase& record, aclDataType dtype, uint64_t first, 
     const uint64_t bits = first + i * step;
     std::memcpy(inputs + i * type.size, &bits, type.size == 4 ? 4 : 2);
   }
-  Invoke(record.op, {input, out});
+  InvokeOnEngine(record, dtype, {input, out});
 
   WorstError worst;
   worst.result = dtype;

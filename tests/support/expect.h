@@ -61,4 +61,4 @@ void OnEveryTarget(const std::function<void()>& body);
 
 /// For a test of the engine that goes through one operator.
 #define SKIP_UNLESS_BUILT(name) \
-  if (::foothill::catalog::Find(name) == nullptr) GTEST_SKIP() << name " is not built"
+  if (::foothill::catalog::Find(name) == nullptr) GTEST_SKIP() << (name) << " is not built"

@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include "foothill/foothill.h"
-
 namespace foothill::testing {
 
 Arg::Arg(const Scalar& scalar) {
@@ -37,12 +35,19 @@ std::string Describe(const std::string& name, const Args& args) {
   return text;
 }
 
-void Invoke(const std::string& name, const Args& args) {
+bool OnAiCore() { return std::string_view(foothillGetEngine()) == "aicore"; }
+
+foothillKernelStats Invoke(const std::string& name, const Args& args) {
   const catalog::EntryPoint& entry = Entry(name);
   if (args.size() != entry.parameters.size()) throw std::invalid_argument(Describe(name, args));
+  foothillKernelStats stats = {};
+  foothillTakeKernelStats(&stats);
   if (entry.Call(Words(args).data()) != ACLNN_SUCCESS) {
     throw std::runtime_error(aclGetRecentErrMsg());
   }
+  foothillTakeKernelStats(&stats);
+  if (stats.warnings > 0) throw std::runtime_error("a checker warns of " + Describe(name, args));
+  return stats;
 }
 
 std::vector<std::string> SimdTargets() {

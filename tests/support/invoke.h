@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "catalog/catalog.h"
+#include "foothill/foothill.h"
 #include "support/tensor.h"
 
 namespace foothill::testing {
@@ -43,8 +44,11 @@ const catalog::EntryPoint& Entry(const std::string& name);
 std::vector<catalog::Word> Words(const Args& args);
 std::string Describe(const std::string& name, const Args& args);
 
-/// Throws the library's message if the call fails.
-void Invoke(const std::string& name, const Args& args);
+/// Whether FOOTHILL_ENGINE or a ScopedEngine has chosen the model.
+bool OnAiCore();
+
+/// Throws the library's message if the call fails, and throws if a checker reports anything.
+foothillKernelStats Invoke(const std::string& name, const Args& args);
 
 /// The instruction sets that this CPU has, whether or not they are the default.
 std::vector<std::string> SimdTargets();
@@ -60,6 +64,17 @@ class ScopedSettings {
  private:
   int threads_;
   const char* target_;
+};
+
+class ScopedEngine {
+ public:
+  explicit ScopedEngine(const char* engine) { foothillSetEngine(engine); }
+  ~ScopedEngine() { foothillSetEngine(previous_); }
+  ScopedEngine(const ScopedEngine&) = delete;
+  ScopedEngine& operator=(const ScopedEngine&) = delete;
+
+ private:
+  const char* previous_ = foothillGetEngine();
 };
 
 }  // namespace foothill::testing

@@ -2,6 +2,7 @@
 // length, thread count and instruction set, and the accuracy tool measures against it.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <optional>
@@ -68,6 +69,14 @@ struct OperatorCase {
   /// Dtypes that the operator refuses or treats specially. Its own tests cover them.
   std::function<bool(Family highest_input, aclDataType out)> skips = {};
 
+  /// The dtypes of operations that have an Ascend C kernel.
+  DTypes kernel_dtypes = {};
+
+  /// How many kernels the current engine must launch for an operation in `dtype` that is not empty.
+  int Launches(aclDataType dtype) const {
+    return OnAiCore() ? static_cast<int>(std::ranges::count(kernel_dtypes, dtype)) : 0;
+  }
+
   std::vector<Expected> Expect(const Point& point) const;
   aclDataType ResultOf(const Point& point) const { return result ? result(point) : point.dtype; }
   Value DrawValue(Random& random, aclDataType own, aclDataType dtype) const;
@@ -75,6 +84,11 @@ struct OperatorCase {
   /// Any parameter that is neither an input nor the output. An integer is a `dim` of -1.
   Arg DrawAttribute(Random& random, catalog::Role role, aclDataType dtype) const;
 };
+
+inline DTypes KernelFloats() { return {ACL_FLOAT, ACL_FLOAT16, ACL_BF16}; }
+inline DTypes KernelNumbers() {
+  return {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT32, ACL_INT16, ACL_INT8, ACL_UINT8};
+}
 
 /// Returns true, so that it can initialise a constant beside the operator's own tests.
 bool AddCase(OperatorCase record);

@@ -104,10 +104,10 @@ class Trial {
 
   /// False if the record skips the dtypes that were drawn.
   bool DrawDTypes() {
-    const aclDataType first = random_.Pick(record_.dtypes);
+    const aclDataType first = options_.dtype.value_or(random_.Pick(record_.dtypes));
     bool integral_tensors = true;
     for (Input& input : inputs_) {
-      const bool same = record_.promotes == Promotes::kNever || random_.OneIn(2);
+      const bool same = options_.dtype || record_.promotes == Promotes::kNever || random_.OneIn(2);
       input.dtype = same ? first : random_.Pick(record_.dtypes);
       if (input.role != Role::kScalarInput) integral_tensors &= Info(input.dtype).is_integral();
     }
@@ -257,7 +257,10 @@ class Trial {
     const int64_t dim = random_.OneIn(2) ? dim_ : dim_ + std::ssize(inputs_[0].shape);
     const Args args = Arrange(entry_, operands, out, dim);
     SCOPED_TRACE(Describe(entry_.name, args));
-    Invoke(entry_.name, args);
+    const bool all_integral = std::ranges::all_of(
+        inputs_, [](const Input& input) { return Info(input.dtype).is_integral(); });
+    const bool on_cpu = rows.empty() || (all_integral && !Info(point_.dtype).is_integral());
+    ASSERT_EQ(Invoke(entry_.name, args).launches, on_cpu ? 0 : record_.Launches(point_.dtype));
     for (const Arg& arg : args) ASSERT_TRUE(!arg.tensor() || arg.tensor()->GuardsIntact());
     Compare(out, table, rows);
   }

@@ -13,6 +13,7 @@ namespace foothill::testing {
 struct TrialOptions {
   int64_t count;       // About how many elements.
   bool plain = false;  // One axis, no broadcasting, and contiguous tensors at any offset.
+  std::optional<aclDataType> dtype = {};  // Of every input.
 };
 
 /// Reports through GoogleTest.

@@ -5,6 +5,8 @@
 #include <climits>
 #include <cmath>
 
+#include "support/invoke.h"
+
 namespace foothill::testing {
 namespace {
 
@@ -49,10 +51,11 @@ double UlpError(double got, double exact, const TypeInfo& type) {
 
 double DeclaredBound(const catalog::EntryPoint& entry, aclDataType result) {
   const TypeInfo& type = Info(result);
+  const catalog::UlpBounds& bounds = OnAiCore() ? entry.aicore_bounds : entry.bounds;
   if (type.is_integral()) return 0;
-  if (type.is_complex() && entry.bounds.of_complex > 0) return entry.bounds.of_complex;
-  if (type.part == ACL_DOUBLE) return entry.bounds.of_double;
-  return type.part == ACL_FLOAT ? entry.bounds.of_float : entry.bounds.of_half;
+  if (type.is_complex() && bounds.of_complex > 0) return bounds.of_complex;
+  if (type.part == ACL_DOUBLE) return bounds.of_double;
+  return type.part == ACL_FLOAT ? bounds.of_float : bounds.of_half;
 }
 
 }  // namespace foothill::testing

@@ -21,6 +21,7 @@ double UlpError(const Value& got, const Expected& expected, aclDataType dtype);
 /// The same for a real dtype narrower than double, which a double judges well and much faster.
 double UlpError(double got, double exact, const TypeInfo& type);
 
+/// On the current engine.
 double DeclaredBound(const catalog::EntryPoint& entry, aclDataType result);
 
 }  // namespace foothill::testing

@@ -20,7 +20,8 @@ swept over every FLOAT16, BF16 and FLOAT input. Everything else is sampled, agai
   --dtype=NAME  only this dtype, such as FLOAT or COMPLEX64
   --quick       a 256th of the FLOAT inputs and of the samples
 
-FOOTHILL_SIMD and FOOTHILL_THREADS apply. Equal digests mean equal results.
+FOOTHILL_SIMD and FOOTHILL_THREADS apply. With FOOTHILL_ENGINE=aicore it measures what has an
+Ascend C kernel. Equal digests mean equal results.
 )";
 
 constexpr int64_t kBatch = 1 << 16;
@@ -120,13 +121,14 @@ int Main(const std::vector<std::string>& words) {
   if (std::ranges::count(words, "--help") > 0) return std::fputs(kUsage, stdout) < 0 ? 1 : 0;
   const Options options = Parse(words);
   if (aclInit(nullptr) != ACL_SUCCESS) throw std::runtime_error(aclGetRecentErrMsg());
-  std::printf("Instruction set: %s\n\n", foothillGetSimdTarget());
+  std::printf("Engine: %s. Instruction set: %s\n\n", foothillGetEngine(), foothillGetSimdTarget());
   std::puts("| Operator | Dtype | Inputs | Bound, ULP | Worst, ULP | Relative | At | Digest |");
   std::puts("| --- | --- | --- | --- | --- | --- | --- | --- |");
   bool within = true;
   for (const std::string& op : options.ops) {
     for (const aclDataType dtype : options.dtypes) {
-      if (std::ranges::count(CaseOf(op).dtypes, dtype) == 0) continue;
+      const DTypes& served = OnAiCore() ? CaseOf(op).kernel_dtypes : CaseOf(op).dtypes;
+      if (std::ranges::count(served, dtype) == 0) continue;
       within = Measure(CaseOf(op), dtype, options.thinning) && within;
     }
   }

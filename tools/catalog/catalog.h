@@ -53,6 +53,7 @@ struct EntryPoint {
   const char* op;    // The operator that this is a form of.
   std::vector<Parameter> parameters;
   UlpBounds bounds;
+  UlpBounds aicore_bounds;
   aclnnStatus (*plan)(const Word* arguments, uint64_t* workspace_size, aclOpExecutor** executor);
   aclnnStatus (*run)(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
                      aclrtStream stream);

@@ -87,6 +87,7 @@ class Operator:
     check: str = ""
     cost: int = 1
     max_ulp: dict[str, float] = field(default_factory=dict)
+    aicore_max_ulp: dict[str, float] = field(default_factory=dict)
     ulp_of: str = ""
     bench: dict[str, Any] = field(default_factory=dict)
 
@@ -95,6 +96,7 @@ class Operator:
         _require("promotion", [self.promotion], list(PROMOTIONS))
         _require("result", [self.result], list(RESULTS))
         _require("max_ulp", list(self.max_ulp), list(BOUND_KEYS))
+        _require("aicore_max_ulp", list(self.aicore_max_ulp), list(BOUND_KEYS))
         list(self.forms())
 
     def parameters(self) -> tuple[Parameter, ...]:

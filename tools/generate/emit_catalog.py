@@ -4,12 +4,16 @@ from .declarations import BOUND_KEYS, Form, Operator
 from .emit_library import NOTICE
 
 
+def _bounds(max_ulp: dict[str, float]) -> str:
+    return "{" + ", ".join(str(max_ulp.get(key, 0)) for key in BOUND_KEYS) + "}"
+
+
 def _row(op: Operator, form: Form) -> str:
     parameters = ", ".join(f'{{Role::k{p.role}, "{p.name}"}}' for p in form.parameters)
     arguments = "".join(f"a[{i}].As<{p.c_type}>(), " for i, p in enumerate(form.parameters))
-    bounds = ", ".join(str(op.max_ulp.get(key, 0)) for key in BOUND_KEYS)
+    bounds = ", ".join(map(_bounds, (op.max_ulp, op.max_ulp | op.aicore_max_ulp)))
     return (
-        f'      {{"{form.name}", "{op.name}", {{{parameters}}}, {{{bounds}}},\n'
+        f'      {{"{form.name}", "{op.name}", {{{parameters}}}, {bounds},\n'
         "       [](const Word* a, uint64_t* size, aclOpExecutor** executor) {\n"
         f"         return aclnn{form.name}GetWorkspaceSize({arguments}size, executor);\n"
         f"       }},\n       aclnn{form.name}}},\n"

@@ -12,7 +12,8 @@ def _bounds(op: Operator) -> str:
     if not op.max_ulp:
         return "exact"
     bounds = ", ".join(f"{key} {bound:g}" for key, bound in op.max_ulp.items())
-    return f"{bounds} ULP" + (f"; of {op.ulp_of}" if op.ulp_of else "")
+    on_model = "".join(f"; {key} {ulp:g} on the AI Core" for key, ulp in op.aicore_max_ulp.items())
+    return f"{bounds} ULP{on_model}" + (f"; of {op.ulp_of}" if op.ulp_of else "")
 
 
 def _section(op: Operator) -> str:

@@ -21,13 +21,15 @@ const bool kAcos = AddCase({.op = "Acos",
                             .dtypes = RealDTypes(),
                             .promotes = Promotes::kToFloat,
                             .function = [](auto x) { return acos(x); },
-                            .value = HardCosine});
+                            .value = HardCosine,
+                            .kernel_dtypes = {ACL_FLOAT, ACL_FLOAT16}});
 
 const bool kSaturated = AddCase({.op = "AcosSaturated",
                                  .dtypes = RealDTypes(),
                                  .promotes = Promotes::kToFloat,
                                  .function = [](auto x) { return acos(Saturated(x)); },
-                                 .value = HardCosine});
+                                 .value = HardCosine,
+                                 .kernel_dtypes = {ACL_FLOAT, ACL_FLOAT16}});
 
 std::vector<Expected> Affine(const Point& point) {
   const Exact& x = point.inputs[0].re;
@@ -41,7 +43,8 @@ const bool kAffine = AddCase({.op = "AcosAffine",
                               .dtypes = RealDTypes(),
                               .promotes = Promotes::kToFloat,
                               .reference = Affine,
-                              .value = HardCosine});
+                              .value = HardCosine,
+                              .kernel_dtypes = {ACL_FLOAT, ACL_FLOAT16}});
 
 TEST(Acos, KeepsItsAccuracyNextToOne) {
   ExpectClose("Acos", {Float(1 - 0x1p-13)}, Float(0.015625158));

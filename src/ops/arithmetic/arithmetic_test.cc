@@ -56,7 +56,8 @@ const bool kAdd = AddCase({.op = "Add",
                            .dtypes = AllDTypes(),
                            .reference = ScaledSum<1>,
                            .value = Operand,
-                           .scalar = Alpha});
+                           .scalar = Alpha,
+                           .kernel_dtypes = KernelNumbers()});
 
 const bool kSub = AddCase({
     .op = "Sub",
@@ -65,10 +66,14 @@ const bool kSub = AddCase({
     .value = Operand,
     .scalar = Alpha,
     .skips = [](Family highest, aclDataType /*out*/) { return highest == Family::kBool; },
+    .kernel_dtypes = KernelNumbers(),
 });
 
-const bool kMul =
-    AddCase({.op = "Mul", .dtypes = AllDTypes(), .reference = Product, .value = Operand});
+const bool kMul = AddCase({.op = "Mul",
+                           .dtypes = AllDTypes(),
+                           .reference = Product,
+                           .value = Operand,
+                           .kernel_dtypes = KernelNumbers()});
 
 bool IsIntegerDivision(Family highest, aclDataType out) {
   return highest <= Family::kInteger && Info(out).family == Family::kInteger;
@@ -79,7 +84,8 @@ const bool kDiv = AddCase({.op = "Div",
                            .promotes = Promotes::kToFloat,
                            .reference = Quotient,
                            .value = ScaledOperand,
-                           .skips = IsIntegerDivision});
+                           .skips = IsIntegerDivision,
+                           .kernel_dtypes = KernelFloats()});
 
 TEST(Add, IsCorrectlyRoundedWithAlphaOne) {
   Random random(3);

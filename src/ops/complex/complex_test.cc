@@ -17,7 +17,8 @@ const bool kComplex = AddCase({.op = "Complex",
                                .dtypes = {ACL_FLOAT16, ACL_FLOAT, ACL_DOUBLE},
                                .reference = Pair,
                                .result = ComplexResult,
-                               .value = FloatValue});
+                               .value = FloatValue,
+                               .kernel_dtypes = {ACL_FLOAT, ACL_FLOAT16}});
 
 TEST(Complex, StoresThePartsWithoutArithmetic) {
   ExpectExactly("Complex", {Float(1), Float(kInf)}, Complex64(1, kInf));

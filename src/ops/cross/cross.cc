@@ -1,17 +1,12 @@
 // The cross product is element-wise over every axis but `dim`, so it runs on the strided loop.
 #include "engine/checks.h"
 #include "engine/loop.h"
+#include "ops/cross/axis.h"
 #include "ops/cross/declarations.h"
 #include "ops/cross/kernels.h"
 
 namespace foothill::ops {
 namespace {
-
-/// The call's `dim` as a negative number, which names the same axis of every tensor.
-int AxisFromEnd(const Call& call) {
-  const auto dim = static_cast<int>(call.attributes[0].value.integer());
-  return dim < 0 ? dim : dim - call.inputs[0].view.rank();
-}
 
 class CrossSolution : public Solution {
  public:

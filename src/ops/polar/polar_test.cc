@@ -17,7 +17,8 @@ const bool kPolar = AddCase({.op = "Polar",
                              .reference = Polar,
                              .result = ComplexResult,
                              .converts_result = false,
-                             .value = HardAngle});
+                             .value = HardAngle,
+                             .kernel_dtypes = {ACL_FLOAT}});
 
 TEST(Polar, GivesTheFourAxes) {
   const auto small = static_cast<float>(std::cos(static_cast<double>(1.5707964F)));

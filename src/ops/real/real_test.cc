@@ -11,6 +11,7 @@ const bool kReal = AddCase({
     .reference = [](const Point& point) { return std::vector<Expected>{{point.inputs[0].re}}; },
     .result = [](const Point& point) { return Info(point.dtype).part; },
     .converts_result = false,
+    .kernel_dtypes = {ACL_FLOAT16, ACL_FLOAT, ACL_COMPLEX32, ACL_COMPLEX64},
 });
 
 TEST(Real, IgnoresTheImaginaryPart) {

@@ -8,13 +8,15 @@ const bool kSin = AddCase({.op = "Sin",
                            .dtypes = RealDTypes(),
                            .promotes = Promotes::kToFloat,
                            .function = [](auto x) { return sin(x); },
-                           .value = HardAngle});
+                           .value = HardAngle,
+                           .kernel_dtypes = KernelFloats()});
 
 const bool kCos = AddCase({.op = "Cos",
                            .dtypes = RealDTypes(),
                            .promotes = Promotes::kToFloat,
                            .function = [](auto x) { return cos(x); },
-                           .value = HardAngle});
+                           .value = HardAngle,
+                           .kernel_dtypes = KernelFloats()});
 
 TEST(SinCos, SpecialValues) {
   for (const auto as : {Float, Double, Half}) {
