@@ -10,6 +10,8 @@ option(FOOTHILL_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/operators.cmake)
+include(cmake/FoothillKernels.cmake)
+set_property(GLOBAL PROPERTY FOOTHILL_CC "${PROJECT_SOURCE_DIR}/tools/foothill-cc")
 
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)

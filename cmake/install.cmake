@@ -3,7 +3,8 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS foothill EXPORT Foothill LIBRARY DESTINATION lib64)
 install(DIRECTORY include/ "${FOOTHILL_GENERATED}/include/" DESTINATION include)
-install(DIRECTORY DESTINATION bin)
+install(PROGRAMS tools/foothill-cc DESTINATION bin)
+install(DIRECTORY tools/foothill_cc DESTINATION share/foothill PATTERN __pycache__ EXCLUDE)
 install(FILES cmake/set_env.sh DESTINATION .)
 install(FILES LICENSE "${FOOTHILL_GENERATED}/operator-reference.md" DESTINATION share/doc/foothill)
 
@@ -15,7 +16,9 @@ foreach(name ascendcl nnopbase opapi runtime acl_op_compiler)
 endforeach()
 
 # Under share/, because on Debian find_package does not look in lib64/.
-install(EXPORT Foothill NAMESPACE Foothill:: FILE FoothillConfig.cmake
+install(EXPORT Foothill NAMESPACE Foothill:: FILE FoothillTargets.cmake
+        DESTINATION share/cmake/Foothill)
+install(FILES cmake/FoothillConfig.cmake cmake/FoothillKernels.cmake
         DESTINATION share/cmake/Foothill)
 write_basic_package_version_file(FoothillConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/FoothillConfigVersion.cmake" DESTINATION share/cmake/Foothill)

@@ -16,9 +16,9 @@ set_source_files_properties(support/accuracy.cc support/ulp.cc PROPERTIES COMPIL
 add_executable(foothill_unit_tests ${unit_tests})
 target_link_libraries(foothill_unit_tests PRIVATE foothill_engine GTest::gtest_main)
 
-# These see only the public interface.
+# These see only the public interface, and the tiling structs.
 add_library(foothill_operator_tests OBJECT ${support} ${operator_tests})
-target_include_directories(foothill_operator_tests PUBLIC .)
+target_include_directories(foothill_operator_tests PUBLIC . ../src)
 target_link_libraries(foothill_operator_tests PUBLIC foothill_catalog PkgConfig::mpfr GTest::gmock)
 add_executable(foothill_tests ${interface_tests} ${shared_tests})
 target_link_libraries(foothill_tests PRIVATE foothill_operator_tests GTest::gtest_main)
@@ -35,15 +35,24 @@ set(parts property Every/Form.* lengths Every/Operator.* accuracy Every/Accuracy
           -Every/Form.*:Every/Operator.*:Every/Accuracy.*)
 while(parts)
   list(POP_FRONT parts name filter)
-  add_test(NAME ${name} COMMAND foothill_tests --gtest_brief=1 --gtest_filter=${filter})
+  foreach(engine cpu aicore)
+    add_test(NAME ${name}_${engine} COMMAND foothill_tests --gtest_brief=1 --gtest_filter=${filter})
+    set_tests_properties(${name}_${engine} PROPERTIES ENVIRONMENT FOOTHILL_ENGINE=${engine})
+  endforeach()
 endwhile()
 
-add_test(NAME declarations WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-         COMMAND "${Python3_EXECUTABLE}" -B -m unittest tests/test_declarations.py)
+foreach(name declarations rewrite)
+  add_test(NAME ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+           COMMAND "${Python3_EXECUTABLE}" -B -m unittest tests/test_${name}.py)
+endforeach()
 
 if("polar" IN_LIST FOOTHILL_OP_FOLDERS AND NOT FOOTHILL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh"
            "${PROJECT_BINARY_DIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+  add_test(NAME foothill_cc WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+           COMMAND "${Python3_EXECUTABLE}" -B -m unittest tests/test_foothill_cc.py)
+  set_tests_properties(foothill_cc PROPERTIES
+                       ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")
 endif()
 
 # Built by that test. This only tells the static analyser how to compile it.

@@ -23,5 +23,8 @@ tools/fit/check.sh
 
 # Configuring needs the packages of ./build.sh --test.
 cmake --preset release -B build/lint -DFOOTHILL_BUILD_TESTS=ON -DFOOTHILL_BUILD_BENCH=ON >/dev/null
-files '*.c' '*.cc' | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet \
-  2> >(grep -v 'warnings generated' >&2)
+# clang-tidy reads a launch as foothill-cc rewrites it.
+python3 -B -m tools.lint_overlay build/lint examples/kernel.cc
+files '*.c' '*.cc' |
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/lint --vfsoverlay=build/lint/overlay.json --quiet \
+    2> >(grep -v 'warnings generated' >&2)

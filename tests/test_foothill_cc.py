@@ -1,0 +1,189 @@
+"""An installation's foothill-cc and CMake function, as a stranger would use them.
+
+BUILD is the build folder to install from.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+
+KERNEL = """\
+#include "kernel_operator.h"
+struct Settings { int32_t first; bool ordered; };
+extern "C" __global__ __aicore__ void count_up(GM_ADDR out, Settings settings, float scale) {
+  AscendC::GlobalTensor<float> global;
+  global.SetGlobalBuffer((__gm__ float*)out + 8 * AscendC::GetBlockIdx());
+  AscendC::LocalTensor<float> local(AscendC::TPosition::VECCALC, 0, 8);
+  AscendC::CreateVecIndex(local, settings.first + 8 * AscendC::GetBlockIdx(), 8);
+  AscendC::Muls(local, local, scale, 8);
+  if (settings.ordered) AscendC::PipeBarrier<PIPE_ALL>();
+  AscendC::DataCopy(global, local, 8);
+  if (TILING_KEY_IS(7)) ((__gm__ float*)out)[1000 * settings.first] = 0;
+}
+"""
+
+MAIN = """\
+#include <cstdio>
+#include <cstdlib>
+#include "acl/acl.h"
+struct Settings { int32_t first; bool ordered; };
+#ifdef ASCENDC_CPU_DEBUG
+#include "tikicpulib.h"
+extern "C" __global__ __aicore__ void count_up(GM_ADDR, Settings, float);
+#else
+#include "aclrtlaunch_count_up.h"
+#endif
+int main(int argc, char** argv) {
+  const char mode = argc > 1 ? argv[1][0] : 0;
+  Settings settings = {1, mode != 'r'};
+  void* out = nullptr;
+  aclrtMalloc(&out, 64, ACL_MEM_MALLOC_HUGE_FIRST);
+#ifdef ASCENDC_CPU_DEBUG
+  ICPU_SET_TILING_KEY(mode == 'p' ? 7 : 0);
+  ICPU_RUN_KF(count_up, 2, (uint8_t*)out, settings, 2);
+#else
+  if (mode == 'a') ACLRT_LAUNCH_KERNEL(count_up)(2, nullptr, out, 1.5, 2);
+  ACLRT_LAUNCH_KERNEL(count_up)(2, nullptr, out, &settings, 2);
+#endif
+  std::printf("%d %g\\n", aclrtSynchronizeStream(nullptr), static_cast<float*>(out)[15]);
+  aclrtFree(out);
+}
+"""
+
+PROJECT = """\
+cmake_minimum_required(VERSION 3.16)
+project(Kernels CXX)
+find_package(Foothill REQUIRED)
+add_library(kernels STATIC)
+foothill_target_kernels(kernels kernel.asc)
+add_executable(app main.cpp)
+foothill_target_kernels(app)
+target_link_libraries(app kernels)
+"""
+
+OPERATORS = """\
+#include "helpers.h"
+#include "aclnnop/aclnn_polar.h"
+int main() {
+  const DeviceTensor x({1 << 20}, std::vector<float>(1 << 20, 1));
+  const DeviceTensor z({1 << 20}, std::vector<float>(2 << 20), ACL_COMPLEX64);
+  const DeviceTensor wide({1}, {0, 0}, ACL_DOUBLE), wider({1}, {0, 0, 0, 0}, ACL_COMPLEX128);
+  Run(aclnnPolarGetWorkspaceSize, aclnnPolar, wide.get(), wide.get(), wider.get());
+  for (int i = 0; i < 30; ++i) Run(aclnnPolarGetWorkspaceSize, aclnnPolar, x.get(), x.get(), z.get());
+}
+"""
+
+
+class Installed(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.work = Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / 'a "b", c'
+        cls.root = cls.work.parent / "an installation"
+        cls.work.mkdir()
+        cls.must("cmake", "--install", os.environ["BUILD"], "--prefix", cls.root)
+        for name, text in {"kernel.asc": KERNEL, "main.cpp": MAIN, "ops.cc": OPERATORS}.items():
+            (cls.work / name).write_text(text)
+        for name in ("kernel.cc", "helpers.h"):
+            shutil.copy(EXAMPLES / name, cls.work)
+
+    @classmethod
+    def call(cls, *command, **variables):
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("FOOTHILL_")}
+        return subprocess.run(
+            command, cwd=cls.work, env=environment | variables, capture_output=True, text=True
+        )
+
+    @classmethod
+    def must(cls, *command, **variables):
+        result = cls.call(*command, **variables)
+        assert result.returncode == 0, f"{command}\n{result.stdout}{result.stderr}"
+        return result
+
+    def cc(self, *arguments):
+        strict = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")
+        self.assertEqual(self.must(self.root / "bin/foothill-cc", *strict, *arguments).stderr, "")
+
+    def test_a_stub_links_across_separate_compilations(self):
+        self.cc("-c", "kernel.asc")
+        self.cc("-c", "-std=c++11", "-MD", "main.cpp", "-o", "first.o")
+        self.cc("first.o", "kernel.o", "-o", "stub")
+        self.assertEqual(self.must("./stub").stdout, "0 32\n")
+        rules = (self.work / "first.d").read_text()
+        self.assertRegex(rules, r"^first.o: main.cpp")
+        self.assertNotIn("aclrtlaunch", rules)
+
+        raced = self.must("./stub", "race")
+        self.assertRegex(raced.stdout, r"^500003 ")
+        self.assertRegex(raced.stderr, r"(?s)^error\[pipe-race\].*kernel.asc:8\n.*kernel.asc:10\n")
+        refused = self.must("./stub", "argument")
+        self.assertRegex(refused.stdout, r"^107000 ")
+        self.assertIn("argument 2 of kernel count_up must be a struct", refused.stderr)
+
+    def test_cpu_debug_exits_on_an_error_and_works_with_the_sanitizer(self):
+        self.cc("-DASCENDC_CPU_DEBUG", "-fsanitize=address", "-g", "main.cpp", "kernel.asc")
+        self.assertEqual(self.must("./a.out").stdout, "0 32\n")
+        raced = self.call("./a.out", "race")
+        self.assertEqual((raced.returncode, raced.stdout), (1, ""))
+        self.assertIn("error[pipe-race]", raced.stderr)
+        wild = self.call("./a.out", "pointer")
+        self.assertRegex(wild.stderr, r"(?s)AddressSanitizer.*count_up .*kernel.asc:11")
+
+    def test_auto_sync_can_be_off(self):
+        self.cc("--cce-auto-sync=off", "main.cpp", "kernel.asc", "-o", "strict")
+        self.assertRegex(self.must("./strict").stderr, r"(?s)pipe-race.*asc:7\n.*asc:8\n")
+
+    def test_the_compilers_errors_keep_their_lines(self):
+        text = (self.work / "kernel.cc").read_text().replace("int wrong = 0;", "oops;")
+        (self.work / "broken.cc").write_text(text)
+        result = self.call(self.root / "bin/foothill-cc", "-c", "broken.cc")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(f"broken.cc:{text[: text.index('oops')].count(chr(10)) + 1}:", result.stderr)
+
+    def test_the_cmake_function_builds_once(self):
+        project = self.work.parent / "project"
+        shutil.copytree(self.work, project, ignore=shutil.ignore_patterns("*.o"))
+        (project / "CMakeLists.txt").write_text(PROJECT)
+        build = project / "build"
+        self.must("cmake", "-S", project, "-B", build, "-GNinja", f"-DCMAKE_PREFIX_PATH={self.root}")
+        self.must("cmake", "--build", build)
+        self.assertEqual(self.must(build / "app").stdout, "0 32\n")
+        self.assertIn("no work to do", self.must("cmake", "--build", build).stdout)
+
+    def trace(self, program, **variables):
+        summary = self.must(program, FOOTHILL_PROFILE="trace.json", **variables).stderr
+        return summary, json.loads((self.work / "trace.json").read_text())["traceEvents"]
+
+    def test_a_profile_has_a_track_for_each_core_and_pipe(self):
+        self.cc(self.work / "kernel.cc", "-o", "example")
+        summary, events = self.trace("./example")
+        self.assertRegex(summary, r"ScaleAndAdd +1 +800024 +400012 +49152 +[\d.]+ +MTE2\n")
+        self.assertIn("estimates", summary)
+        names = {(e["pid"], e["tid"]): e["args"]["name"] for e in events if e["name"] == "thread_name"}
+        self.assertEqual(sorted(names.values()), sorted(["MTE2", "V", "MTE3", "S"] * 8))
+        ends = {}
+        for event in (e for e in events if "line" in e["args"]):
+            track = event["pid"], event["tid"]
+            self.assertEqual(names[track] == "V", event["name"] in ("Muls", "Add"))
+            self.assertRegex(event["args"]["line"], re.escape(str(self.work)) + r"/kernel.cc:\d+")
+            self.assertGreaterEqual(event["ts"], ends.get(track, 0))
+            ends[track] = event["ts"] + event["dur"]
+        self.assertEqual(len(ends), 3 * 8)
+
+        failed = self.call("./example", FOOTHILL_PROFILE="missing/trace.json")
+        self.assertIn("`FOOTHILL_PROFILE` must name a file that can be written", failed.stderr)
+
+    def test_a_profile_names_each_calls_engine_and_is_bounded(self):
+        self.cc("ops.cc", "-o", "ops")
+        summary, events = self.trace("./ops", FOOTHILL_ENGINE="aicore")
+        engines = [event["args"]["engine"] for event in events if "engine" in event["args"]]
+        self.assertEqual(engines, ["cpu"] + ["aicore"] * 30)
+        self.assertRegex(summary, r"Polar +30 +251658240 +251658240 +122880 ")
+        self.assertIn("leaves out 0 calls", summary)
+        self.assertLess((self.work / "trace.json").stat().st_size, 13 << 20)

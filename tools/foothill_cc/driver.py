@@ -1,0 +1,153 @@
+"""Preprocesses each source, rewrites those that need it, and runs the real compiler."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from .command_line import CommandLine, Source, UsageError, parse
+from .rewrite import KERNEL_MARK, rewrite
+
+USAGE = """\
+usage: foothill-cc [compiler arguments]
+
+Compiles and links C++ with Ascend C kernels, for Foothill's model of the AI Core:
+
+  foothill-cc -g main.cpp kernel.cpp -o app
+
+It adds Foothill's headers and library, accepts kernel<<<blocks, nullptr, stream>>>(...), and makes
+each aclrtlaunch_<kernel>.h. Files that end in .asc or .cce are C++ too, and C++17 is the least.
+
+  --cce-auto-sync=off   check the kernels as if the vendor's compiler added no barriers
+  -DASCENDC_CPU_DEBUG   what programs test to choose tikicpulib.h and ICPU_RUN_KF
+  -fsanitize=address    also catches mistakes made through raw pointers
+
+The compiler is $FOOTHILL_CXX, or else $CXX, or else g++. All other arguments are its own.
+"""
+
+STUB_HEADER = """\
+#pragma once
+#include <acl/acl_base.h>
+#include <ascendc/model/launch.h>
+FOOTHILL_DECLARE_STUB({kernel})
+"""
+
+
+class CompilerError(Exception):
+    """The compiler has failed, and said why."""
+
+
+def _default_compiler() -> list[str]:
+    for variable in ("FOOTHILL_CXX", "CXX"):
+        words = shlex.split(os.environ.get(variable, ""))
+        if words and not any(Path(word).name == "foothill-cc" for word in words):
+            return words
+    return ["g++"]
+
+
+class Build:
+    def __init__(self, compiler: list[str], line: CommandLine, folder: Path, root: Path | None):
+        """With no `root`, the command line has Foothill's headers and library already."""
+        self.line = line
+        self.folder = folder
+        self.stubs = folder / "stubs"
+        self.stubs.mkdir()
+        version = subprocess.run([*compiler, "--version"], capture_output=True, check=False).stdout
+        # Before the user's arguments, so that those win.
+        self.compiler = [*compiler, "-std=gnu++17"] if line.sources() else [*compiler]
+        self.compiler += ["-Qunused-arguments"] if b"clang" in version else []
+        self.headers = ["-idirafter", str(self.stubs)]
+        self.libraries = []
+        if root is not None:
+            self.headers += ["-isystem", f"{root}/include", "-isystem", f"{root}/include/ascendc"]
+            lib = f"{root}/lib64"
+            self.libraries = ["-L", lib, "-Xlinker", "-rpath", "-Xlinker", lib, "-lfoothill"]
+
+    def run(self) -> int:
+        only_preprocesses = bool({"-E", "-M", "-MM"} & set(self.line.stage))
+        command = [*self.compiler, *self.line.stage]
+        for index, item in enumerate(self.line.items):
+            if isinstance(item, Source):
+                command += self._prepared(item, self.folder / str(index), only_preprocesses)
+            else:
+                command += item
+        command += self.headers
+        if only_preprocesses or not self.line.sources():
+            command += [word for words in self.line.dependencies.values() for word in words]
+        if self.line.output is not None:
+            command += ["-o", self.line.output]
+        if self.line.has_inputs and not self.line.stage:
+            command += self.libraries
+        return subprocess.run(command, check=False).returncode
+
+    def _prepared(self, source: Source, folder: Path, as_it_is: bool) -> list[str]:
+        """The arguments that compile `source`."""
+        folder.mkdir()
+        path = source.path
+        if path == "-":
+            path = str(folder / "stdin.cc")
+            Path(path).write_bytes(sys.stdin.buffer.read())
+        preprocessed = self._preprocessed(path, [] if as_it_is else self._dependency_options(path))
+        text = preprocessed.stdout.decode("utf-8", "surrogateescape")
+        if as_it_is or (rewritten := rewrite(text)) == text:
+            return ["-x", "c++", path]  # The compiler's messages are better with the macros.
+        sys.stderr.buffer.write(preprocessed.stderr)
+        sys.stderr.flush()
+        copy = folder / f"{Path(path).stem}.ii"  # The name decides that of the object file.
+        copy.write_bytes(rewritten.encode("utf-8", "surrogateescape"))
+        return ["-x", "c++-cpp-output", str(copy)]
+
+    def _preprocessed(self, path: str, dependencies: list[str]) -> subprocess.CompletedProcess[bytes]:
+        command = [*self.compiler, *self.line.options(), *self.headers, *dependencies]
+        command += [f"-D__global__={KERNEL_MARK}", "-E", "-x", "c++", path]
+        while (result := subprocess.run(command, capture_output=True, check=False)).returncode != 0:
+            named = {name.decode() for name in re.findall(rb"aclrtlaunch_(\w+)\.h", result.stderr)}
+            headers = {kernel: self.stubs / f"aclrtlaunch_{kernel}.h" for kernel in named}
+            if all(header.exists() for header in headers.values()):
+                sys.stderr.buffer.write(result.stderr)
+                raise CompilerError
+            for kernel, header in headers.items():
+                header.write_text(STUB_HEADER.format(kernel=kernel))
+        if "-MF" in dependencies:
+            self._forget_stubs(Path(dependencies[dependencies.index("-MF") + 1]))
+        return result
+
+    def _dependency_options(self, path: str) -> list[str]:
+        """What the compiler would have assumed, had it also written the object file."""
+        given = self.line.dependencies
+        if not {"-MD", "-MMD"} & given.keys():
+            return []
+        target = Path(self.line.output or f"{Path(path).stem}.o")
+        options = {"-MF": ["-MF", str(target.with_suffix(".d"))]}
+        if not {"-MT", "-MQ"} & given.keys():
+            options["-MQ"] = ["-MQ", str(target)]
+        return [word for words in (options | given).values() for word in words]
+
+    def _forget_stubs(self, rules: Path) -> None:
+        """They are about to vanish, and a build tool would take that for a change."""
+        if rules.is_file():
+            stub = rb"(?:\\ |\S)*" + self.folder.name.encode() + rb"/stubs/\w+\.h:?"
+            rules.write_bytes(re.sub(stub, b"", rules.read_bytes()))
+
+
+def main(arguments: list[str], root: Path) -> int:
+    """`root` is the installation. After `--launcher`, as CMake calls it, comes a whole command."""
+    if not arguments or arguments == ["--help"]:
+        print(USAGE, end="", file=sys.stdout if arguments else sys.stderr)
+        return 0 if arguments else 2
+    launcher = arguments[0] == "--launcher" and len(arguments) > 1
+    try:
+        compiler = arguments[1:2] if launcher else _default_compiler()
+        line = parse(arguments[2:] if launcher else arguments)
+        with tempfile.TemporaryDirectory(prefix="foothill_cc_") as folder:
+            return Build(compiler, line, Path(folder), None if launcher else root).run()
+    except CompilerError:
+        return 1
+    except (UsageError, OSError, ValueError) as error:
+        print(f"foothill-cc: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,166 @@
+"""Turns the two things in Ascend C that are not C++ into C++, and moves no line.
+
+A launch `kernel<<<blocks, nullptr, stream>>>(...)` becomes a call. A kernel's definition gets the
+stub that ACLRT_LAUNCH_KERNEL links to. What does not look right is left for the compiler to report.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+#: What `__global__` is defined as while preprocessing, so that kernels can still be found.
+KERNEL_MARK = "__foothill_global__"
+
+#: The furthest that a kernel's name or a launch's configuration is searched for, in characters.
+REACH = 4096
+
+_NOT_CODE = re.compile(
+    r"""(?P<number>(?<![\w.])\d[\w.]*(?:'\w[\w.]*)+)
+      | //[^\n]* | /\*.*?(?:\*/|\Z) | ^\#(?:[ ]\d|pragma)[^\n]*
+      | R"(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)
+      | "(?:[^"\\\n]|\\.)*"? | '(?:[^'\\\n]|\\.)*'?""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+_OPENING = re.compile(r"<<\s*<")
+_IN_CONFIGURATION = re.compile(r"[(\[{]|[)\]}]|;|>\s*>\s*>(?=\s*\()")
+_CALLED = re.compile(r"(?<![\w:])((?:\w+\s*::\s*)*(\w+))\s*\(|[;{]")
+_KEYWORDS = {"operator", "else", "do", "return"}
+_STUB = (
+    ' extern "C" __attribute__((weak)) const ::foothill::model::KernelStub foothill_stub_{name} = '
+    '::foothill::model::StubOf<{address}>::Named("{name}");'
+)
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
+
+
+def _only_code(text: str) -> str:
+    """The same text with spaces for its comments, literals and line markers."""
+    return _NOT_CODE.sub(lambda match: match["number"] or _blank(match[0]), text)
+
+
+def _after_group(code: str, start: int) -> int:
+    """Past the bracket that closes the one at `start`, or the end of the code."""
+    depth = 0
+    for bracket in re.compile(r"[()]" if code[start] == "(" else r"[{}]").finditer(code, start):
+        depth += 1 if bracket[0] in "({" else -1
+        if depth == 0:
+            return bracket.end()
+    return len(code)
+
+
+def _kernel_length(before: str) -> int:
+    """How much of the end of `before` names a kernel, as in `a::b<T, (1 > 0)>` or `table[i]`."""
+    tokens = list(re.finditer(r"\w+|::|->|\S", before))
+    length = angles = brackets = 0
+    wants_name = True
+    for token in reversed(tokens):
+        word = token[0]
+        inside = angles + brackets > 0
+        if word == ";":
+            break
+        if not inside and not wants_name:
+            if word not in ("::", ".", "->"):
+                break
+            wants_name = True
+        elif word in ")]" and (inside or word == "]" or length == 0):
+            brackets += 1
+        elif word in "([" and brackets > 0:
+            brackets -= 1
+            wants_name = wants_name and (word == "[" or angles + brackets > 0)
+        elif word in "<>" and brackets == 0 and (inside or word == ">"):
+            angles += 1 if word == ">" else -1
+        elif not inside:
+            if not word.isidentifier() or word in _KEYWORDS:
+                break
+            wants_name = False
+        if angles + brackets == 0 and word not in "<[":
+            length = len(before) - token.start()
+    return length
+
+
+def _closing(code: str, start: int) -> re.Match[str] | None:
+    depth = 0
+    for token in _IN_CONFIGURATION.finditer(code, start, start + REACH):
+        if token[0][0] == ">":
+            if depth == 0:
+                return token
+            continue
+        depth += 1 if token[0] in "([{" else -1 if token[0] != ";" else 0
+        if depth < 0 or (token[0] == ";" and depth == 0):
+            break
+    return None
+
+
+def _launches(code: str) -> Iterator[Edit]:
+    done = 0
+    for opening in _OPENING.finditer(code):
+        at = opening.start()
+        closing = _closing(code, opening.end()) if at >= done else None
+        length = _kernel_length(code[max(done, at - REACH) : at]) if closing else 0
+        if closing is None or length == 0:
+            continue
+        name = " ".join(code[at - length : at].replace("\\", "").split())
+        start = f' ::foothill::model::Configure("{name}", [&](auto&... foothill_arguments) {{ '
+        yield Edit(at - length, at - length, start)
+        yield Edit(at, opening.end(), "(foothill_arguments...); }," + _blank(opening[0]))
+        yield Edit(closing.start(), closing.end(), ")" + _blank(closing[0]))
+        done = closing.end()
+
+
+class _Definition(NamedTuple):
+    name: str
+    address: str
+    end: int
+
+
+def _definition(code: str, mark: re.Match[str]) -> _Definition | None:
+    """The kernel at a mark, unless it is only declared, or other files cannot name it."""
+    limit = mark.end() + REACH
+    called = _CALLED.search(code, mark.end(), limit)
+    while called and called[2] == "__attribute__":
+        called = _CALLED.search(code, _after_group(code, called.end() - 1), limit)
+    if called is None or called[1] is None:
+        return None
+    head = re.split(r"[;{}]", code[max(0, mark.start() - REACH) : called.start()])[-1]
+    close = _after_group(code, called.end() - 1)
+    body = re.compile(r"[;{]").search(code, close, close + REACH)
+    if re.search(r"\b(template|static)\b", head) or body is None or body[0] == ";":
+        return None
+    parameters = " ".join(code[called.end() - 1 : close].split())
+    address = "&" + "".join(called[1].split())
+    if "=" not in parameters:  # The cast tells it from a host function of the same name.
+        address = f"static_cast<void (*){parameters}>({address})"
+    return _Definition(called[2], address, _after_group(code, body.start()))
+
+
+def _stubs(code: str) -> Iterator[Edit]:
+    marks = list(re.finditer(KERNEL_MARK, code))
+    yield from (Edit(mark.start(), mark.end(), "") for mark in marks)
+    declared = code.find("struct StubOf")
+    found = [_definition(code, mark) for mark in marks if 0 <= declared < mark.start()]
+    definitions = [definition for definition in found if definition]
+    count = Counter(definition.name for definition in definitions)
+    for name, address, end in definitions:
+        if count[name] == 1:
+            yield Edit(end, end, _STUB.format(name=name, address=address))
+
+
+def rewrite(text: str) -> str:
+    """`text` is C++, preprocessed or not."""
+    if KERNEL_MARK not in text and not _OPENING.search(text):
+        return text
+    code = _only_code(text)
+    pieces, done = [], 0
+    for start, end, replacement in sorted([*_stubs(code), *_launches(code)], key=lambda e: e[:2]):
+        pieces += [text[done:start], replacement]
+        done = max(done, end)
+    return "".join(pieces) + text[done:]
