@@ -122,8 +122,8 @@ void Barrier(pipe_t pipe, Site site) {
       return instruction.Warn("unsupported", "a barrier on PIPE_S is believed to be illegal",
                               "remove it: the scalar unit keeps its own order");
     }
-    if (pipe <= PIPE_MTE3)
-      instruction.core.pipes.Order(static_cast<Pipe>(pipe), static_cast<Pipe>(pipe));
+    if (pipe > PIPE_MTE3) return;  // A pipe of the cube core, which has no work here.
+    instruction.core.pipes.Order(static_cast<Pipe>(pipe), static_cast<Pipe>(pipe));
   });
 }
 

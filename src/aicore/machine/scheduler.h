@@ -23,7 +23,13 @@ class Scheduler {
   /// For a block: lets the others run until `ready()`. False if that can never be.
   bool WaitUntil(const std::function<bool()>& ready);
 
+  /// For a block that has found by itself that all are stuck. No more start, and all waits fail.
+  void GiveUp() {
+    if (run_block_ != nullptr) stuck_ = true;
+  }
+
   bool stuck() const { return stuck_; }
+  bool started_all() const { return next_ == blocks_; }
 
   /// Whether the blocks got stuck only because the system had no more threads.
   bool out_of_threads() const { return out_of_threads_; }
