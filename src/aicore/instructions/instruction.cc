@@ -11,10 +11,22 @@ namespace {
 constexpr int64_t kMaxRefusals = 1000;
 constexpr int64_t kMaxErrors = 100'000;
 
-/// A loop that only reads the same few places again and again is waiting for another core.
+/// A loop that goes to the same few places again and again may be waiting for another core, and
+/// has to let it run. So, less often, has any long loop.
 constexpr size_t kPolledPlaces = 64;
-constexpr int64_t kReadsPerTurn = 4096;
-constexpr int64_t kMaxIdleReads = 1 << 22;
+constexpr int64_t kRepeatsPerTurn = 4096;
+constexpr int64_t kAccessesPerTurn = 1 << 18;
+constexpr int64_t kMaxIdleAccesses = 1 << 22;
+
+bool ChangesMemory(const GlobalAccess& access) {
+  return access.writes() && (access.atomic != Atomic::kNone ||
+                             std::memcmp(access.memory, access.data, access.bytes.size()) != 0);
+}
+
+/// A parameter's name gets quotes, and a phrase such as "the tensor" none.
+std::string Quoted(const char* operand) {
+  return std::strchr(operand, ' ') != nullptr ? operand : fmt::format("`{}`", operand);
+}
 
 bool TryExecute(Core& core, const Origin& origin, void (*run)(const void*, Instruction&),
                 const void* body) noexcept {
@@ -56,13 +68,14 @@ Instruction::Instruction(Core& on, const Origin& from) : core(on), origin(from) 
 Buffer& Instruction::LiveBuffer(const char* operand, const Local& tensor) {
   Buffer* buffer = core.ub.Find(tensor.buffer);
   if (buffer == nullptr) {
-    Refuse("uninitialized", fmt::format("`{}` has no buffer", operand),
+    Refuse("uninitialized", fmt::format("{} has no buffer", Quoted(operand)),
            "call InitBuffer first, and take the tensor from AllocTensor, DeQue or Get");
   }
   if (buffer->live && buffer->generation == tensor.generation) return *buffer;
-  Report report = Finding(Severity::kError, "use-after-free",
-                          fmt::format("`{}` has been given back by FreeTensor", operand),
-                          "call FreeTensor once, after the tensor's last use");
+  Report report =
+      Finding(Severity::kError, "use-after-free",
+              fmt::format("{} has already been given back by FreeTensor", Quoted(operand)),
+              "call FreeTensor once, after the tensor's last use");
   report.parties.insert(report.parties.begin(), {"free", {"FreeTensor", buffer->freed_at}});
   if (buffer->live) report.note = "the buffer was allocated again at " + ToString(buffer->site);
   Refuse(std::move(report));
@@ -76,23 +89,26 @@ std::byte* Instruction::Open(const char* operand, const Local& tensor, Range byt
   if (aligned && buffer.bytes.Contains(used)) return core.ub.data() + tensor.address;
 
   Report report =
-      aligned ? Finding(Severity::kError, "out-of-bounds",
-                        fmt::format("`{}` leaves its buffer, which has {} bytes", operand,
-                                    buffer.bytes.size()),
-                        hint != nullptr
-                            ? hint
-                            : "compare the count with the size in InitBuffer, which is in bytes")
-              : Finding(Severity::kError, "unaligned",
-                        fmt::format("`{}` must start at a multiple of {} bytes, but is {} past one",
-                                    operand, alignment, tensor.address & (alignment - 1)),
-                        "pad rows to whole blocks, or reach the elements with a mask or Gather");
+      aligned
+          ? Finding(Severity::kError, "out-of-bounds",
+                    fmt::format("{} leaves its buffer, which has {} bytes", Quoted(operand),
+                                buffer.bytes.size()),
+                    hint != nullptr
+                        ? hint
+                        : "compare the count with the size in InitBuffer, which is in bytes")
+          : Finding(Severity::kError, "unaligned",
+                    fmt::format("{} must start at a multiple of {} bytes, but is {} past one",
+                                Quoted(operand), alignment, tensor.address & (alignment - 1)),
+                    alignment == kBlockBytes
+                        ? "pad rows to whole blocks, or reach the elements with a mask or Gather"
+                        : "check the offset that the tensor had before ReinterpretCast");
   report.place = core.ub.Describe(used, tensor.buffer);
   Refuse(std::move(report));
 }
 
 void Instruction::Touch(const Local& tensor, Range bytes, bool writes) {
-  if (!bytes.empty())
-    core.local_accesses.push_back({bytes + tensor.address, tensor.buffer, writes});
+  if (bytes.empty()) return;
+  core.local_accesses.push_back({bytes + tensor.address, tensor.buffer, writes});
 }
 
 std::byte* Instruction::Read(const char* operand, const Local& tensor, Range bytes, int alignment) {
@@ -118,14 +134,13 @@ Range Instruction::RegionOf(const char* operand, const Global& tensor) {
   if (!region) region = core.grid.RegionAt(start + tensor.offset);
   if (region && start == static_cast<int64_t>(tensor.origin)) return core.last_region = *region;
   if (tensor.origin == 0) {
-    Refuse("out-of-bounds", fmt::format("`{}` has a null address", operand),
+    Refuse("out-of-bounds", fmt::format("{} has a null address", Quoted(operand)),
            "call SetGlobalBuffer first, with memory that the launch passes");
   }
-  Refuse(
-      "out-of-bounds",
-      fmt::format("`{}` was set to {:#x}, which is not in global memory", operand, tensor.origin),
-      "check the offset that SetGlobalBuffer gets, and that it has 64 bits; the memory must "
-      "come from aclrtMalloc or GmAlloc, and not be freed");
+  // The address is left out, since it differs from run to run.
+  Refuse("out-of-bounds", fmt::format("{} has an address outside global memory", Quoted(operand)),
+         "check the offset that SetGlobalBuffer gets, and that it has 64 bits; the memory must "
+         "come from aclrtMalloc or GmAlloc, and not be freed");
 }
 
 Instruction::Place Instruction::Open(const char* operand, const Global& tensor, Range bytes,
@@ -141,7 +156,7 @@ Instruction::Place Instruction::Open(const char* operand, const Global& tensor, 
   };
   if (used.begin < region.begin || used.begin >= region.end || used.end > region.end + slack) {
     const bool wrapped = std::abs(used.begin - region.begin) > INT32_MAX / 2 + region.size();
-    Refuse(describe(Severity::kError, fmt::format("`{}` leaves its global memory", operand),
+    Refuse(describe(Severity::kError, fmt::format("{} leaves its global memory", Quoted(operand)),
                     wrapped           ? "compute offsets in 64 bits"
                     : hint != nullptr ? hint
                                       : "move the last tile at its own length, with DataCopyPad"));
@@ -155,8 +170,8 @@ Instruction::Place Instruction::Open(const char* operand, const Global& tensor, 
                       "this is harmless unless they are used; DataCopyPad reads exactly"));
   } else if (bytes.end > declared + kBlockBytes - 1) {
     core.Add(describe(Severity::kWarning,
-                      fmt::format("`{}` goes {} bytes past the size that SetGlobalBuffer was given",
-                                  operand, bytes.end - declared),
+                      fmt::format("{} goes {} bytes past the size that SetGlobalBuffer was given",
+                                  Quoted(operand), bytes.end - declared),
                       "a device does not check that size; correct it, or the count"));
   }
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a kernel's offsets may lead anywhere.
@@ -173,36 +188,50 @@ void Instruction::Touch(const Place& place, Range bytes, const std::byte* data, 
 
 void Instruction::Require(const char* parameter, int64_t value, int64_t least, int64_t most) {
   if (value >= least && value <= most) return;
-  Refuse("out-of-range",
-         fmt::format("`{}` must be from {} to {}, but is {}", parameter, least, most, value));
+  const bool unbounded = value < least && most >= INT64_MAX / 2;
+  Refuse("out-of-range", fmt::format("{} must be {}, but is {}", Quoted(parameter),
+                                     unbounded ? fmt::format("at least {}", least)
+                                               : fmt::format("from {} to {}", least, most),
+                                     value));
 }
 
 void Instruction::RequireField(const char* parameter, int64_t value, int bits) {
   const int64_t most = (int64_t{1} << bits) - 1;
   if (value >= 0 && value <= most) return;
   Refuse("out-of-range",
-         fmt::format("`{}` must be from 0 to {}, but is {}, which a device wraps to {}", parameter,
-                     most, value, value & most),
+         fmt::format("{} must be from 0 to {}, but is {}, which a device wraps to {}",
+                     Quoted(parameter), most, value, value & most),
          "split the work over several calls, or use a form with a wider field");
 }
 
 void Instruction::WatchForPolling() {
-  const GlobalAccess& access = core.global_accesses.front();
-  std::vector<int64_t>& recent = core.recent_reads;
-  if (access.writes() || std::ranges::count(recent, access.bytes.begin) == 0) {
-    if (access.writes() || recent.size() == kPolledPlaces) recent.clear();
-    if (!access.writes()) recent.push_back(access.bytes.begin);
-    core.repeated_reads = 0;
-    core.grid.idle_reads.store(0, std::memory_order_relaxed);
-  } else if (++core.repeated_reads % kReadsPerTurn == 0) {
-    if ((core.grid.idle_reads += kReadsPerTurn) > kMaxIdleReads) {
-      Stop(Finding(Severity::kError, "deadlock",
-                   fmt::format("the cores have read the same global memory {} times, and none has "
-                               "written any",
-                               kMaxIdleReads),
-                   "wait for another core with SyncAll, IBWait or CrossCoreWaitFlag"));
-    }
-    core.grid.scheduler.WaitUntil([] { return true; });
+  Grid& grid = core.grid;
+  const int64_t place = core.global_accesses.front().bytes.begin;
+  std::vector<int64_t>& recent = core.recent_places;
+  const bool repeated = std::ranges::find(recent, place) != recent.end();
+  if (!repeated) {
+    if (recent.size() == kPolledPlaces) recent.clear();
+    recent.push_back(place);
+    core.repeated_accesses = 0;
+  }
+  if (!repeated || std::ranges::any_of(core.global_accesses, ChangesMemory)) {
+    grid.idle_accesses.store(0, std::memory_order_relaxed);
+  }
+  const bool polls = repeated && ++core.repeated_accesses % kRepeatsPerTurn == 0;
+  if (polls && (grid.idle_accesses += kRepeatsPerTurn) > kMaxIdleAccesses) {
+    grid.lost_a_core = true;
+    grid.scheduler.GiveUp();  // Or each later block would take as long to find out.
+    Report report =
+        Finding(Severity::kError, "deadlock", "a loop waits for global memory that no core changes",
+                "wait for another core with SyncAll, IBWait or CrossCoreWaitFlag");
+    report.note = fmt::format("the cores have gone to the same places {} times with no change",
+                              kMaxIdleAccesses);
+    Stop(std::move(report));
+  }
+  const bool long_turn = ++core.accesses % kAccessesPerTurn == 0;
+  if ((polls || long_turn) && !grid.scheduler.WaitUntil([] { return true; })) {
+    core.stopped = true;  // The cause has its own report.
+    throw Refused();
   }
 }
 

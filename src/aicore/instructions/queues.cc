@@ -1,6 +1,7 @@
 #include "model/queues.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "aicore/instructions/instruction.h"
 
@@ -12,6 +13,7 @@ using AscendC::TPosition;
 
 constexpr int64_t kBuffersPerPosition = kEventIds;
 constexpr int64_t kMaxQueueBuffers = 255;
+constexpr int64_t kMaxQueries = 1 << 20;
 
 struct Ends {
   Pipe producer;
@@ -27,19 +29,28 @@ std::optional<Ends> EndsOf(Route route) {
 
 /// Takes `count` times `bytes`, in whole blocks, and gives the first share.
 Range Take(Instruction& instruction, Arena& arena, int64_t count, int64_t bytes) {
-  const bool sane = bytes >= 0 && bytes <= INT32_MAX;
-  const Range first = Range::Sized(arena.next, sane ? WholeBlocks(bytes) : 0);
+  const auto stop = [&](const char* name, std::string title, std::string help) {
+    instruction.Stop(
+        instruction.Finding(Severity::kError, name, std::move(title), std::move(help)));
+  };
+  if (bytes < 0)
+    stop("out-of-range", fmt::format("the size must not be negative, but is {} bytes", bytes), {});
+  if (instruction.core.ub.full()) {
+    stop("ub-overflow",
+         fmt::format("a block may make {} buffers at most", UnifiedBuffer::kMaxBuffers),
+         "call InitBuffer outside the loop");
+  }
+  const Range first = Range::Sized(arena.next, WholeBlocks(std::min(bytes, kUbBytes + 1)));
   const int64_t end = arena.next + count * first.size();
-  if (!sane || end > arena.end || arena.end > kUbBytes || instruction.core.ub.full()) {
+  if (end > std::min(arena.end, kUbBytes)) {
     const bool whole = arena.end - arena.begin == kUbBytes;
-    instruction.Stop(instruction.Finding(
-        Severity::kError, "ub-overflow",
-        instruction.core.ub.full()
-            ? fmt::format("a block may make {} buffers at most", UnifiedBuffer::kMaxBuffers)
-            : fmt::format("{} x {} bytes do not fit: {} has {} bytes, of which {} are taken", count,
-                          bytes, whole ? "the Unified Buffer" : "the pool", arena.end - arena.begin,
-                          arena.next - arena.begin),
-        "choose a smaller tile; count each queue's buffers twice if it has two, and scratch too"));
+    stop("ub-overflow",
+         fmt::format("{} x {} bytes do not fit: {} has {} bytes, of which {} are taken", count,
+                     bytes, whole ? "the Unified Buffer" : "the pool", arena.end - arena.begin,
+                     arena.next - arena.begin),
+         arena.end == 0 ? "call InitBufPool for the pool first"
+                        : "choose a smaller tile; count each queue's buffers twice if it has two, "
+                          "and scratch too");
   }
   arena.next = end;
   return first;
@@ -125,6 +136,14 @@ Local PlaceTensor(int64_t address, int64_t bytes, Site site) {
   Execute("LocalTensor", site, kScalar, [&](Instruction& instruction) {
     Core& core = instruction.core;
     instruction.Require("address", address, 0, INT64_MAX / 2);
+    instruction.Require("the size in bytes", bytes, 0, INT64_MAX / 2);
+    if (address + bytes > kUbBytes) {
+      instruction.Stop(instruction.Finding(
+          Severity::kError, "ub-overflow",
+          fmt::format("{} bytes at address {} leave the Unified Buffer, which has {}", bytes,
+                      address, kUbBytes),
+          "the address is in bytes, and the size in elements"));
+    }
     Arena rest = {0, address / kBlockBytes * kBlockBytes, kUbBytes};
     const Range taken = Take(instruction, rest, 1, bytes + address % kBlockBytes);
     tensor = {address, bytes, core.ub.Share(taken, site)};
@@ -169,7 +188,7 @@ Local AllocateFrom(uint32_t id, Site site) {
     Queue& queue = QueueOf(instruction, id);
     if (queue.idle.empty()) {
       Hang(instruction, queue,
-           fmt::format("AllocTensor waits for ever: none of the queue's {} buffers is free",
+           fmt::format("AllocTensor waits for ever: the queue has no free buffer, of {} in all",
                        queue.buffers.size()),
            "call FreeTensor for each tensor, on every path",
            {{"held", {"AllocTensor", core.ub.Find(queue.buffers[0])->site}}});
@@ -230,8 +249,9 @@ void Release(uint32_t id, const Local& tensor, Site site) {
     if (buffer.queue == 0) return;
     buffer.live = false;
     buffer.freed_at = site;
-    if (const auto ends = EndsOf(route))
+    if (const auto ends = EndsOf(route)) {
       buffer.freed = instruction.core.pipes.Signal(ends->consumer);
+    }
     QueueOf(instruction, buffer.queue).idle.push_back(tensor.buffer);
   });
 }
@@ -239,7 +259,13 @@ void Release(uint32_t id, const Local& tensor, Site site) {
 int CountIn(uint32_t id, QueueCount count, Site site) {
   int64_t result = 0;
   Execute("TQue", site, kScalar, [&](Instruction& instruction) {
-    const Queue& queue = QueueOf(instruction, id);
+    Queue& queue = QueueOf(instruction, id);
+    const int64_t now = instruction.core.span_count;
+    if (std::exchange(queue.queried_at, now) != now) queue.queries = 0;
+    if (++queue.queries > kMaxQueries) {
+      Hang(instruction, queue, "a loop waits for a queue to change, and does nothing else",
+           "only this core's own AllocTensor, EnQue, DeQue and FreeTensor change it");
+    }
     result = count == QueueCount::kIdle      ? std::ssize(queue.idle)
              : count == QueueCount::kPending ? std::ssize(queue.pending)
                                              : queue.depth - std::ssize(queue.pending);

@@ -25,6 +25,8 @@ struct Queue {
   std::vector<uint32_t> buffers = {};
   std::vector<uint32_t> idle = {};  // Longest free first.
   std::vector<Pending> pending = {};
+  int64_t queries = 0;     // Of its state, in a row.
+  int64_t queried_at = 0;  // The core's count of instructions at the last.
 };
 
 /// One event id of one pair of pipes.
@@ -89,8 +91,9 @@ class Core {
   std::vector<LocalAccess> local_accesses;  // Of the instruction under way.
   std::vector<GlobalAccess> global_accesses;
   Range last_region;
-  std::vector<int64_t> recent_reads;  // Addresses in global memory, since the last write there.
-  int64_t repeated_reads = 0;
+  std::vector<int64_t> recent_places;  // Addresses in global memory.
+  int64_t repeated_accesses = 0;       // Since the last new place.
+  int64_t accesses = 0;
 
   int64_t bytes_read = 0;
   int64_t bytes_written = 0;

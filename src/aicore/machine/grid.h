@@ -46,8 +46,8 @@ class Grid {
   std::atomic<bool> lost_a_core = false;
   std::atomic<bool> out_of_memory = false;
 
-  /// Reads that repeated an earlier one since any core last did something new in global memory.
-  std::atomic<int64_t> idle_reads = 0;
+  /// Accesses that repeated an earlier one since any core last did something new in global memory.
+  std::atomic<int64_t> idle_accesses = 0;
 
  private:
   int64_t blocks_;
