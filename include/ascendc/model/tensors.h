@@ -53,7 +53,9 @@ template <class T, class Handle>
 T& ReferToElement(const Handle& tensor, int64_t index, Site site) {
   static thread_local std::remove_cv_t<T> nowhere{};
   void* element = AccessElement(tensor, index, ScalarUse::kReference, nullptr, site);
-  return element != nullptr ? *static_cast<T*>(element) : nowhere;
+  if (element != nullptr) return *static_cast<T*>(element);
+  nowhere = {};
+  return nowhere;
 }
 
 }  // namespace foothill::model
@@ -115,7 +117,8 @@ class LocalTensor {
   uint32_t GetLength() const { return static_cast<uint32_t>(handle_.bytes); }
   void SetSize(int64_t elements) { handle_.bytes = Bytes(elements); }
 
-  /// The model sees nothing that is done through it, and takes the tensor as written.
+  /// The model sees nothing that is done through it, and takes the tensor as written. A pointer
+  /// that would be wild stops the core.
   T* GetPhyAddr(int64_t offset = 0, FOOTHILL_SITE) const {
     return static_cast<T*>(foothill::model::RawPointer((*this)[offset], site));
   }

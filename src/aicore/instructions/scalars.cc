@@ -15,12 +15,28 @@ constexpr const char* kUseNames[] = {"GetValue", "SetValue", "operator()"};
 
 template <class Tensor>
 Range ElementAt(const Tensor& tensor, int64_t index) {
+  if (tensor.type == Type::kInt4) return Range::Sized(BytesOf(index >> 1, 8), 1);
   return Range::Sized(BytesOf(index, tensor.bits), DivideUp(tensor.bits, 8));
 }
 
-void Transfer(ScalarUse use, std::byte* element, void* value, int64_t size) {
-  if (use == ScalarUse::kGet) std::memcpy(value, element, size);
-  if (use == ScalarUse::kSet) std::memcpy(element, value, size);
+/// The half of `byte` that has element `index` of an int4b_t tensor.
+std::byte Nibble(std::byte byte, int64_t index) { return byte >> (index & 1) * 4 & std::byte{0xf}; }
+
+std::byte WithNibble(std::byte byte, int64_t index, std::byte nibble) {
+  const int shift = index % 2 == 0 ? 0 : 4;
+  return (byte & std::byte{0xf0} >> shift) | (nibble & std::byte{0xf}) << shift;
+}
+
+void Transfer(ScalarUse use, Type type, int64_t index, std::byte* element, void* value,
+              int64_t size) {
+  auto* own = static_cast<std::byte*>(value);
+  if (type == Type::kInt4) {
+    if (use == ScalarUse::kGet) *own = Nibble(*element, index);
+    if (use == ScalarUse::kSet) *element = WithNibble(*element, index, *own);
+    return;
+  }
+  if (use == ScalarUse::kGet) std::memcpy(own, element, size);
+  if (use == ScalarUse::kSet) std::memcpy(element, own, size);
 }
 
 /// The bytes that may be read from `source` on. The host's own memory has no known end.
@@ -52,15 +68,7 @@ void* AccessElement(const Local& tensor, int64_t index, ScalarUse use, void* val
     instruction.Touch(tensor, bytes,
                       use == ScalarUse::kSet || (use == ScalarUse::kReference && site.auto_sync));
     instruction.Issue({kScalarUbCycles});
-    if (tensor.type == Type::kInt4 && use != ScalarUse::kReference) {
-      const int shift = index % 2 == 0 ? 0 : 4;
-      auto& nibble = *static_cast<std::byte*>(value);
-      if (use == ScalarUse::kGet) nibble = *data >> shift & std::byte{0xf};
-      if (use == ScalarUse::kSet)
-        *data = (*data & std::byte{0xf0} >> shift) | (nibble & std::byte{0xf}) << shift;
-    } else {
-      Transfer(use, data, value, bytes.size());
-    }
+    Transfer(use, tensor.type, index, data, value, bytes.size());
     element = data;
   });
   return element;
@@ -72,11 +80,17 @@ void* AccessElement(const Global& tensor, int64_t index, ScalarUse use, void* va
     const Range bytes = ElementAt(tensor, index);
     instruction.hint = "compare the index with the tensor's length";
     const auto place = instruction.Open("the element", tensor, bytes, false);
-    instruction.Touch(place, bytes,
-                      use == ScalarUse::kSet ? static_cast<std::byte*>(value) : nullptr);
+    std::byte* data = place.data + bytes.begin;
+    const auto* stored = use == ScalarUse::kSet ? static_cast<std::byte*>(value) : nullptr;
+    std::byte pair{};
+    if (stored != nullptr && tensor.type == Type::kInt4) {
+      pair = WithNibble(*data, index, *stored);
+      stored = &pair;
+    }
+    instruction.Touch(place, bytes, stored);
     instruction.Issue({kScalarGmCycles});
-    element = place.data + bytes.begin;
-    Transfer(use, element, value, bytes.size());
+    Transfer(use, tensor.type, index, data, value, bytes.size());
+    element = data;
   });
   return element;
 }
@@ -84,7 +98,13 @@ void* AccessElement(const Global& tensor, int64_t index, ScalarUse use, void* va
 void* RawPointer(const Local& tensor, Site site) {
   void* pointer = nullptr;
   Execute("GetPhyAddr", site, kScalar, [&](Instruction& instruction) {
+    instruction.core.stopped = true;  // If this is refused: the kernel would use the pointer.
     const Range buffer = instruction.LiveBuffer("the tensor", tensor).bytes;
+    if (!buffer.Contains({tensor.address, tensor.address})) {
+      instruction.hint = "compare the offset with the size in InitBuffer, which is in bytes";
+      instruction.Open("the pointer", tensor, {0, 1}, 1);
+    }
+    instruction.core.stopped = false;
     instruction.Derive(Flow{(Range::Sized(tensor.address, tensor.bytes) & buffer).Bits()});
     pointer = instruction.core.ub.data() + tensor.address;
   });
