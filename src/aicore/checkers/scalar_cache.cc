@@ -2,6 +2,8 @@
 // whole lines, and neither copies nor other cores see into it.
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "aicore/checkers/checkers.h"
 
 namespace foothill::aicore {
@@ -19,7 +21,12 @@ class ScalarCache : public Observer {
     const std::lock_guard lock(mutex_);
     const bool scalar = issue.origin.pipe == kScalar;
     for (const GlobalAccess& access : issue.global) {
-      if (scalar && access.writes()) CheckLine(core, issue.origin, access);
+      if (scalar && access.writes()) {
+        const Range lines = Lines(access.bytes);
+        for (int64_t at = lines.begin; at < lines.end; at += kScalarLineBytes) {
+          CheckLine(core, issue.origin, access, Range::Sized(at, kScalarLineBytes));
+        }
+      }
       changes_.clear();
       cached_.ForEach(access.bytes, [&](Range part, const Cached& cached) {
         Check(core, issue.origin, access, part, cached);
@@ -48,9 +55,10 @@ class ScalarCache : public Observer {
   struct Cached {
     bool operator==(const Cached&) const = default;
 
-    Origin origin;  // If stale, the copy that made it so.
+    Origin origin;  // The write that made them dirty or stale.
     int64_t block = -1;
     State state = State::kClean;
+    int64_t writer = block;  // The core of `origin`.
   };
 
   struct Writer {
@@ -59,14 +67,23 @@ class ScalarCache : public Observer {
     Origin origin;
     int64_t block = -1;
     int64_t epoch = 0;
+    uint64_t bytes = 0;  // A bit for each that the core has written.
   };
 
   void Load(const Core& core, const Origin& origin, const GlobalAccess& access) {
-    cached_.Update(access.bytes, [&](Cached& cached) {
-      if (access.writes() || cached.state != State::kDirty) {
-        cached = {origin, core.index(), access.writes() ? State::kDirty : State::kClean};
-      }
+    const Cached clean = {{}, core.index()};
+    const Range lines = Lines(access.bytes);
+    int64_t held = 0;
+    cached_.ForEach(lines, [&](Range part, const Cached& cached) {
+      if (cached.block == core.index() && cached.state != State::kStale) held += part.size();
     });
+    if (held < lines.size()) {
+      cached_.Update(lines, [&](Cached& cached) {
+        const bool others = cached.state == State::kStale && cached.block != core.index();
+        if (cached.state == State::kClean || others) cached = clean;
+      });
+    }
+    if (access.writes()) cached_.Assign(access.bytes, {origin, core.index(), State::kDirty});
   }
 
   void Check(Core& core, const Origin& origin, const GlobalAccess& access, Range part,
@@ -79,33 +96,56 @@ class ScalarCache : public Observer {
     } else if (cached.state == State::kStale && scalar && own && !access.writes()) {
       title = "the scalar cache may still have what was there before a copy";
     } else if (!scalar && access.writes()) {
-      changes_.emplace_back(part, Cached{origin, cached.block, State::kStale});
+      changes_.emplace_back(part, Cached{origin, cached.block, State::kStale, core.index()});
     }
-    if (title == nullptr) return;
+    if (title != nullptr) Warn(core, title, origin, access, part, cached);
+  }
+
+  static void Warn(Core& core, const char* title, const Origin& origin, const GlobalAccess& access,
+                   Range part, const Cached& cached) {
+    const bool same_core = cached.writer == core.index();
     core.Add({Severity::kWarning,
               "stale-cache",
               title,
               core.grid.Describe(part, access.region),
-              {{"write", cached.origin}, {RoleOf(access.writes()), origin}},
+              {{"write", cached.origin, same_core ? -1 : cached.writer},
+               {RoleOf(access.writes()), origin, same_core ? -1 : core.index()}},
               "barriers do not flush that cache",
-              "call DataCacheCleanAndInvalid between the two"});
+              cached.state == State::kDirty
+                  ? "call DataCacheCleanAndInvalid after the SetValue, on its core"
+                  : "call DataCacheCleanAndInvalid before the read, on its core"});
   }
 
-  void CheckLine(Core& core, const Origin& origin, const GlobalAccess& access) {
-    const Range line = Lines(access.bytes);
-    writers_.ForEach(line, [&](Range /*part*/, const Writer& other) {
-      if (other.block == core.index() || core.others.Covers(other.block, kScalar, other.epoch)) {
+  void CheckLine(Core& core, const Origin& origin, const GlobalAccess& access, Range line) {
+    const Range own = access.bytes & line;
+    const uint64_t bytes = ~uint64_t{0} >> (kScalarLineBytes - own.size())
+                                               << (own.begin - line.begin);
+    Writer last;
+    writers_.ForEach(line, [&](Range /*part*/, const Writer& writer) { last = writer; });
+    const bool other = last.block >= 0 && last.block != core.index();
+    if (other && core.others.Covers(last.block, kScalar, last.epoch)) {
+      cached_.ForEach(line & access.region, [&](Range part, const Cached& cached) {
+        if (cached.state != State::kDirty || cached.block == core.index()) return;
+        Warn(core, "another core may still write this line back from its scalar cache", origin,
+             access, part, cached);
+      });
+    } else if (other) {
+      // Writing the same values again gets its warning from the checker of races.
+      if ((bytes & ~last.bytes) == 0 &&
+          std::memcmp(access.At(own.begin), access.data + (own.begin - access.bytes.begin),
+                      own.size()) == 0) {
         return;
       }
       core.Add({Severity::kError,
                 "core-race",
                 fmt::format("two cores SetValue within one {}-byte line", kScalarLineBytes),
-                core.grid.Describe(line, access.region),
-                {{"write", other.origin, other.block}, {"write", origin, core.index()}},
+                core.grid.Describe(line & access.region, access.region),
+                {{"write", last.origin, last.block}, {"write", origin, core.index()}},
                 "each core writes the whole line back, so a device loses one of the values",
                 "give each core a line of its own, or store with DataCopyPad"});
-    });
-    writers_.Assign(line, {origin, core.index(), core.pipes.epoch(kScalar)});
+    }
+    writers_.Assign(line, {origin, core.index(), core.pipes.epoch(kScalar),
+                           other ? bytes : bytes | last.bytes});
   }
 
   std::mutex mutex_;
