@@ -1,6 +1,6 @@
 // Global memory that nobody has written: as the start of an atomic sum, or left in an output. The
 // host writes without the model seeing it, so the sign is the mark that new memory gets.
-#include <map>
+#include <set>
 
 #include "aicore/checkers/checkers.h"
 #include "runtime/memory.h"
@@ -17,8 +17,9 @@ class FreshMemory : public Observer {
       const std::lock_guard lock(mutex_);
       if (written_.size() > kMaxRanges) return;
       written_.Assign(access.bytes, true);
-      targets_.insert(
-          {access.region.begin, {access.region, access.At(access.region.begin), issue.origin}});
+      if (seen_.insert(access.region.begin).second) {
+        targets_.push_back({access.region, access.At(access.region.begin), issue.origin});
+      }
     }
   }
 
@@ -29,7 +30,7 @@ class FreshMemory : public Observer {
       if (region.is_output && !gaps.empty()) Unwritten(grid, gaps[0], region.bytes, {});
     }
     if (!grid.regions().empty()) return;
-    for (const auto& [begin, target] : targets_) CheckAllocation(grid, target);
+    for (const Target& target : targets_) CheckAllocation(grid, target);
   }
 
  private:
@@ -93,7 +94,8 @@ class FreshMemory : public Observer {
 
   std::mutex mutex_;
   RangeMap<bool> written_;
-  std::map<int64_t, Target> targets_;
+  std::set<int64_t> seen_;
+  std::vector<Target> targets_;  // By first write, since addresses differ from run to run.
 };
 
 }  // namespace

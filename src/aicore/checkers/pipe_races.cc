@@ -81,6 +81,8 @@ class PipeRaces : public Observer {
     if (core.ub.Find(access.buffer)->order_unconfirmed) {
       report.severity = Severity::kWarning;
       report.note = "a VECCALC queue is believed to order nothing";
+    } else if (!earlier.origin.pipe_confirmed || !now.pipe_confirmed) {
+      report.note = "a copy within the Unified Buffer is believed to run on the vector pipe";
     }
     core.Add(std::move(report));
   }

@@ -41,6 +41,7 @@ class Launcher {
       ParallelFor(grid_.blocks(), Settings::Get().threads(), [&](int64_t begin, int64_t end) {
         for (int64_t block = begin; block < end; ++block) RunBlock(block);
       });
+      grid_.reports.SortByBlock();
     } else {
       grid_.scheduler.Run(grid_.blocks(), kCores, [&](int64_t block) { RunBlock(block); });
     }

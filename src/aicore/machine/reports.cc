@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 #include "foothill/foothill.h"
 
@@ -22,10 +23,11 @@ std::string Headline(const Report& report) {
                      report.name, report.title);
 }
 
-/// Either side of a race may come first.
+/// Either side of a race may come first. With no lines, the place tells reports apart.
 bool Folds(const Report& a, const Report& b) {
   const auto same_line = [](const Party& x, const Party& y) { return x.origin == y.origin; };
   return a.severity == b.severity && std::string_view(a.name) == b.name &&
+         (!a.parties.empty() || a.place == b.place) &&
          std::ranges::is_permutation(a.parties, b.parties, same_line);
 }
 
@@ -57,12 +59,19 @@ void Reports::Add(int64_t block, Report report) {
   for (Entry& entry : entries_) {
     if (!Folds(entry.report, report)) continue;
     ++entry.folded;
+    if (block < entry.block) entry = {std::move(report), block, arrivals_++, entry.folded};
     return;
   }
-  if (entries_.size() >= kMaxKept && (report.severity == Severity::kWarning || errors() > 0))
+  if (entries_.size() >= kMaxKept && (report.severity == Severity::kWarning || errors() > 0)) {
     return;
+  }
   foothillOnReport(report.name);
-  entries_.push_back({std::move(report), block});
+  entries_.push_back({std::move(report), block, arrivals_++});
+}
+
+void Reports::SortByBlock() {
+  std::ranges::sort(entries_, {},
+                    [](const Entry& entry) { return std::pair(entry.block, entry.arrival); });
 }
 
 int64_t Reports::Count(Severity severity) const {
@@ -74,7 +83,7 @@ std::string Reports::Format(const std::string& kernel, int64_t blocks) const {
   std::string text;
   int shown = 0;
   for (const Severity severity : {Severity::kError, Severity::kWarning}) {
-    for (const auto& [report, block, folded] : entries_) {
+    for (const auto& [report, block, arrival, folded] : entries_) {
       if (report.severity != severity || ++shown > kMaxShown) continue;
       text +=
           fmt::format("{}\n  {}{}\n{}", Headline(report), kernel,
@@ -82,11 +91,13 @@ std::string Reports::Format(const std::string& kernel, int64_t blocks) const {
       if (folded == 0) continue;
       text += fmt::format("  {} more {} from {} {} folded into this one\n", folded,
                           folded == 1 ? "report" : "reports",
-                          report.parties.size() > 1 ? "these two lines" : "this line",
+                          report.parties.empty()      ? "other cores"
+                          : report.parties.size() > 1 ? "these two lines"
+                                                      : "this line",
                           folded == 1 ? "is" : "are");
     }
   }
-  if (shown > kMaxShown) text += fmt::format("{} other reports are not shown\n", shown - kMaxShown);
+  if (shown > kMaxShown) text += fmt::format("only {} of {} reports are shown\n", kMaxShown, shown);
   return text;
 }
 

@@ -27,11 +27,15 @@ struct Report {
   std::string help = {};
 };
 
-/// The reports of one launch. Those with one name and the same lines fold into the first.
+/// The reports of one launch. Those with one name and the same lines fold into the first of the
+/// lowest block.
 class Reports {
  public:
   /// `block` is negative for what concerns the whole launch.
   void Add(int64_t block, Report report);
+
+  /// For blocks that ran at the same time: the order that one after another would have given.
+  void SortByBlock();
 
   int64_t errors() const { return Count(Severity::kError); }
   int64_t warnings() const { return Count(Severity::kWarning); }
@@ -46,6 +50,7 @@ class Reports {
   struct Entry {
     Report report;
     int64_t block;
+    int64_t arrival;
     int64_t folded = 0;
   };
 
@@ -53,6 +58,7 @@ class Reports {
 
   std::mutex mutex_;
   std::vector<Entry> entries_;
+  int64_t arrivals_ = 0;
 };
 
 /// For a mistake outside any launch: straight to stderr.

@@ -14,7 +14,7 @@ uint32_t UnifiedBuffer::Add(Range bytes, Site site) {
 
 uint32_t UnifiedBuffer::Share(Range bytes, Site site) {
   Reserve(bytes.end);
-  uint32_t& id = shared_[{bytes.begin, bytes.end, site.line}];
+  uint32_t& id = shared_[{bytes.begin, bytes.end, site.line, site.file}];
   if (id == 0) id = Add(bytes, site);
   return id;
 }

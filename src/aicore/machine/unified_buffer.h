@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -60,7 +61,7 @@ class UnifiedBuffer {
 
   std::unique_ptr<Memory> memory_ = std::make_unique_for_overwrite<Memory>();
   std::vector<Buffer> buffers_;
-  std::map<std::tuple<int64_t, int64_t, int>, uint32_t> shared_;
+  std::map<std::tuple<int64_t, int64_t, int, std::string_view>, uint32_t> shared_;
   int64_t taken_ = 0;
   int64_t most_taken_ = 0;
 };
