@@ -56,7 +56,7 @@ def main() -> None:
     folder = arguments.build / "bench"
     (folder / "results.md").write_text(text, encoding="utf-8")
     (folder / "results.json").write_text(json.dumps(list(map(asdict, timings)), indent=1))
-    if any(timing.size in LARGE for timing in timings):
+    if any(timing.size in LARGE and timing.group == "JAX" for timing in timings):
         chart.draw(timings, folder / "speedup.svg")
     print(f"\n{text}\nThe tables, every time and the chart are in {folder}")
 

@@ -120,6 +120,16 @@ def _polar(
     return out, contenders
 
 
+def _polar_on_model(native: Native, size: int) -> tuple[Array, list[Contender]]:
+    r = native.uniform((size,), np.float32, 0, 2)
+    angle = native.uniform((size,), np.float32, -100, 100)
+    out = native.zeros((size,), np.complex64)
+    return out, [
+        _ours(native.on_model(native.operator("Polar", r, angle, out))),
+        with_torch("polar", _into_last(torch.polar), r, angle, out),
+    ]
+
+
 def _real(native: Native, size: int) -> tuple[Array, list[Contender]]:
     z = native.uniform((2 * size,), np.float32, -1, 1).view(np.complex64)
     out = native.zeros((size,), np.float32)
@@ -170,6 +180,7 @@ def recipes() -> Iterator[Recipe]:
     yield Recipe("Polar float32", "Polar", partial(_polar, None, 100))
     yield Recipe("Polar, angles to 1e9", "Polar", partial(_polar, None, 1e9), sizes=SIZES[:1])
     yield Recipe("Polar, angle [1024]", "Polar", partial(_polar, 1024, 100))
+    yield Recipe("Polar on the AI Core model", "Polar", _polar_on_model)
     yield Recipe("Real complex64", "Real", _real)
     yield Recipe("Cross [N,3]", "LinalgCross", partial(_cross, 1))
     yield Recipe("Cross [3,N]", "LinalgCross", partial(_cross, 0))

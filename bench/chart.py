@@ -14,7 +14,7 @@ COLOURS = ("#d9552b", "#3d7ab8", "#4a9c6d")
 
 def draw(timings: list[Timing], path: Path) -> None:
     size, threads = LARGE[0], max(t.threads for t in timings)
-    cases = list(dict.fromkeys(t.case for t in timings if t.size == size))
+    cases = list(dict.fromkeys(t.case for t in timings if t.size == size and t.group == "JAX"))
     figure = Figure(figsize=(7.5, 1.2 + 0.45 * len(cases)), layout="constrained")
     axes = figure.add_subplot()
     for place, (group, colour) in enumerate(zip(FRAMEWORKS, COLOURS, strict=True)):

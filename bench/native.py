@@ -52,6 +52,7 @@ class Native:
             _declare(lib, loop, None, c_void_p, c_void_p, c_void_p, c_int64, c_int)
         self._check(lib.aclInit(None))
         self._check(lib.foothillSetNumThreads(threads))
+        self._check(lib.foothillSetEngine(b"cpu"))
         self._blocks: list[c_void_p] = []
 
     def _check(self, status: int) -> None:
@@ -104,6 +105,20 @@ class Native:
         job = partial(self._lib.BenchCall, self._lib.BenchFind(name.encode()), words, times)
         self._check(job())
         return job
+
+    def on_model(self, job: Job) -> Job:
+        """`job` on the model of the AI Core. It fails unless a kernel runs."""
+
+        def run() -> None:
+            stats = (c_int64 * 8)()  # A foothillKernelStats, whose first field is the launches.
+            self._check(self._lib.foothillSetEngine(b"aicore"))
+            job()
+            self._check(self._lib.foothillSetEngine(b"cpu"))
+            self._check(self._lib.foothillTakeKernelStats(stats))
+            if stats[0] == 0:
+                raise RuntimeError("no kernel was launched")
+
+        return run
 
     def stream(self, size: int) -> Job:
         """The bandwidth loop, with `size` bytes of output."""

@@ -6,6 +6,7 @@ from .results import FRAMEWORKS, Rivals
 
 BEST = Rivals("best framework", FRAMEWORKS)
 TORCH = Rivals("PyTorch", ("PyTorch",))
+TORCH_POLAR = Rivals("`torch.polar`", ("PyTorch",), "polar")
 JAX = Rivals("JAX", ("JAX",))
 STREAM = Rivals("streaming loop", ("stream",))
 LARGE = (1 << 24,)
@@ -20,10 +21,11 @@ class Target:
 
 
 TARGETS = (
-    Target("Polar float32", Rivals("`torch.polar`", ("PyTorch",), "polar"), 10),
+    Target("Polar float32", TORCH_POLAR, 10),
     Target("Polar float32", BEST, 3),
     Target("Polar float32", Rivals("our Sin, Cos, Mul, Mul, Complex", ("chain",)), 2),
     Target("Polar, angle [1024]", BEST, 2),
+    Target("Polar on the AI Core model", TORCH_POLAR, 0.667, LARGE),  # 1.5 times its time.
     Target("Acos float32", BEST, 2.2),
     Target("Acos float16", TORCH, 2.5),
     Target("Acos bfloat16", TORCH, 2.5),
