@@ -68,6 +68,15 @@ void SelectSegment(Instruction& instruction, const Segments& segments,
   });
 }
 
+/// Some bits of a pattern, which decide the place of every element from `first` on.
+struct Gate {
+  int64_t first;
+  Range bits;
+};
+
+/// A gate for each lane would cost more than the packing, so a little garbage may go unseen.
+constexpr int64_t kLanesPerGate = 64;
+
 }  // namespace
 
 void CompareLanes(const Local& bits, const Local& a, Source b, CMPMODE mode, const Lanes& lanes,
@@ -171,8 +180,14 @@ uint64_t PackLanes(const Local& dst, const Local& src, Source pattern, bool coun
     const Layout layout = {src.bits, int64_t{params.src0BlockStride} * kBlockBits,
                            int64_t{params.src0RepeatStride} * kBlockBits};
     std::vector<int64_t> sources;
+    std::vector<Gate> gates;
     for (int64_t repeat = 0; repeat < repeats; ++repeat) {
       for (int64_t lane = first; lane < lanes; lane += step) {
+        if (bits != nullptr && lane % kLanesPerGate == 0) {
+          const Range own = {std::max<int64_t>(lane + 1 - kLanesPerGate, 0), lane + 1};
+          gates.push_back(
+              {std::ssize(sources), own + (pattern.tensor->address * 8 + repeat * bit_stride)});
+        }
         if (bits != nullptr && BitAt(bits, repeat * bit_stride + lane) == 0) continue;
         sources.push_back(layout.At(repeat, lane) / 8);
       }
@@ -181,6 +196,11 @@ uint64_t PackLanes(const Local& dst, const Local& src, Source pattern, bool coun
     MoveElements(
         instruction, dst, src, sources,
         Cost::Vector(static_cast<double>(repeats * DivideUp(lanes * src.bits, kRepeatBits))));
+    const Range result = BitsOf(dst, Elements(dst, std::ssize(sources)));
+    for (const Gate& gate : gates) {
+      instruction.Derive(
+          Flow{{result.begin + gate.first * dst.bits, result.end}, {&gate.bits, 1}, 1, true});
+    }
     kept = sources.size();
   });
   return kept;

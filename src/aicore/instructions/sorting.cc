@@ -2,6 +2,7 @@
 #include "model/sorting.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "aicore/instructions/moves.h"
@@ -20,29 +21,45 @@ struct Record {
 };
 constexpr int64_t kRecordBytes = sizeof(Record);
 
-/// A record with its key, and the bit of the Unified Buffer where its score was.
+/// A record with its key, and the bits of the Unified Buffer where its two parts were.
 struct Entry {
   Record record;
   double key;
-  int64_t origin;
-  int list = 0;
+  int64_t score_origin;
+  int64_t index_origin;
 };
 
-Entry EntryOf(Type type, Record record, int64_t address) {
-  return {record, ToDouble({record.score, type}), address * 8};
+Entry EntryOf(Type type, Record record, int64_t score_address, int64_t index_address) {
+  return {record, ToDouble({record.score, type}), score_address * 8, index_address * 8};
 }
 
-void Sort(std::span<Entry> entries) {
-  std::ranges::stable_sort(entries, [](const Entry& a, const Entry& b) {
-    return a.key > b.key || (a.key != a.key && b.key == b.key);
-  });
+bool Precedes(const Entry& a, const Entry& b) {
+  return a.key > b.key || (a.key != a.key && b.key == b.key);
+}
+
+/// Takes the best of the lists' heads, again and again. Like a device, it does not notice a list
+/// that is out of order. Gives how many it took from each.
+std::array<uint16_t, 4> Merge(const std::vector<Entry> (&lists)[4], bool stops,
+                              std::vector<Entry>& merged) {
+  std::array<uint16_t, 4> taken = {};
+  while (true) {
+    int best = -1;
+    for (int list = 0; list < 4; ++list) {
+      if (taken[list] == lists[list].size()) continue;
+      if (best < 0 || Precedes(lists[list][taken[list]], lists[best][taken[best]])) best = list;
+    }
+    if (best < 0) return taken;
+    merged.push_back(lists[best][taken[best]++]);
+    if (stops && taken[best] == lists[best].size()) return taken;
+  }
 }
 
 void CheckScoreType(Instruction& instruction, Type type) {
   CheckType(instruction, type, {kFloats, !kMiddleSizes.contains(type)});
 }
 
-/// A record is undefined if its score was. Garbage sorts first here, since it is NaN.
+/// A record is undefined if its score was, and its index also if that was. Garbage sorts first
+/// here, since it is NaN.
 void StoreRecords(Instruction& instruction, const Local& dst, const std::vector<Entry>& entries,
                   std::span<const Range> sources, int64_t repeats) {
   const Range bytes = {0, std::ssize(entries) * kRecordBytes};
@@ -51,10 +68,14 @@ void StoreRecords(Instruction& instruction, const Local& dst, const std::vector<
   // In lanes of 16 bits, the least that a score has.
   constexpr int64_t kLanes = kRecordBytes / 2;
   instruction.Derive(Shuffle{BitsOf(dst, bytes), sources, std::ssize(entries) * kLanes,
-                             [&](int64_t lane) { return entries[lane / kLanes].origin; }});
+                             [&](int64_t lane) { return entries[lane / kLanes].score_origin; }});
+  Range index = Range::Sized(offsetof(Record, index), sizeof(Record::index));
   for (const Entry& entry : entries) {
+    const Range source = Range::Sized(entry.index_origin, index.Bits().size());
+    instruction.Derive(Flow{BitsOf(dst, index), {&source, 1}, 1, true});
     std::memcpy(to, &entry.record, kRecordBytes);
     to += kRecordBytes;
+    index = index + kRecordBytes;
   }
 }
 
@@ -74,9 +95,12 @@ void SortGroups(const Local& dst, const Local& scores, const Local& indices, int
       Record record = {};
       std::memcpy(&record.score, score_data + i * size, size);
       std::memcpy(&record.index, index_data + i * sizeof record.index, sizeof record.index);
-      entries.push_back(EntryOf(scores.type, record, scores.address + i * size));
+      entries.push_back(EntryOf(scores.type, record, scores.address + i * size,
+                                indices.address + i * sizeof record.index));
     }
-    for (int64_t i = 0; i < count; i += kGroup) Sort(std::span(entries).subspan(i, kGroup));
+    for (int64_t i = 0; i < count; i += kGroup) {
+      std::ranges::stable_sort(std::span(entries).subspan(i, kGroup), Precedes);
+    }
     const Range sources = BitsOf(scores, Elements(scores, count));
     StoreRecords(instruction, dst, entries, {&sources, 1}, repeats);
   });
@@ -98,9 +122,9 @@ void MergeLists(const Local& dst, const Local (&lists)[4], const AscendC::MrgSor
 
     std::vector<Entry> merged;
     std::vector<Range> sources;
-    uint16_t(&taken)[4] = instruction.core.modes.records_merged;
+    std::array<uint16_t, 4> taken = {};
     for (int64_t repeat = 0; repeat < info.repeatTimes; ++repeat) {
-      std::vector<Entry> entries;
+      std::vector<Entry> entries[4];
       for (int list = 0; list < 4; ++list) {
         const Range bytes =
             Range::Sized(repeat * total * kRecordBytes, lengths[list] * kRecordBytes);
@@ -109,18 +133,15 @@ void MergeLists(const Local& dst, const Local (&lists)[4], const AscendC::MrgSor
         for (int64_t at = bytes.begin; at < bytes.end; at += kRecordBytes) {
           Record record = {};
           std::memcpy(&record, data + at, kRecordBytes);
-          entries.push_back(EntryOf(dst.type, record, lists[list].address + at));
-          entries.back().list = list;
+          const int64_t address = lists[list].address + at;
+          entries[list].push_back(
+              EntryOf(dst.type, record, address, address + offsetof(Record, index)));
         }
       }
-      Sort(entries);
-      std::ranges::fill(taken, 0);
-      for (const Entry& entry : entries) {
-        merged.push_back(entry);
-        if (++taken[entry.list] == lengths[entry.list] && info.ifExhaustedSuspension) break;
-      }
+      taken = Merge(entries, info.ifExhaustedSuspension, merged);
     }
     StoreRecords(instruction, dst, merged, sources, DivideUp(std::ssize(merged), kGroup));
+    std::ranges::copy(taken, instruction.core.modes.records_merged);
   });
 }
 
