@@ -14,16 +14,34 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-template <class A, class B>
-constexpr auto min(const A& a, const B& b) {
-  using T = std::common_type_t<A, B>;
-  return static_cast<T>(b) < static_cast<T>(a) ? static_cast<T>(b) : static_cast<T>(a);
-}
+namespace foothill::model {
+
+/// `half` and `bfloat16_t` meet any other type as a float.
+template <class T>
+using Widened =
+    std::conditional_t<TypeOf<T>() == Type::kHalf || TypeOf<T>() == Type::kBFloat16, float, T>;
 
 template <class A, class B>
-constexpr auto max(const A& a, const B& b) {
-  using T = std::common_type_t<A, B>;
-  return static_cast<T>(a) < static_cast<T>(b) ? static_cast<T>(b) : static_cast<T>(a);
+using Common =
+    std::conditional_t<std::is_same_v<A, B>, A, std::common_type_t<Widened<A>, Widened<B>>>;
+
+}  // namespace foothill::model
+
+// These take two values. The pack only makes a kernel's own template the better match.
+template <class A, class... B, class = std::enable_if_t<sizeof...(B) == 1>>
+constexpr auto min(const A& a, const B&... b) {
+  using T = foothill::model::Common<A, std::common_type_t<B...>>;
+  const T x = static_cast<T>(a);
+  const T y = static_cast<T>((b, ...));
+  return y < x ? y : x;
+}
+
+template <class A, class... B, class = std::enable_if_t<sizeof...(B) == 1>>
+constexpr auto max(const A& a, const B&... b) {
+  using T = foothill::model::Common<A, std::common_type_t<B...>>;
+  const T x = static_cast<T>(a);
+  const T y = static_cast<T>((b, ...));
+  return x < y ? y : x;
 }
 
 namespace AscendC {
@@ -51,8 +69,11 @@ struct Promoted {
   constexpr Promoted(U given) : value(static_cast<T>(given)) {}
 
   constexpr T Quotient(int64_t divisor) const {
-    const auto by = static_cast<T>(divisor);
-    return by == 0 ? 0 : value / by + (value % by > 0 ? 1 : 0);
+    using Wide = std::conditional_t<std::is_same_v<T, uint64_t>, uint64_t, int64_t>;
+    const auto by = static_cast<Wide>(divisor);
+    if (by == 0) return 0;
+    const Wide rest = value % by;
+    return static_cast<T>(value / by + (rest != 0 && (rest > 0) == (by > 0) ? 1 : 0));
   }
 
   T value;

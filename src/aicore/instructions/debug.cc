@@ -39,7 +39,7 @@ void PrintElements(Instruction& instruction, Type type, const std::byte* data, i
 
 void CheckDump(Instruction& instruction, Type type, int64_t count) {
   CheckType(instruction, type, {kComputable, true});
-  instruction.Require("count", count, 1, kMaxLanes);
+  instruction.Require("count", count, 0, kMaxLanes);
 }
 
 }  // namespace
@@ -64,8 +64,10 @@ void Dump(const Global& tensor, int64_t tag, int64_t count, const AscendC::Shape
           Site site) {
   Execute("DumpTensor", site, kScalar, [&](Instruction& instruction) {
     CheckDump(instruction, tensor.type, count);
-    const auto place = instruction.Open("tensor", tensor, Elements(tensor, count), false);
-    PrintElements(instruction, tensor.type, place.data, tag, count, shape);
+    const Range bytes = Elements(tensor, count);
+    const std::byte* data =
+        bytes.empty() ? nullptr : instruction.Open("tensor", tensor, bytes, false).data;
+    PrintElements(instruction, tensor.type, data, tag, count, shape);
   });
 }
 
