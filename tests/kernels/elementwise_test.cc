@@ -189,6 +189,7 @@ void CheckLanes(const Slots& before, const Form& form, const std::function<void(
   EXPECT_TRUE(RunOn(before, body)[0].bytes == expected[0].bytes) << NameOf(before[0].element);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a template.
 #define FOOTHILL_GENERATE(name, value)                                                     \
   [&] {                                                                                    \
     const auto [block, repeat] = form.strides[0];                                          \
@@ -197,6 +198,7 @@ void CheckLanes(const Slots& before, const Form& form, const std::function<void(
     if (form.sets_mask()) return name(At<T>(0), value, mask, form.repeats, block, repeat); \
     name<T, false>(At<T>(0), value, mask, form.repeats, block, repeat);                    \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class T>
 void CheckMoves() {

@@ -104,9 +104,9 @@ HWY_INLINE T Of(T a, T b, T c) {
   if constexpr (kFormula == kLeakyRelu) return a < 0 ? Of<kMul>(a, b, c) : a;
   switch (kFormula) {
     case kMin:
-      return b < a || b != b ? b : a;
+      return b < a || std::isnan(b) ? b : a;
     case kMax:
-      return b > a || b != b ? b : a;
+      return b > a || std::isnan(b) ? b : a;
     case kRelu:
       return a < 0 ? 0 : a;
     case kSign:

@@ -61,12 +61,11 @@ void Store(Instruction& instruction, const Local& dst, ReduceOrder order,
   const auto bytes_of = [&](const Result& result) {
     return Range::Sized(result.slot * slot_bytes, slot_bytes);
   };
-  std::byte* data = nullptr;
-  for (const Result& result : results) data = instruction.Write("dst", dst, bytes_of(result), size);
+  for (const Result& result : results) instruction.Write("dst", dst, bytes_of(result), size);
   instruction.Issue(cost);
   for (const Result& result : results) {
     instruction.Derive(Flow{BitsOf(dst, bytes_of(result)), result.sources});
-    std::byte* slot = data + bytes_of(result).begin;
+    std::byte* slot = instruction.core.ub.data() + dst.address + bytes_of(result).begin;
     if (order != ReduceOrder::ORDER_ONLY_INDEX) {
       ConvertElements(Type::kDouble, &result.partial.value, dst.type,
                       slot + (order == ReduceOrder::ORDER_INDEX_VALUE ? size : 0), 1);
