@@ -93,7 +93,9 @@ bool MarkNewMemory() {
 void* AllocateGlobal(size_t bytes) {
   void* block = nullptr;
   MarkFreshAllocations();
-  const auto allocate = [&] { return AllocateForUser(bytes, MemorySide::kDevice, block); };
+  const auto allocate = [&] {
+    return AllocateForUser(bytes, MemorySide::kDevice, Padded::kNo, block);
+  };
   if (RuntimeCall("GmAlloc", allocate) != ACL_SUCCESS) PrintRecentError();
   return block;
 }

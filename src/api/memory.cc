@@ -12,7 +12,7 @@ namespace {
 
 Status Malloc(void** pointer, size_t bytes, MemorySide side) {
   FOOTHILL_TRY(CheckNotNull(pointer, "pointer"));
-  return AllocateForUser(bytes, side, *pointer);
+  return AllocateForUser(bytes, side, Padded::kYes, *pointer);
 }
 
 Status MallocDevice(void** pointer, size_t bytes, aclrtMemMallocPolicy policy) {

@@ -25,6 +25,7 @@ struct Block {
   size_t bytes;
   size_t requested;
   MemorySide side;
+  Padded padded;
 
   bool large() const { return bytes >= kHugePage; }
 };
@@ -61,8 +62,9 @@ void ReturnToSystem(const Block& block) {
 
 class Allocator {
  public:
-  void* Allocate(size_t bytes, MemorySide side) {
-    Block block{nullptr, RoundUp(std::max<size_t>(bytes, 1), kAllocationAlignment), bytes, side};
+  void* Allocate(size_t bytes, MemorySide side, Padded padded) {
+    Block block{nullptr, RoundUp(std::max<size_t>(bytes, 1), kAllocationAlignment), bytes, side,
+                padded};
     if (block.large()) {
       block.bytes = RoundUp(bytes, kHugePage);
       TakeFromCache(block);
@@ -92,7 +94,7 @@ class Allocator {
     if (next == live_.begin()) return {};
     const auto& [start, block] = *std::prev(next);
     if (address - start > block.requested) return {};
-    return Extent{start, block.requested};
+    return Extent{start, block.requested, block.padded};
   }
 
   void Free(void* address) noexcept {
@@ -150,14 +152,14 @@ Allocator& TheAllocator() {
 
 }  // namespace
 
-void* Allocate(size_t bytes, MemorySide side) {
+void* Allocate(size_t bytes, MemorySide side, Padded padded) {
   if (bytes > static_cast<size_t>(kMaxViewBytes)) return nullptr;
   const std::lock_guard lock(mutex);
-  return TheAllocator().Allocate(bytes, side);
+  return TheAllocator().Allocate(bytes, side, padded);
 }
 
-Status AllocateForUser(size_t bytes, MemorySide side, void*& block) {
-  void* fresh = Allocate(bytes, side);
+Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block) {
+  void* fresh = Allocate(bytes, side, padded);
   if (fresh == nullptr) {
     return Fail(Fault::kOutOfMemory, "`bytes` must fit in memory, of which {} is free, but is {}",
                 AvailableMemoryBytes(), bytes);

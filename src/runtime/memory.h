@@ -16,11 +16,15 @@ inline constexpr size_t kAllocationAlignment = 512;
 
 enum class MemorySide { kDevice, kHost };
 
+/// Whether a device would round the size up to a block of 32 bytes, as programs expect of
+/// aclrtMalloc. Here the memory is there either way.
+enum class Padded : bool { kNo, kYes };
+
 /// Null if there is not that much memory. Zero bytes give a block of their own too.
-void* Allocate(size_t bytes, MemorySide side);
+void* Allocate(size_t bytes, MemorySide side, Padded padded = Padded::kNo);
 
 /// The same with a message, and with the mark of fresh memory if that is on.
-Status AllocateForUser(size_t bytes, MemorySide side, void*& block);
+Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block);
 
 /// From now on, users' device allocations of up to 64 MiB are filled with a pattern that is a NaN
 /// in every float format but double.
@@ -30,6 +34,7 @@ bool IsFresh(std::span<const std::byte> bytes);
 struct Extent {
   uintptr_t address;
   size_t bytes;  // As asked for.
+  Padded padded;
 };
 
 /// The live allocation that `address` is in, or is the end of.

@@ -19,7 +19,7 @@ std::vector<int64_t> Notes(const std::function<std::vector<int64_t>()>& kernel) 
   return notes;
 }
 
-TEST(Buffers, FollowEachOtherInWholeBlocks) {
+TEST(Addresses, FollowEachOtherInWholeBlocks) {
   const auto kernel = []() -> std::vector<int64_t> {
     TPipe pipe;
     TBuf<> first;
@@ -50,7 +50,7 @@ TEST(Buffers, FollowEachOtherInWholeBlocks) {
   EXPECT_THAT(Notes(kernel), ElementsAre(0, 16, 5, 64, 192, 320, 384, 24, true, 0, true));
 }
 
-TEST(Buffers, PoolsNestOverlapAndReset) {
+TEST(Addresses, PoolsNestOverlapAndReset) {
   const auto kernel = []() -> std::vector<int64_t> {
     TPipe pipe;
     TBufPool<TPosition::VECCALC> outer;
@@ -76,7 +76,7 @@ TEST(Buffers, PoolsNestOverlapAndReset) {
   EXPECT_THAT(Notes(kernel), ElementsAre(192, 0, 1088, 64, 160, 64, 160));
 }
 
-TEST(Buffers, NeedNoPipe) {
+TEST(Addresses, NeedNoPipe) {
   const auto kernel = []() -> std::vector<int64_t> {
     InitSocState();
     LocalMemAllocator<Hardware::UB> allocator;
@@ -91,7 +91,7 @@ TEST(Buffers, NeedNoPipe) {
   EXPECT_THAT(Notes(kernel), ElementsAre(0, 9, 64, 96, 128, 192, 4096, 50));
 }
 
-TEST(Buffers, QueuesAreFirstInFirstOut) {
+TEST(Addresses, QueuesAreFirstInFirstOut) {
   const auto kernel = [] {
     TPipe pipe;
     TQue<TPosition::VECCALC, 2> queue;
@@ -121,7 +121,7 @@ TEST(Buffers, QueuesAreFirstInFirstOut) {
   EXPECT_THAT(Notes(kernel), ElementsAre(11, 1110, 2100, 72, 70, 11));
 }
 
-TEST(Buffers, TQueBindCarriesTilesThrough) {
+TEST(Addresses, TQueBindCarriesTilesThrough) {
   std::vector<int32_t> values(5 * 16);
   for (int i = 0; i < 80; ++i) values[i] = i * i;
   const Gm<int32_t> in(values);

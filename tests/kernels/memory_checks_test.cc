@@ -173,6 +173,22 @@ TEST_F(Bounds, ARoundedReadIsAWarning) {
   });
 }
 
+TEST_F(Bounds, OnlyAclrtMallocPadsToABlock) {
+  void* memory = nullptr;
+  ASSERT_EQ(aclrtMalloc(&memory, 36, ACL_MEM_MALLOC_HUGE_FIRST), ACL_SUCCESS);
+  GlobalTensor<float> nine;
+  nine.SetGlobalBuffer(static_cast<float*>(memory));
+  Expect("warning[out-of-bounds]", "28 bytes past the size that aclrtMalloc was given",
+         [&](bool faulty) { BLAMED(DataCopyPad(nine, Filled(0), Bytes(faulty ? 64 : 36))); });
+  Expect("error[out-of-bounds]", "bytes [0, 68) of an allocation of 36",
+         [&](bool faulty) { BLAMED(DataCopyPad(nine, Filled(0), Bytes(faulty ? 68 : 36))); });
+  aclrtFree(memory);
+  const Gm<float> exact(9);
+  Expect("error[out-of-bounds]", "bytes [0, 64) of an allocation of 36", [&](bool faulty) {
+    BLAMED(DataCopyPad(exact.tensor(), Filled(0), Bytes(faulty ? 64 : 36)));
+  });
+}
+
 TEST_F(Bounds, TheDeclaredSizeIsAWarning) {
   Expect("warning[out-of-bounds]", "32 bytes past the size", [&](bool faulty) {
     GlobalTensor<float> part;
@@ -249,6 +265,11 @@ TEST_F(Bounds, HalfBytesHaveBoundsAndNeighbours) {
   Expect("error[out-of-bounds]", "bytes [-1, 0)",
          [&](bool faulty) { BLAMED(halves.SetValue(faulty ? -1 : 2, halves.GetValue(1))); });
   EXPECT_THAT(bytes.values(), ElementsAre(0x21, 0x22));
+  RunCleanly(1, [&] {
+    halves.SetValue(1, -3);
+    y.SetValue(0, static_cast<float>(halves.GetValue(1)));
+  });
+  EXPECT_THAT(Results(1), ElementsAre(-3));
 }
 
 TEST_F(Bounds, TilingData) {
@@ -304,6 +325,17 @@ TEST_F(Operands, RowsPackedTighterThanBlocks) {
   Expect("warning[unaligned]", "rows of 3 elements", [&](bool faulty) {
     BLAMED(Sum(Unfilled(1), Filled(0), {2, faulty ? 3 : 8, 3}));
   });
+}
+
+TEST_F(Operands, EitherPaddingGoesWithEitherLength) {
+  RunCleanly(1, [&] {
+    DataCopyPad(Unfilled(0), x[1], DataCopyExtParams{1, 28, 0, 0, 0},
+                DataCopyPadParams{true, 1, 0, 0});
+    DataCopyPad(Unfilled(0)[8], x, {1, 28, 0, 0}, DataCopyPadExtParams<float>{true, 1, 0, 9});
+    Order(PIPE_MTE2, PIPE_MTE3);
+    DataCopy(y, Unfilled(0), Std::max(8, 16));
+  });
+  EXPECT_THAT(Results(10), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 9, 0));
 }
 
 TEST_F(Operands, BytesTakenForBlocks) {
@@ -375,6 +407,12 @@ TEST_F(Operands, ApproximationsAreNamed) {
 TEST_F(Operands, Overlap) {
   Expect("warning[overlap]", "partly overlaps",
          [&](bool faulty) { BLAMED(Abs(Unfilled(0)[faulty ? 8 : 0], Filled(0), 16)); });
+  Expect("warning[overlap]", "partly overlaps", [&](bool faulty) {
+    BLAMED(Abs(Unfilled(0), Filled(0), 16, 1, {1, faulty ? 0 : 1, 8, 8}));
+  });
+  Expect("warning[overlap]", "overlaps the records", [&](bool faulty) {
+    BLAMED(Extract(Unfilled(!faulty), Unfilled(2).ReinterpretCast<uint32_t>(), Filled(0), 1));
+  });
   Expect("warning[overlap]", "in place",
          [&](bool faulty) { BLAMED(Sin(Unfilled(!faulty), Filled(0), 8)); });
   Expect("warning[overlap]", "the scratch buffer overlaps", [&](bool faulty) {

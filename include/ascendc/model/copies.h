@@ -117,10 +117,13 @@ FOOTHILL_DATA_COPY(GlobalTensor, LocalTensor)
 FOOTHILL_DATA_COPY(LocalTensor, LocalTensor)
 #undef FOOTHILL_DATA_COPY
 
-#define FOOTHILL_DATA_COPY_PAD(Params, PadParams, form)                                         \
-  template <class T>                                                                            \
+// The padding may be of either struct, and is of the usual one if it is given in braces.
+#define FOOTHILL_DATA_COPY_PAD(Params, UsualPad, form)                                          \
+  template <class T, class Pad = UsualPad>                                                      \
   void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params, \
-                   const PadParams& pad, FOOTHILL_SITE) {                                       \
+                   const Pad& pad, FOOTHILL_SITE) {                                             \
+    static_assert(std::is_same_v<Pad, DataCopyPadExtParams<T>> ||                               \
+                  std::is_same_v<Pad, DataCopyPadParams>);                                      \
     using foothill::model::Rows;                                                                \
     foothill::model::CopyRows(dst, src, Rows::Of(Rows::Form::form, params), site,               \
                               foothill::model::Padding::Of(pad));                               \

@@ -26,6 +26,10 @@ FOOTHILL_SHORT_FLOAT(bfloat16_t, foothill::ToBFloat16Bits, foothill::FromBFloat1
 
 /// A tensor of these packs two to a byte, the first in the low bits.
 struct int4b_t {
+  int4b_t() = default;
+  constexpr int4b_t(int value) : storage(static_cast<int8_t>(value & 0xf)) {}
+  constexpr operator int() const { return (storage ^ 8) - 8; }
+
   int8_t storage;
 };
 

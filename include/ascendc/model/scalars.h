@@ -116,6 +116,11 @@ FOOTHILL_ROUNDING_UP(uint64_t)
 template <class A, class B>
 struct IsSameType : std::is_same<A, B> {};
 
+namespace Std {
+using ::max;
+using ::min;
+}  // namespace Std
+
 struct AscendCUtils {
   static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
 };

@@ -17,6 +17,8 @@ class FreshMemory : public Observer {
       const std::lock_guard lock(mutex_);
       if (written_.size() > kMaxRanges) return;
       written_.Assign(access.bytes, true);
+      // What atomic stores leave alone is meant so: adding zeros does not count as writing.
+      if (access.atomic != Atomic::kNone) accumulated_.insert(access.region.begin);
       if (seen_.insert(access.region.begin).second) {
         targets_.push_back({access.region, access.At(access.region.begin), issue.origin});
       }
@@ -30,7 +32,9 @@ class FreshMemory : public Observer {
       if (region.is_output && !gaps.empty()) Unwritten(grid, gaps[0], region.bytes, {});
     }
     if (!grid.regions().empty()) return;
-    for (const Target& target : targets_) CheckAllocation(grid, target);
+    for (const Target& target : targets_) {
+      if (!accumulated_.contains(target.region.begin)) CheckAllocation(grid, target);
+    }
   }
 
  private:
@@ -94,7 +98,8 @@ class FreshMemory : public Observer {
 
   std::mutex mutex_;
   RangeMap<bool> written_;
-  std::set<int64_t> seen_;
+  std::set<int64_t> seen_;  // These two hold the starts of regions.
+  std::set<int64_t> accumulated_;
   std::vector<Target> targets_;  // By first write, since addresses differ from run to run.
 };
 

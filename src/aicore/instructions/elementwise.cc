@@ -73,15 +73,14 @@ class Computation {
 
 /// The bytes that a routine has to work in. It notes their use, if they are the kernel's.
 int64_t ClaimScratch(Instruction& instruction, const Local* scratch, int64_t wanted) {
-  constexpr int64_t kLeast = int64_t{kRoutineTemporaries} * kRepeatBytes;
   const int64_t bytes = std::clamp<int64_t>(
       scratch != nullptr ? scratch->bytes : instruction.core.ub.spare(), 0, wanted);
   if (scratch != nullptr) instruction.Write("scratch", *scratch, {0, bytes});
-  if (bytes < std::min(kLeast, wanted)) {
+  if (bytes < std::min(kScratchPerRepeat, wanted)) {
     instruction.Warn(
         "ub-overflow",
         fmt::format("{} is believed to need {} bytes to work in, but {} {}",
-                    instruction.origin.name, std::min(kLeast, wanted),
+                    instruction.origin.name, std::min(kScratchPerRepeat, wanted),
                     scratch != nullptr ? "its scratch buffer has" : "InitBuffer has left", bytes),
         "ask the routine's Get...MaxMinTmpSize in the tiling, and pass that much");
   }
@@ -118,7 +117,7 @@ void RunRoutine(const Operation& operation, const Local& dst, Source a, Source b
     }
     // With less scratch it takes several passes, each of which pays for starting every step.
     const int64_t repeats = DivideUp(count * sizeof(float), kRepeatBytes);
-    const int64_t per_repeat = operation.steps > 1 ? kRoutineTemporaries * kRepeatBytes : 0;
+    const int64_t per_repeat = operation.steps > 1 ? kScratchPerRepeat : 0;
     const int64_t bytes = ClaimScratch(instruction, scratch.tensor, repeats * per_repeat);
     const int64_t passes =
         per_repeat == 0 ? 1 : DivideUp(repeats, std::max<int64_t>(bytes / per_repeat, 1));

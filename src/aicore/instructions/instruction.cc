@@ -149,12 +149,15 @@ Instruction::Place Instruction::Open(const char* operand, const Global& tensor, 
   const int64_t first = static_cast<int64_t>(tensor.origin) + tensor.offset;
   const Range used = bytes + first;
   const int64_t slack = rounded_read ? kBlockBytes - 1 : 0;
+  const bool in_padding = used.end > region.end + slack && origin.pipe != kScalar &&
+                          used.end <= region.end + core.grid.PaddingOf(region);
   const auto describe = [&](Severity severity, std::string title, std::string help) {
     Report report = Finding(severity, "out-of-bounds", std::move(title), std::move(help));
     report.place = core.grid.Describe(used, region);
     return report;
   };
-  if (used.begin < region.begin || used.begin >= region.end || used.end > region.end + slack) {
+  if (used.begin < region.begin || used.begin >= region.end ||
+      (used.end > region.end + slack && !in_padding)) {
     const bool wrapped = std::abs(used.begin - region.begin) > INT32_MAX / 2 + region.size();
     Refuse(describe(Severity::kError, fmt::format("{} leaves its global memory", Quoted(operand)),
                     wrapped           ? "compute offsets in 64 bits"
@@ -163,7 +166,13 @@ Instruction::Place Instruction::Open(const char* operand, const Global& tensor, 
   }
   const int64_t declared =
       tensor.declared < 0 ? region.end - first : tensor.declared - tensor.offset;
-  if (used.end > region.end) {
+  if (in_padding) {
+    core.Add(describe(Severity::kWarning,
+                      fmt::format("{} goes {} bytes past the size that aclrtMalloc was given",
+                                  Quoted(operand), used.end - region.end),
+                      "this works only while the tensor ends its allocation, which is padded to a "
+                      "block; DataCopyPad moves exact lengths"));
+  } else if (used.end > region.end) {
     core.Add(describe(Severity::kWarning,
                       fmt::format("a copy of whole blocks reads {} bytes past the end of `{}`",
                                   used.end - region.end, operand),

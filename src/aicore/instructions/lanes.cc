@@ -95,7 +95,12 @@ Segments::Segments(Instruction& instruction, const ActiveLanes& active, const Op
       instruction.Touch(*operand.tensor, bytes_of(segment), operand.writes);
     }
   }
-  WarnOfOverlap();
+  for (int i = 1; i < operands_.size(); ++i) {
+    if (!Clobbers(i, active.per_repeat())) continue;
+    instruction.Warn("overlap", fmt::format("`dst` partly overlaps `{}`", operands_[i].name),
+                     "a device may write a lane before it has read it; use another buffer");
+    break;
+  }
 }
 
 void Segments::Cut(const ActiveLanes& active) {
@@ -132,19 +137,18 @@ void Segments::Append(int64_t repeat, int64_t lane, int64_t count, int64_t first
   }
 }
 
-void Segments::WarnOfOverlap() const {
-  for (const Segment& segment : segments_) {
-    const Range result = Bits(segment, 0);
-    for (int i = 1; i < operands_.size(); ++i) {
-      const Range source = Bits(segment, i);
-      if (!result.Overlaps(source) || (result.begin == source.begin && result.end <= source.end)) {
-        continue;
-      }
-      return instruction_.Warn(
-          "overlap", fmt::format("`dst` partly overlaps `{}`", operands_[i].name),
-          "a device may write a lane before it has read it; use another buffer");
-    }
+/// A lane may replace its own source, or one that only a later repeat reads.
+bool Segments::Clobbers(int operand, int64_t per_repeat) const {
+  for (auto segment = begin(), first = begin(); segment != end(); ++segment) {
+    const Range result = Bits(*segment, 0);
+    const Range source = Bits(*segment, operand);
+    if (result.Overlaps(source) && (result.begin != source.begin || result.end > source.end))
+      return true;
+    if (first->first / per_repeat != segment->first / per_repeat) first = segment;
+    const auto wrote_it = [&](const Segment& earlier) { return Bits(earlier, 0).Overlaps(source); };
+    if (std::any_of(first, segment, wrote_it)) return true;
   }
+  return false;
 }
 
 void Segments::Derive(const Segment& segment) const {

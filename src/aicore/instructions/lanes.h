@@ -108,7 +108,7 @@ class Segments {
  private:
   void Cut(const ActiveLanes& active);
   void Append(int64_t repeat, int64_t lane, int64_t count, int64_t first);
-  void WarnOfOverlap() const;
+  bool Clobbers(int operand, int64_t per_repeat) const;
 
   Instruction& instruction_;
   Operands operands_;

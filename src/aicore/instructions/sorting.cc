@@ -162,6 +162,11 @@ void SplitRecords(const Local& scores, const Local& indices, const Local& record
     std::vector<int64_t> sources(repeats * kGroup);
     instruction.Open("indices", indices, Elements(indices, std::ssize(sources)));
     for (size_t i = 0; i < sources.size(); ++i) sources[i] = static_cast<int64_t>(i) * kRecordBytes;
+    const Range read = Range::Sized(records.address, std::ssize(sources) * kRecordBytes);
+    if (read.Overlaps(Elements(scores, std::ssize(sources)) + scores.address)) {
+      instruction.Warn("overlap", "`scores` overlaps the records, whose indices are read last",
+                       "use another buffer");
+    }
     const Cost cost = Cost::Vector(static_cast<double>(repeats));
     MoveElements(instruction, scores, records, sources, cost);
 

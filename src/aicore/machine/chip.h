@@ -36,6 +36,8 @@ inline constexpr int kEventIds = 8;
 constexpr int64_t DivideUp(int64_t value, int64_t by) { return (value + by - 1) / by; }
 constexpr int64_t WholeBlocks(int64_t bytes) { return DivideUp(bytes, kBlockBytes) * kBlockBytes; }
 
+inline constexpr int64_t kScratchPerRepeat = int64_t{kRoutineTemporaries} * kRepeatBytes;
+
 /// What an instruction occupies: its pipe, and then the core's share of global memory's bandwidth.
 struct Cost {
   static constexpr Cost Vector(double repeats, int64_t instructions = 1) {

@@ -22,6 +22,12 @@ std::optional<Range> Grid::RegionAt(int64_t address) const {
   return longest;
 }
 
+int64_t Grid::PaddingOf(Range region) const {
+  const std::optional<Extent> found = FindAllocation(static_cast<uintptr_t>(region.begin));
+  const bool padded = regions_.empty() && found && found->padded == Padded::kYes;
+  return padded ? WholeBlocks(region.size()) - region.size() : 0;
+}
+
 std::string Grid::Describe(Range bytes, Range region) const {
   const auto named = std::ranges::find(regions_, region, &Region::bytes);
   return fmt::format(

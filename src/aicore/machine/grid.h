@@ -35,6 +35,9 @@ class Grid {
   /// The region or allocation that `address` is in, or is the end of.
   std::optional<Range> RegionAt(int64_t address) const;
 
+  /// The bytes after a region that a device has too, and that nothing else uses.
+  int64_t PaddingOf(Range region) const;
+
   /// "global memory, bytes [0, 64) of ...".
   std::string Describe(Range bytes, Range region) const;
 
