@@ -26,6 +26,7 @@ target_link_libraries(foothill_tests PRIVATE foothill_operator_tests GTest::gtes
 file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cc)
 add_executable(foothill_kernel_tests ${kernel_tests})
 target_include_directories(foothill_kernel_tests PRIVATE .)
+target_compile_options(foothill_kernel_tests PRIVATE -O0) # Their work is done in the library.
 target_link_libraries(foothill_kernel_tests PRIVATE foothill GTest::gmock GTest::gtest_main)
 add_test(NAME kernels COMMAND foothill_kernel_tests --gtest_brief=1)
 

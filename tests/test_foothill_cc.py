@@ -25,7 +25,8 @@ extern "C" __global__ __aicore__ void count_up(GM_ADDR out, Settings settings, f
   AscendC::Muls(local, local, scale, 8);
   if (settings.ordered) AscendC::PipeBarrier<PIPE_ALL>();
   AscendC::DataCopy(global, local, 8);
-  if (TILING_KEY_IS(7)) ((__gm__ float*)out)[1000 * settings.first] = 0;
+  if (TILING_KEY_IS(7)) ((__gm__ float*)out)[15 + settings.first] = 0;
+  if (TILING_KEY_IS(8)) local.GetPhyAddr()[7 + settings.first] = 0;
 }
 """
 
@@ -46,7 +47,7 @@ int main(int argc, char** argv) {
   void* out = nullptr;
   aclrtMalloc(&out, 64, ACL_MEM_MALLOC_HUGE_FIRST);
 #ifdef ASCENDC_CPU_DEBUG
-  ICPU_SET_TILING_KEY(mode == 'p' ? 7 : 0);
+  ICPU_SET_TILING_KEY(mode == 'p' ? 7 : mode == 'u' ? 8 : 0);
   ICPU_RUN_KF(count_up, 2, (uint8_t*)out, settings, 2);
 #else
   if (mode == 'a') ACLRT_LAUNCH_KERNEL(count_up)(2, nullptr, out, 1.5, 2);
@@ -55,6 +56,21 @@ int main(int argc, char** argv) {
   std::printf("%d %g\\n", aclrtSynchronizeStream(nullptr), static_cast<float*>(out)[15]);
   aclrtFree(out);
 }
+"""
+
+HABITS = """\
+#if __CCE_AICORE__ == 220
+#include "kernel_operator.h"
+#endif
+__global__ __aicore__ void show(GM_ADDR workspace, uint32_t count, int more) {
+  switch (more) {
+    case 1: ++count;  // Falls through.
+    default: more = count ASSERT(count > 0, "a message");
+  }
+  AscendC::printf("%d %d\\n", more, workspace == nullptr);
+}
+void launch() { return show<<<1, nullptr, nullptr>>>(NULL, 1, 1); }
+int main() { launch(); }
 """
 
 PROJECT = """\
@@ -132,8 +148,14 @@ class Installed(unittest.TestCase):
         raced = self.call("./a.out", "race")
         self.assertEqual((raced.returncode, raced.stdout), (1, ""))
         self.assertIn("error[pipe-race]", raced.stderr)
-        wild = self.call("./a.out", "pointer")
-        self.assertRegex(wild.stderr, r"(?s)AddressSanitizer.*count_up .*kernel.asc:11")
+        for memory, line in (("pointer to global", 11), ("unified", 12)):
+            wild = self.call("./a.out", memory)
+            self.assertRegex(wild.stderr, rf"(?s)AddressSanitizer.*count_up .*kernel.asc:{line}")
+
+    def test_takes_what_a_devices_compiler_does(self):
+        (self.work / "habits.cc").write_text(HABITS)
+        self.cc("habits.cc", "-o", "habits")
+        self.assertEqual(self.must("./habits").stdout, "2 1\n")
 
     def test_auto_sync_can_be_off(self):
         self.cc("--cce-auto-sync=off", "main.cpp", "kernel.asc", "-o", "strict")
@@ -151,7 +173,9 @@ class Installed(unittest.TestCase):
         shutil.copytree(self.work, project, ignore=shutil.ignore_patterns("*.o"))
         (project / "CMakeLists.txt").write_text(PROJECT)
         build = project / "build"
-        self.must("cmake", "-S", project, "-B", build, "-GNinja", f"-DCMAKE_PREFIX_PATH={self.root}")
+        self.must(
+            "cmake", "-S", project, "-B", build, "-GNinja", f"-DCMAKE_PREFIX_PATH={self.root}"
+        )
         self.must("cmake", "--build", build)
         self.assertEqual(self.must(build / "app").stdout, "0 32\n")
         self.assertIn("no work to do", self.must("cmake", "--build", build).stdout)
@@ -165,7 +189,9 @@ class Installed(unittest.TestCase):
         summary, events = self.trace("./example")
         self.assertRegex(summary, r"ScaleAndAdd +1 +800024 +400012 +49152 +[\d.]+ +MTE2\n")
         self.assertIn("estimates", summary)
-        names = {(e["pid"], e["tid"]): e["args"]["name"] for e in events if e["name"] == "thread_name"}
+        names = {
+            (e["pid"], e["tid"]): e["args"]["name"] for e in events if e["name"] == "thread_name"
+        }
         self.assertEqual(sorted(names.values()), sorted(["MTE2", "V", "MTE3", "S"] * 8))
         ends = {}
         for event in (e for e in events if "line" in e["args"]):

@@ -50,7 +50,7 @@ class Launches(unittest.TestCase):
     def test_leaves_what_is_no_launch(self):
         for text in [
             '"k<<<1>>>(x)"; // k<<<1>>>(x)\n/* k<<<1>>>(x) */',
-            "R\"a(\" )\" k<<<1>>>(x) )a\"; '\"'; \"k<<<1>>>(x)\";",
+            'R"a(" )" k<<<1>>>(x) )a"; \'"\'; "k<<<1>>>(x)";',
             "friend S& operator<< <A<B<T>>>(S&, T);",
             "friend S& operator<<<A<B<T>>>(S&, T);",
             "<<<<<<< HEAD\na;\n>>>>>>> (other)",
@@ -74,9 +74,15 @@ class Stubs(unittest.TestCase):
             extern "C" __global__ __attribute__((aiv)) void plain(int) { if (1) { "}"; } }
             template <class T> __global__ void generic(T) {}
             static __global__ void hidden() {}
+            namespace { __global__ void unnamed() {} }
             __global__ void twice(int) {} __global__ void twice(float) {}
             __global__ void ns::qualified(int a = 1) {}"""
         self.assertEqual(stubs(text), ["plain", "qualified"])
+
+    def test_a_statement_before_an_assert_gets_its_semicolon(self):
+        for before, added in [("a = b\n", 1), ("a = b[0] ", 1), ("if (a) ", 0), ("} else ", 0)]:
+            text = f"{KERNEL_MARK} {before}::foothill::model::Assert(1)"
+            self.assertEqual(rewrite(text).count(";"), added, before)
 
 
 class Arguments(unittest.TestCase):

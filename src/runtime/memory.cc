@@ -5,12 +5,14 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <list>
 #include <map>
 #include <mutex>
 
 #include "core/view.h"
 #include "runtime/machine.h"
+#include "runtime/sanitizer.h"
 
 namespace foothill {
 namespace {
@@ -32,6 +34,12 @@ struct Block {
 
 size_t RoundUp(size_t value, size_t multiple) {
   return (value + multiple - 1) / multiple * multiple;
+}
+
+/// Calls `mark(data, bytes)` on what was added to the block by rounding, and nothing may use.
+void MarkSlack(const Block& block, void (*mark)(void*, size_t)) {
+  const size_t used = RoundUp(block.requested, block.padded == Padded::kYes ? 32 : 1);
+  mark(static_cast<std::byte*>(block.address) + used, block.bytes - used);
 }
 
 void* MapHugePages(size_t bytes) {
@@ -81,6 +89,7 @@ class Allocator {
       ReturnToSystem(block);
       return nullptr;
     }
+    MarkSlack(block, ForbidAccess);
     return block.address;
   }
 
@@ -99,6 +108,7 @@ class Allocator {
 
   void Free(void* address) noexcept {
     const Block block = live_.extract(reinterpret_cast<uintptr_t>(address)).mapped();
+    MarkSlack(block, AllowAccess);
     if (!block.large() || !Cache(block)) ReturnToSystem(block);
   }
 
@@ -165,7 +175,8 @@ Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& bloc
                 AvailableMemoryBytes(), bytes);
   }
   if (marking && side == MemorySide::kDevice && bytes <= kMaxMarkedBytes) {
-    std::fill_n(static_cast<uint16_t*>(fresh), (bytes + 1) / 2, kFreshMark);
+    std::memcpy(std::fill_n(static_cast<uint16_t*>(fresh), bytes / 2, kFreshMark), &kFreshMark,
+                bytes % 2);
   }
   block = fresh;
   return {};

@@ -189,6 +189,21 @@ TEST_F(Bounds, OnlyAclrtMallocPadsToABlock) {
   });
 }
 
+TEST_F(Bounds, APartOfABufferHasItsOwnSize) {
+  Expect("warning[out-of-bounds]", "32 bytes past its own size", [&](bool faulty) {
+    Floats part = Unfilled(0);
+    part.SetSize(8);
+    BLAMED(Duplicate(part, 0, faulty ? 16 : 15));
+  });
+}
+
+TEST_F(Bounds, AWildTilingPointer) {
+  const int64_t on_the_host = 0;
+  Expect("error[out-of-bounds]", "`tiling` points to no memory", [&](bool faulty) {
+    BLAMED(model::TilingAt<int64_t>(faulty ? reinterpret_cast<void*>(64) : &on_the_host));
+  });
+}
+
 TEST_F(Bounds, TheDeclaredSizeIsAWarning) {
   Expect("warning[out-of-bounds]", "32 bytes past the size", [&](bool faulty) {
     GlobalTensor<float> part;
@@ -449,6 +464,19 @@ TEST_F(Undefined, GarbageLanesMatterOnlyIfStored) {
     BLAMED(DataCopyPad(y, Unfilled(2), Bytes(faulty ? 36 : 32)));
   });
   EXPECT_THAT(Results(8), Each(2));
+}
+
+TEST_F(Undefined, OnlyIntegersAreClearedByZero) {
+  Expect("error[uninitialized]", "stored to global memory", [&](bool faulty) {
+    const auto integers = [](int slot) { return Unfilled(slot).ReinterpretCast<int32_t>(); };
+    const auto zeros = Filled(3, 0).ReinterpretCast<int32_t>();
+    Mul(integers(0), integers(1), zeros, 8);
+    Sub(integers(0)[8], integers(1), integers(1), 8);
+    Muls(integers(0)[16], integers(1), 0, 8);
+    if (faulty) BLAMED(Muls(Unfilled(0), Unfilled(1), 0, 8));
+    Order(PIPE_V, PIPE_MTE3);
+    DataCopy(y, Unfilled(0), 24);
+  });
 }
 
 TEST_F(Undefined, PaddingEntersAReduction) {

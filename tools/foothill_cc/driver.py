@@ -28,6 +28,9 @@ each aclrtlaunch_<kernel>.h. Files that end in .asc or .cce are C++ too, and C++
 The compiler is $FOOTHILL_CXX, or else $CXX, or else g++. All other arguments are its own.
 """
 
+#: The header defines these too, but a kernel may test them before it.
+CHIP = ["-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__="]
+
 STUB_HEADER = """\
 #pragma once
 #include <acl/acl_base.h>
@@ -61,6 +64,7 @@ class Build:
         self.compiler += ["-Qunused-arguments"] if b"clang" in version else []
         self.headers = ["-idirafter", str(self.stubs)]
         self.libraries = []
+        self.last_options: list[str] = []
         if root is not None:
             self.headers += ["-isystem", f"{root}/include", "-isystem", f"{root}/include/ascendc"]
             lib = f"{root}/lib64"
@@ -74,7 +78,7 @@ class Build:
                 command += self._prepared(item, self.folder / str(index), only_preprocesses)
             else:
                 command += item
-        command += self.headers
+        command += self.headers + self.last_options
         if only_preprocesses or not self.line.sources():
             command += [word for words in self.line.dependencies.values() for word in words]
         if self.line.output is not None:
@@ -98,10 +102,15 @@ class Build:
         sys.stderr.flush()
         copy = folder / f"{Path(path).stem}.ii"  # The name decides that of the object file.
         copy.write_bytes(rewritten.encode("utf-8", "surrogateescape"))
+        self.last_options = ["-Wno-implicit-fallthrough"]  # The comments that allow it are gone.
         return ["-x", "c++-cpp-output", str(copy)]
 
-    def _preprocessed(self, path: str, dependencies: list[str]) -> subprocess.CompletedProcess[bytes]:
+    def _preprocessed(
+        self, path: str, dependencies: list[str]
+    ) -> subprocess.CompletedProcess[bytes]:
         command = [*self.compiler, *self.line.options(), *self.headers, *dependencies]
+        if Path(path).is_file() and b"kernel_operator.h" in Path(path).read_bytes():
+            command += CHIP
         command += [f"-D__global__={KERNEL_MARK}", "-E", "-x", "c++", path]
         while (result := subprocess.run(command, capture_output=True, check=False)).returncode != 0:
             named = {name.decode() for name in re.findall(rb"aclrtlaunch_(\w+)\.h", result.stderr)}

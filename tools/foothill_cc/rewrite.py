@@ -1,4 +1,4 @@
-"""Turns the two things in Ascend C that are not C++ into C++, and moves no line.
+"""Turns what Ascend C has beyond C++ into C++, and moves no line.
 
 A launch `kernel<<<blocks, nullptr, stream>>>(...)` becomes a call. A kernel's definition gets the
 stub that ACLRT_LAUNCH_KERNEL links to. What does not look right is left for the compiler to report.
@@ -26,10 +26,15 @@ _OPENING = re.compile(r"<<\s*<")
 _IN_CONFIGURATION = re.compile(r"[(\[{]|[)\]}]|;|>\s*>\s*>(?=\s*\()")
 _CALLED = re.compile(r"(?<![\w:])((?:\w+\s*::\s*)*(\w+))\s*\(|[;{]")
 _KEYWORDS = {"operator", "else", "do", "return"}
-_STUB = (
-    ' extern "C" __attribute__((weak)) const ::foothill::model::KernelStub foothill_stub_{name} = '
-    '::foothill::model::StubOf<{address}>::Named("{name}");'
+_LAUNCH = (
+    ' ::foothill::model::Configure("{name}", [&](auto&... foothill_arguments) '
+    "-> decltype({name}(foothill_arguments...)) {{ return "
 )
+_STUB = (
+    ' extern "C" __attribute__(({weak}visibility("default"))) const ::foothill::model::KernelStub '
+    'foothill_stub_{name} = ::foothill::model::StubOf<{address}>::Named("{name}");'
+)
+_ASSERT = "::foothill::model::Assert("
 
 
 class Edit(NamedTuple):
@@ -109,8 +114,7 @@ def _launches(code: str) -> Iterator[Edit]:
         if closing is None or length == 0:
             continue
         name = " ".join(code[at - length : at].replace("\\", "").split())
-        start = f' ::foothill::model::Configure("{name}", [&](auto&... foothill_arguments) {{ '
-        yield Edit(at - length, at - length, start)
+        yield Edit(at - length, at - length, _LAUNCH.format(name=name))
         yield Edit(at, opening.end(), "(foothill_arguments...); }," + _blank(opening[0]))
         yield Edit(closing.start(), closing.end(), ")" + _blank(closing[0]))
         done = closing.end()
@@ -120,6 +124,7 @@ class _Definition(NamedTuple):
     name: str
     address: str
     end: int
+    is_unique: bool  # Whether the language allows no other function of that name.
 
 
 def _definition(code: str, mark: re.Match[str]) -> _Definition | None:
@@ -139,19 +144,33 @@ def _definition(code: str, mark: re.Match[str]) -> _Definition | None:
     address = "&" + "".join(called[1].split())
     if "=" not in parameters:  # The cast tells it from a host function of the same name.
         address = f"static_cast<void (*){parameters}>({address})"
-    return _Definition(called[2], address, _after_group(code, body.start()))
+    is_unique = "extern" in head.split() and "inline" not in head.split()
+    return _Definition(called[2], address, _after_group(code, body.start()), is_unique)
 
 
 def _stubs(code: str) -> Iterator[Edit]:
     marks = list(re.finditer(KERNEL_MARK, code))
     yield from (Edit(mark.start(), mark.end(), "") for mark in marks)
     declared = code.find("struct StubOf")
+    unnamed = re.finditer(r"\bnamespace\s*\{", code) if marks else ()
+    hidden = [range(start.end(), _after_group(code, start.end() - 1)) for start in unnamed]
+    marks = [mark for mark in marks if not any(mark.start() in span for span in hidden)]
     found = [_definition(code, mark) for mark in marks if 0 <= declared < mark.start()]
     definitions = [definition for definition in found if definition]
     count = Counter(definition.name for definition in definitions)
-    for name, address, end in definitions:
+    for name, address, end, is_unique in definitions:
         if count[name] == 1:
-            yield Edit(end, end, _STUB.format(name=name, address=address))
+            weak = "" if is_unique else "weak, "
+            yield Edit(end, end, _STUB.format(name=name, address=address, weak=weak))
+
+
+def _semicolons(code: str) -> Iterator[Edit]:
+    """A device's ASSERT is empty, so a statement before one may have gone without its own."""
+    for found in re.finditer(re.escape(_ASSERT), code):
+        before = code[max(0, found.start() - REACH) : found.start()].split()
+        last = re.split(r"[^\w\]]", before[-1])[-1] if before else ""
+        if last and last not in _KEYWORDS:
+            yield Edit(found.start(), found.start(), "; ")
 
 
 def rewrite(text: str) -> str:
@@ -159,8 +178,9 @@ def rewrite(text: str) -> str:
     if KERNEL_MARK not in text and not _OPENING.search(text):
         return text
     code = _only_code(text)
+    edits = [*_stubs(code), *_launches(code), *_semicolons(code)]
     pieces, done = [], 0
-    for start, end, replacement in sorted([*_stubs(code), *_launches(code)], key=lambda e: e[:2]):
+    for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
         pieces += [text[done:start], replacement]
         done = max(done, end)
     return "".join(pieces) + text[done:]

@@ -1,6 +1,8 @@
 // Printing and assertions.
 #pragma once
 
+#include <cassert>
+
 #include "tensors.h"
 
 namespace AscendC {
@@ -29,6 +31,10 @@ FOOTHILL_MODEL_API void Dump(const Global& tensor, int64_t tag, int64_t count,
 FOOTHILL_MODEL_API void FailAssertion(const char* condition, FOOTHILL_SITE);
 FOOTHILL_MODEL_API void RefuseAsAbsent(const char* instruction, Site site);
 
+inline void Assert(const char* condition, bool holds, FOOTHILL_SITE) {
+  if (!holds) FailAssertion(condition, site);
+}
+
 template <class T>
 auto Printable(T value) {
   if constexpr (TypeOf<T>() == Type::kHalf || TypeOf<T>() == Type::kBFloat16) {
@@ -53,9 +59,15 @@ void PRINTF(const char* format, Args... args) {
 }
 
 /// Prints the first `count` elements, in rows if there is a shape. It is not checked for races.
-template <template <class> class Tensor, class T>
-void DumpTensor(const Tensor<T>& tensor, int64_t tag, int64_t count, const ShapeInfo& shape = {},
-                FOOTHILL_SITE) {
+template <class T>
+void DumpTensor(const LocalTensor<T>& tensor, int64_t tag, int64_t count,
+                const ShapeInfo& shape = {}, FOOTHILL_SITE) {
+  foothill::model::Dump(tensor, tag, count, shape, site);
+}
+
+template <class T>
+void DumpTensor(const GlobalTensor<T>& tensor, int64_t tag, int64_t count,
+                const ShapeInfo& shape = {}, FOOTHILL_SITE) {
   foothill::model::Dump(tensor, tag, count, shape, site);
 }
 
@@ -66,7 +78,8 @@ inline void Trap(FOOTHILL_SITE) { foothill::model::FailAssertion("Trap()", site)
 using AscendC::PRINTF;
 
 #ifndef ASSERT
-#define ASSERT(condition) ((condition) ? void() : ::foothill::model::FailAssertion(#condition))
+#define ASSERT(...) ::foothill::model::Assert(#__VA_ARGS__, FOOTHILL_FIRST(__VA_ARGS__, 0))
+#define FOOTHILL_FIRST(condition, ...) static_cast<bool>(condition)
 #endif
 
 /// The rest, which logs on the vendor's CPU build, is left out.

@@ -1,27 +1,54 @@
 // The types that tensors hold.
 #pragma once
 
+#include <limits>
+
 #include "foothill/half_bits.h"
 #include "site.h"
 
-// Arithmetic on these is done in float, and rounded when it is assigned. They are not instances of
-// a template of ours, since argument-dependent lookup would then lead into our namespace.
-#define FOOTHILL_SHORT_FLOAT(name, narrow, widen)                                   \
-  struct name {                                                                     \
-    name() = default;                                                               \
-    template <class T, class = std::enable_if_t<std::is_convertible_v<T, float>>>   \
-    constexpr name(const T& value) : bits(narrow(foothill::ToOddFloat(value))) {}   \
-    constexpr operator float() const { return widen(bits); }                        \
-    constexpr name operator-() const { return -widen(bits); }                       \
-    constexpr name& operator+=(float other) { return *this = widen(bits) + other; } \
-    constexpr name& operator-=(float other) { return *this = widen(bits) - other; } \
-    constexpr name& operator*=(float other) { return *this = widen(bits) * other; } \
-    constexpr name& operator/=(float other) { return *this = widen(bits) / other; } \
-    uint16_t bits;                                                                  \
+// Two of one type give that type; with any other number the arithmetic is a float's. These are not
+// instances of a template of ours, since argument-dependent lookup would then lead into our
+// namespace.
+#define FOOTHILL_SHORT_OPERATOR(name, op)                               \
+  constexpr name& operator op##=(float other) {                         \
+    return *this = static_cast<float>(*this) op other;                  \
+  }                                                                     \
+  template <class T, class = std::enable_if_t<std::is_same_v<T, name>>> \
+  constexpr name operator op(T other) const {                           \
+    return name(*this) op## = other;                                    \
   }
 
-FOOTHILL_SHORT_FLOAT(half, foothill::ToFloat16Bits, foothill::FromFloat16Bits);
-FOOTHILL_SHORT_FLOAT(bfloat16_t, foothill::ToBFloat16Bits, foothill::FromBFloat16Bits);
+#define FOOTHILL_SHORT_FLOAT(name, narrow, widen, significant, largest, least)       \
+  struct name {                                                                      \
+    name() = default;                                                                \
+    template <class T, class = std::enable_if_t<std::is_convertible_v<T, float>>>    \
+    constexpr name(const T& value) : bits(narrow(foothill::ToOddFloat(value))) {}    \
+    constexpr operator float() const { return widen(bits); }                         \
+    constexpr name operator-() const { return -widen(bits); }                        \
+    FOOTHILL_SHORT_OPERATOR(name, +)                                                 \
+    FOOTHILL_SHORT_OPERATOR(name, -)                                                 \
+    FOOTHILL_SHORT_OPERATOR(name, *)                                                 \
+    FOOTHILL_SHORT_OPERATOR(name, /)                                                 \
+    uint16_t bits;                                                                   \
+  };                                                                                 \
+  template <>                                                                        \
+  struct std::numeric_limits<name> {                                                 \
+    static constexpr bool is_specialized = true;                                     \
+    static constexpr bool is_signed = true;                                          \
+    static constexpr bool is_integer = false;                                        \
+    static constexpr int digits = significant;                                       \
+    static constexpr name max() { return largest; }                                  \
+    static constexpr name lowest() { return -max(); }                                \
+    static constexpr name min() { return least; }                                    \
+    static constexpr name epsilon() { return 2.0F / (1 << digits); }                 \
+    static constexpr name infinity() { return numeric_limits<float>::infinity(); }   \
+    static constexpr name quiet_NaN() { return numeric_limits<float>::quiet_NaN(); } \
+  }
+
+FOOTHILL_SHORT_FLOAT(half, foothill::ToFloat16Bits, foothill::FromFloat16Bits, 11, 65504, 0x1p-14F);
+FOOTHILL_SHORT_FLOAT(bfloat16_t, foothill::ToBFloat16Bits, foothill::FromBFloat16Bits, 8,
+                     0x1.fep127F, 0x1p-126F);
+#undef FOOTHILL_SHORT_OPERATOR
 #undef FOOTHILL_SHORT_FLOAT
 
 /// A tensor of these packs two to a byte, the first in the low bits.

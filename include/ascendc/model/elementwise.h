@@ -123,7 +123,7 @@ FOOTHILL_BOTH_FORMS(FOOTHILL_CAST, Cast, UnaryRepeatParams)
 /// What a Cast from int32_t to half multiplies by.
 inline void SetDeqScale(half scale, FOOTHILL_SITE) { foothill::model::SetCastScale(scale, site); }
 
-template <class T>
+template <class T, bool kSetMask = true>
 void Duplicate(const LocalTensor<T>& dst, foothill::model::Converted<T> value,
                FOOTHILL_COUNT_PARAMETERS) {
   foothill::model::Compute(FOOTHILL_OPERATION(Duplicate), dst, foothill::model::Value::Of(value),

@@ -31,19 +31,45 @@ FOOTHILL_MODEL_API bool MarkNewMemory();
 template <class>
 inline const bool kMarksNewMemory = MarkNewMemory();
 
+/// An integer that may be meant as a null pointer. NULL and 0 stop being one when they are passed
+/// on.
+template <class T>
+struct MaybeNull {
+  operator T() const { return value; }
+
+  template <class U>
+  operator U*() const {
+    return reinterpret_cast<U*>(static_cast<uintptr_t>(value));
+  }
+
+  T value;
+};
+
+template <class Kernel, class... Arguments>
+void CallKernel(const Kernel& kernel, Arguments&... arguments) {
+  if constexpr (std::is_invocable_v<const Kernel&, Arguments&...>) {
+    kernel(arguments...);
+  } else {
+    [&](auto... lenient) {
+      kernel(lenient...);
+    }(std::conditional_t<std::is_integral_v<Arguments>, MaybeNull<Arguments>, Arguments>{
+        arguments}...);
+  }
+}
+
 /// What foothill-cc makes of `kernel<<<blocks, nullptr, stream>>>`.
 template <class Kernel>
 auto Configure(const char* name, Kernel kernel, int64_t blocks, const void* /*l2ctrl*/ = nullptr,
                void* stream = nullptr) {
   static_cast<void>(&kMarksNewMemory<Kernel>);
   return [=](auto... arguments) {
-    return LaunchOnStream({name, [&] { kernel(arguments...); }}, blocks, stream);
+    LaunchOnStream({name, [&] { CallKernel(kernel, arguments...); }}, blocks, stream);
   };
 }
 
 template <class Kernel, class... Arguments>
 void RunOrExit(const char* name, Kernel kernel, int64_t blocks, Arguments... arguments) {
-  LaunchOrExit({name, [&] { kernel(arguments...); }}, blocks);
+  LaunchOrExit({name, [&] { CallKernel(kernel, arguments...); }}, blocks);
 }
 
 /// An argument of ACLRT_LAUNCH_KERNEL, whose caller does not see the kernel's declaration.
@@ -135,8 +161,10 @@ uint32_t CallStub(const KernelStub& stub, int64_t blocks, void* stream, Argument
 }  // namespace foothill::model
 
 /// A kernel as an object, even if it is overloaded or its template arguments are deduced.
-#define FOOTHILL_KERNEL(...) \
-  [&](auto&... foothill_arguments) { __VA_ARGS__(foothill_arguments...); }
+#define FOOTHILL_KERNEL(...)                                                         \
+  [&](auto&... foothill_arguments) -> decltype(__VA_ARGS__(foothill_arguments...)) { \
+    return __VA_ARGS__(foothill_arguments...);                                       \
+  }
 
 /// All that an aclrtlaunch_<kernel>.h holds.
 #define FOOTHILL_DECLARE_STUB(kernel)                                                         \

@@ -20,7 +20,7 @@ class FreshMemory : public Observer {
       // What atomic stores leave alone is meant so: adding zeros does not count as writing.
       if (access.atomic != Atomic::kNone) accumulated_.insert(access.region.begin);
       if (seen_.insert(access.region.begin).second) {
-        targets_.push_back({access.region, access.At(access.region.begin), issue.origin});
+        targets_.push_back({access.region, issue.origin});
       }
     }
   }
@@ -40,7 +40,6 @@ class FreshMemory : public Observer {
  private:
   struct Target {
     Range region;
-    const std::byte* memory;
     Origin writer;
   };
 
@@ -82,8 +81,9 @@ class FreshMemory : public Observer {
     for (const Range gap : gaps) {
       const bool padding = gap.size() < kBlockBytes &&
                            (gap.end - region.begin) % kBlockBytes == 0 && gap.end == region.end;
-      if (!padding &&
-          IsFresh({target.memory + (gap.begin - region.begin), static_cast<size_t>(gap.size())})) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): ranges of global memory are addresses.
+      const auto* memory = reinterpret_cast<const std::byte*>(gap.begin);
+      if (!padding && IsFresh({memory, static_cast<size_t>(gap.size())})) {
         return Unwritten(grid, gap, region, {{"write", target.writer}});
       }
     }

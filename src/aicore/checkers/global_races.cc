@@ -66,7 +66,7 @@ class GlobalRaces : public Observer {
         earlier.plain_write() && now.plain_write() &&
         std::memcmp(access.At(part.begin), access.data + (part.begin - access.bytes.begin),
                     part.size()) == 0;
-    if (same_core && (equal || core.open_waits > 0)) return;
+    if (same_core && (equal || core.HeldBack(from) || core.HeldBack(now.origin.pipe))) return;
 
     const Party first = {RoleOf(earlier.writes), earlier.origin, same_core ? -1 : earlier.block};
     const Party second = {RoleOf(now.writes), now.origin, same_core ? -1 : now.block};

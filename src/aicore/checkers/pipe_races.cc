@@ -74,7 +74,7 @@ class PipeRaces : public Observer {
       // The vendor's compiler puts a flag here, which then protects other data too.
       return core.pipes.Order(from, now.pipe);
     }
-    if (core.open_waits > 0) return;  // The order is not known until their sets come.
+    if (core.HeldBack(from) || core.HeldBack(now.pipe)) return;
 
     Report report = PipeRace({RoleOf(wrote), earlier.origin}, {RoleOf(access.writes), now},
                              core.ub.Describe(part, access.buffer));

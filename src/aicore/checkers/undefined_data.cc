@@ -13,7 +13,7 @@ class UndefinedData : public Observer {
 
   void OnIssue(Core& core, const Issue& issue) override {
     const Pipe pipe = issue.origin.pipe;
-    if ((pipe != kStore && pipe != kScalar) || core.refusals > 0 || core.open_waits > 0) return;
+    if ((pipe != kStore && pipe != kScalar) || core.refusals > 0 || core.HeldBack(pipe)) return;
     for (const LocalAccess& access : issue.local) {
       if (access.writes) continue;
       std::optional<Piece> found;
@@ -41,6 +41,13 @@ class UndefinedData : public Observer {
     }
     if (!flow.adds_to_last) undefined_.Erase(flow.result);
     Commit();
+    if (flow.is_constant == nullptr) return;
+    for (const Piece& piece : results_) {
+      for (int64_t bit = piece.bits.begin; bit < piece.bits.end; bit += width) {
+        if ((*flow.is_constant)((bit - flow.result.begin) / width))
+          undefined_.Erase(Range::Sized(bit, width));
+      }
+    }
   }
 
   void OnShuffle(const Origin& origin, const Shuffle& shuffle) override {

@@ -24,7 +24,6 @@ class Computation {
 
   void Run(const Value& c) const {
     for (const Segments::Segment& segment : segments_) {
-      segments_.Derive(segment);
       std::byte* result = segments_.Data(segment, 0);
       std::array<Input, 3> inputs = {InputOf(sources_[0].scalar), InputOf(sources_[1].scalar),
                                      operation_.reads_result() ? Input{result, type_} : InputOf(c)};
@@ -33,12 +32,26 @@ class Computation {
           inputs[i] = {segments_.Data(segment, operand++), tensor->type};
         }
       }
+      const std::function<bool(int64_t)> is_zero = [this, &inputs](int64_t lane) {
+        return GivesZero(inputs, lane);
+      };
+      segments_.Derive(segment, kIntegers.contains(type_) ? &is_zero : nullptr);
       std::visit([&](auto formula) { Apply(formula, inputs, type_, result, segment.count); },
                  operation_.formula);
     }
   }
 
  private:
+  /// For integers. Kernels clear garbage this way, which with floats would keep a NaN.
+  bool GivesZero(const std::array<Input, 3>& inputs, int64_t lane) const {
+    if (operation_.is(Formula::kSub)) return inputs[0].data == inputs[1].data;
+    if (!operation_.is(Formula::kMul) && !operation_.is(Formula::kAnd)) return false;
+    return std::any_of(inputs.begin(), inputs.begin() + 2, [&](const Input& input) {
+      const std::byte* element = input.data + (input.repeated ? 0 : lane * SizeOf(type_));
+      return std::count(element, element + SizeOf(type_), std::byte{0}) == SizeOf(type_);
+    });
+  }
+
   static Type Checked(Instruction& instruction, const Operation& operation, const Local& dst,
                       Source a) {
     CheckType(instruction, dst.type, operation.support);

@@ -4,24 +4,14 @@
 #include <cstring>
 #include <utility>
 
+#include "aicore/instructions/polling.h"
+
 namespace foothill::aicore {
 namespace {
 
 /// A kernel that goes on from garbage may never end.
 constexpr int64_t kMaxRefusals = 1000;
 constexpr int64_t kMaxErrors = 100'000;
-
-/// A loop that goes to the same few places again and again may be waiting for another core, and
-/// has to let it run. So, less often, has any long loop.
-constexpr size_t kPolledPlaces = 64;
-constexpr int64_t kRepeatsPerTurn = 4096;
-constexpr int64_t kAccessesPerTurn = 1 << 18;
-constexpr int64_t kMaxIdleAccesses = 1 << 22;
-
-bool ChangesMemory(const GlobalAccess& access) {
-  return access.writes() && (access.atomic != Atomic::kNone ||
-                             std::memcmp(access.memory, access.data, access.bytes.size()) != 0);
-}
 
 /// A parameter's name gets quotes, and a phrase such as "the tensor" none.
 std::string Quoted(const char* operand) {
@@ -31,6 +21,7 @@ std::string Quoted(const char* operand) {
 bool TryExecute(Core& core, const Origin& origin, void (*run)(const void*, Instruction&),
                 const void* body) noexcept {
   try {
+    SettleReference(core);
     Instruction instruction(core, origin);
     run(body, instruction);
   } catch (const Instruction::Refused&) {
@@ -52,6 +43,16 @@ void ReportNoLaunch(const Origin& origin) {
 }
 
 }  // namespace
+
+void SettleReference(Core& core) {
+  if (!core.reference) return;
+  auto [origin, access, before] = *std::exchange(core.reference, std::nullopt);
+  if (std::memcmp(access.memory, before.data(), access.bytes.size()) == 0) return;
+  access.data = std::exchange(access.memory, before.data());
+  for (Observer* observer : core.observers)
+    observer->OnIssue(core, {origin, {}, {&access, 1}, nullptr});
+  core.bytes_written += access.bytes.size();
+}
 
 void ExecuteErased(const Origin& origin, void (*run)(const void*, Instruction&), const void* body) {
   Core* core = Core::Current();
@@ -86,7 +87,15 @@ std::byte* Instruction::Open(const char* operand, const Local& tensor, Range byt
   const Buffer& buffer = LiveBuffer(operand, tensor);
   const Range used = bytes + tensor.address;
   const bool aligned = tensor.address % alignment == 0;
-  if (aligned && buffer.bytes.Contains(used)) return core.ub.data() + tensor.address;
+  if (aligned && buffer.bytes.Contains(used)) {
+    if (bytes.end >= tensor.bytes + kBlockBytes) {
+      Warn("out-of-bounds",
+           fmt::format("{} goes {} bytes past its own size, into the rest of its buffer",
+                       Quoted(operand), bytes.end - tensor.bytes),
+           "a device does not check that size; correct it, or the count");
+    }
+    return core.ub.data() + tensor.address;
+  }
 
   Report report =
       aligned
@@ -213,39 +222,8 @@ void Instruction::RequireField(const char* parameter, int64_t value, int bits) {
          "split the work over several calls, or use a form with a wider field");
 }
 
-void Instruction::WatchForPolling() {
-  Grid& grid = core.grid;
-  const int64_t place = core.global_accesses.front().bytes.begin;
-  std::vector<int64_t>& recent = core.recent_places;
-  const bool repeated = std::ranges::find(recent, place) != recent.end();
-  if (!repeated) {
-    if (recent.size() == kPolledPlaces) recent.clear();
-    recent.push_back(place);
-    core.repeated_accesses = 0;
-  }
-  if (!repeated || std::ranges::any_of(core.global_accesses, ChangesMemory)) {
-    grid.idle_accesses.store(0, std::memory_order_relaxed);
-  }
-  const bool polls = repeated && ++core.repeated_accesses % kRepeatsPerTurn == 0;
-  if (polls && (grid.idle_accesses += kRepeatsPerTurn) > kMaxIdleAccesses) {
-    grid.lost_a_core = true;
-    grid.scheduler.GiveUp();  // Or each later block would take as long to find out.
-    Report report =
-        Finding(Severity::kError, "deadlock", "a loop waits for global memory that no core changes",
-                "wait for another core with SyncAll, IBWait or CrossCoreWaitFlag");
-    report.note = fmt::format("the cores have gone to the same places {} times with no change",
-                              kMaxIdleAccesses);
-    Stop(std::move(report));
-  }
-  const bool long_turn = ++core.accesses % kAccessesPerTurn == 0;
-  if ((polls || long_turn) && !grid.scheduler.WaitUntil([] { return true; })) {
-    core.stopped = true;  // The cause has its own report.
-    throw Refused();
-  }
-}
-
 void Instruction::Issue(Cost cost) {
-  if (!core.global_accesses.empty()) WatchForPolling();
+  WatchForEndlessLoop(*this);
   const aicore::Issue issue = {origin, core.local_accesses, core.global_accesses, hint};
   for (Observer* observer : core.observers) observer->OnIssue(core, issue);
   const Interval cycles = core.pipes.Run(origin.pipe, cost);

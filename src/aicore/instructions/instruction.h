@@ -87,7 +87,6 @@ class Instruction {
 
  private:
   Range RegionOf(const char* operand, const Global& tensor);
-  void WatchForPolling();
 };
 
 /// The bytes of `count` elements, as a range of the tensor.
@@ -98,6 +97,9 @@ Range Elements(const Tensor& tensor, int64_t count) {
 
 /// A range of `tensor`'s bytes as bits of the Unified Buffer.
 inline Range BitsOf(const Local& tensor, Range bytes) { return (bytes + tensor.address).Bits(); }
+
+/// If the kernel has written through its last reference to global memory, tells the listeners.
+void SettleReference(Core& core);
 
 void ExecuteErased(const Origin& origin, void (*run)(const void*, Instruction&), const void* body);
 

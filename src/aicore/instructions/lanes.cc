@@ -151,10 +151,12 @@ bool Segments::Clobbers(int operand, int64_t per_repeat) const {
   return false;
 }
 
-void Segments::Derive(const Segment& segment) const {
+void Segments::Derive(const Segment& segment,
+                      const std::function<bool(int64_t)>* is_constant) const {
   InlineVector<Range, kMaxOperands> sources;
   for (int i = 1; i < operands_.size(); ++i) sources.push_back(Bits(segment, i));
-  instruction_.Derive(Flow{Bits(segment, 0), {sources.begin(), sources.end()}, segment.count});
+  instruction_.Derive(
+      Flow{Bits(segment, 0), {sources.begin(), sources.end()}, segment.count, false, is_constant});
 }
 
 }  // namespace foothill::aicore

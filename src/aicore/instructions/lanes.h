@@ -103,7 +103,8 @@ class Segments {
   }
 
   /// Tells the listeners that each lane of the result comes from that lane of the other operands.
-  void Derive(const Segment& segment) const;
+  void Derive(const Segment& segment,
+              const std::function<bool(int64_t)>* is_constant = nullptr) const;
 
  private:
   void Cut(const ActiveLanes& active);

@@ -1,8 +1,12 @@
 // What the scalar unit does to memory.
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include <bit>
+#include <cerrno>
 #include <cstring>
 
-#include "aicore/instructions/instruction.h"
+#include "aicore/instructions/polling.h"
 #include "model/entry.h"
 #include "model/tensor_list.h"
 
@@ -11,6 +15,7 @@ namespace {
 
 using namespace aicore;
 
+constexpr int64_t kMaxListBytes = 256 << 10;
 constexpr const char* kUseNames[] = {"GetValue", "SetValue", "operator()"};
 
 template <class Tensor>
@@ -39,12 +44,20 @@ void Transfer(ScalarUse use, Type type, int64_t index, std::byte* element, void*
   if (use == ScalarUse::kSet) std::memcpy(element, own, size);
 }
 
-/// The bytes that may be read from `source` on. The host's own memory has no known end.
-int64_t Readable(Instruction& instruction, const char* name, const void* source) {
+/// How many of the `wanted` bytes from `source` on may be read. Programs also pass the host's own
+/// memory, of which only the system knows.
+int64_t Readable(Instruction& instruction, const char* name, const void* source, int64_t wanted) {
   if (source == nullptr) instruction.Refuse("out-of-bounds", fmt::format("`{}` is null", name));
   const auto address = reinterpret_cast<intptr_t>(source);
-  const std::optional<Range> region = instruction.core.grid.RegionAt(address);
-  return region ? region->end - address : INT64_MAX;
+  if (const std::optional<Range> region = instruction.core.grid.RegionAt(address)) {
+    return std::min(wanted, region->end - address);
+  }
+  std::vector<std::byte> copy(wanted);
+  const iovec to = {copy.data(), copy.size()};
+  const iovec from = {const_cast<void*>(source), copy.size()};
+  const int64_t read = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
+  if (read >= 0 || errno != EFAULT) return read >= 0 ? read : wanted;
+  instruction.Refuse("out-of-bounds", fmt::format("`{}` points to no memory", name));
 }
 
 }  // namespace
@@ -88,7 +101,14 @@ void* AccessElement(const Global& tensor, int64_t index, ScalarUse use, void* va
       stored = &pair;
     }
     instruction.Touch(place, bytes, stored);
+    const std::vector<GlobalAccess>& accesses = instruction.core.global_accesses;
+    std::optional<Reference> reference;
+    if (use == ScalarUse::kReference && !accesses.empty() && bytes.size() <= 8) {
+      reference = {instruction.origin, accesses[0], {}};
+    }
     instruction.Issue({kScalarGmCycles});
+    if (reference) std::memcpy(reference->before.data(), data, bytes.size());
+    instruction.core.reference = reference;
     Transfer(use, tensor.type, index, data, value, bytes.size());
     element = data;
   });
@@ -114,6 +134,7 @@ void* RawPointer(const Local& tensor, Site site) {
 void FlushScalarCache(const Global& tensor, bool all, Site site) {
   Execute("DataCacheCleanAndInvalid", site, kScalar, [&](Instruction& instruction) {
     const auto address = static_cast<int64_t>((tensor.origin + tensor.offset) & INT64_MAX >> 1);
+    NotePoll(instruction, address);  // The loop around it may read through a raw pointer.
     instruction.Issue({kScalarGmCycles});
     for (Observer* observer : instruction.core.observers) {
       observer->OnFlush(instruction.core, all ? kEverything : Range::Sized(address, 1));
@@ -123,7 +144,8 @@ void FlushScalarCache(const Global& tensor, bool all, Site site) {
 
 void LoadTiling(void* tiling, size_t bytes, const void* source, Site site) {
   Execute("GET_TILING_DATA", site, kScalar, [&](Instruction& instruction) {
-    const auto present = static_cast<size_t>(Readable(instruction, "tiling", source));
+    const auto present =
+        static_cast<size_t>(Readable(instruction, "tiling", source, static_cast<int64_t>(bytes)));
     if (present < bytes) {
       instruction.Warn(
           "out-of-bounds",
@@ -131,14 +153,14 @@ void LoadTiling(void* tiling, size_t bytes, const void* source, Site site) {
           "declare it alike on both sides");
     }
     instruction.Issue({kScalarGmCycles});
-    std::memcpy(tiling, source, std::min(bytes, present));
+    std::memcpy(tiling, source, present);
   });
 }
 
 ListItem FindListItem(const void* list, int64_t index, Site site) {
   ListItem item;
   Execute("ListTensorDesc", site, kScalar, [&](Instruction& instruction) {
-    const int64_t words = std::min<int64_t>(Readable(instruction, "data", list) / 8, kMaxLanes);
+    const int64_t words = Readable(instruction, "data", list, kMaxListBytes) / 8;
     const auto word = [&](int64_t at) {
       if (at >= words)
         instruction.Refuse("out-of-bounds", "the tensor list leaves its global memory");

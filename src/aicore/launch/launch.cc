@@ -5,6 +5,7 @@
 
 #include "aicore/checkers/checkers.h"
 #include "aicore/instructions/flags.h"
+#include "aicore/instructions/instruction.h"
 #include "runtime/float_mode.h"
 #include "runtime/settings.h"
 #include "runtime/thread_pool.h"
@@ -70,6 +71,7 @@ class Launcher {
       core.block.system_workspace = options_.workspace;
       core.span_limit = profile_ != nullptr && block < int64_t{4} * kCores ? kSpansPerBlock : 0;
       if (RunKernel(core)) {
+        SettleReference(core);
         CheckLeftovers(core);
       } else if (!grid_.scheduler.stuck()) {
         grid_.lost_a_core = true;

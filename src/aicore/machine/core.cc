@@ -21,6 +21,15 @@ Core*& Core::Current() {
   return current;
 }
 
+bool Core::HeldBack(Pipe pipe) const {
+  return open_waits > 0 && std::ranges::any_of(flags, [&](const auto& entry) {
+           const Pipe waiter = std::get<1>(entry.first);
+           const std::deque<Flag::Wait>& waits = entry.second.waits;
+           return !waits.empty() &&
+                  (waiter == pipe || pipes.Follows(pipe, waiter, waits.front().first_epoch_held));
+         });
+}
+
 void Core::Add(Report report) {
   if (report.severity == Severity::kError) ++errors;
   grid.reports.Add(index(), std::move(report));

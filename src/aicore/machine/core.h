@@ -60,6 +60,13 @@ struct Modes {
   std::map<int64_t, int> cross_core_modes;  // By flag id.
 };
 
+/// An element of global memory that the kernel has just got a reference to.
+struct Reference {
+  Origin origin;
+  GlobalAccess access;
+  std::array<std::byte, 8> before;
+};
+
 struct Span {
   Origin origin;
   Interval cycles;
@@ -75,6 +82,10 @@ class Core {
 
   int64_t index() const { return block.index; }
   void Add(Report report);
+
+  /// Whether the next work on `pipe` follows a wait whose set has not come, so that its place in
+  /// the order is not known yet.
+  bool HeldBack(Pipe pipe) const;
 
   Grid& grid;
   model::Block block;
@@ -94,6 +105,9 @@ class Core {
   std::vector<int64_t> recent_places;  // Addresses in global memory.
   int64_t repeated_accesses = 0;       // Since the last new place.
   int64_t accesses = 0;
+  Range last_scalar_read;  // Of the Unified Buffer, if the last instruction was one.
+  int64_t scalar_rereads = 0;
+  std::optional<Reference> reference;
 
   int64_t bytes_read = 0;
   int64_t bytes_written = 0;

@@ -69,6 +69,9 @@ struct Flow {
   std::span<const Range> sources = {};
   int64_t lanes = 1;
   bool adds_to_last = false;  // The lanes depend on these as well as on the last event's.
+
+  /// Lanes whose result is the same whatever some source holds, such as an integer times 0.
+  const std::function<bool(int64_t)>* is_constant = nullptr;
 };
 
 /// Each lane of `result` is a copy of the lane at `source_of(lane)`, or a constant if that is

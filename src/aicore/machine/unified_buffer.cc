@@ -4,7 +4,11 @@
 
 #include <cstring>
 
+#include "runtime/sanitizer.h"
+
 namespace foothill::aicore {
+
+UnifiedBuffer::UnifiedBuffer() { ForbidAccess(data(), kUbBytes); }
 
 uint32_t UnifiedBuffer::Add(Range bytes, Site site) {
   Reserve(bytes.end);
@@ -23,6 +27,7 @@ void UnifiedBuffer::Reserve(int64_t end) {
   taken_ = std::max(taken_, end);
   if (end <= most_taken_) return;
   // Only now, since most blocks of a small launch use little of it.
+  AllowAccess(data() + most_taken_, end - most_taken_);
   std::memset(data() + most_taken_, kGarbage, end - most_taken_);
   most_taken_ = end;
 }

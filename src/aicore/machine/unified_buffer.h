@@ -32,6 +32,8 @@ class UnifiedBuffer {
  public:
   static constexpr size_t kMaxBuffers = 1 << 20;
 
+  UnifiedBuffer();
+
   std::byte* data() const { return memory_->bytes; }
 
   /// Gives a new buffer's number, which is never 0. `bytes` must lie in the Unified Buffer.

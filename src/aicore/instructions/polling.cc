@@ -1,0 +1,90 @@
+#include "aicore/instructions/polling.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace foothill::aicore {
+namespace {
+
+/// A loop that goes to the same few places again and again may be waiting for another core, and
+/// has to let it run. So, less often, has any long loop.
+constexpr size_t kPolledPlaces = 64;
+constexpr int64_t kRepeatsPerTurn = 4096;
+constexpr int64_t kAccessesPerTurn = 1 << 18;
+constexpr int64_t kMaxIdleAccesses = 1 << 22;
+
+bool ChangesMemory(const GlobalAccess& access) {
+  return access.writes() && (access.atomic != Atomic::kNone ||
+                             std::memcmp(access.memory, access.data, access.bytes.size()) != 0);
+}
+
+/// It reads first, so that cores on several threads do not fight over the line.
+void NoteProgress(Grid& grid) {
+  if (grid.idle_accesses.load(std::memory_order_relaxed) != 0) grid.idle_accesses = 0;
+}
+
+/// Only the core itself can change its Unified Buffer.
+void NoteLocalUse(Instruction& instruction) {
+  Core& core = instruction.core;
+  const std::vector<LocalAccess>& accesses = core.local_accesses;
+  const bool reads_one =
+      instruction.origin.pipe == kScalar && accesses.size() == 1 && !accesses[0].writes;
+  const Range read = reads_one ? accesses[0].bytes : Range();
+  if (std::exchange(core.last_scalar_read, read) != read || !reads_one) core.scalar_rereads = 0;
+  if (++core.scalar_rereads > kMaxIdleAccesses) {
+    core.grid.lost_a_core = true;
+    core.grid.scheduler.GiveUp();
+    instruction.Stop(instruction.Finding(
+        Severity::kError, "deadlock",
+        "a loop waits for an element of the Unified Buffer that nothing changes",
+        "wait for a pipe with SetFlag and WaitFlag"));
+  }
+  // A loop that computes is getting somewhere, however often it reads the same table.
+  if (core.global_accesses.empty() && std::ranges::any_of(accesses, &LocalAccess::writes)) {
+    NoteProgress(core.grid);
+  }
+}
+
+}  // namespace
+
+void NotePoll(Instruction& instruction, int64_t place) {
+  Core& core = instruction.core;
+  Grid& grid = core.grid;
+  std::vector<int64_t>& recent = core.recent_places;
+  const bool repeated = std::ranges::find(recent, place) != recent.end();
+  if (!repeated) {
+    if (recent.size() == kPolledPlaces) recent.clear();
+    recent.push_back(place);
+    core.repeated_accesses = 0;
+  }
+  if (!repeated || std::ranges::any_of(core.global_accesses, ChangesMemory)) {
+    NoteProgress(grid);
+  }
+  const int64_t limit =
+      kMaxIdleAccesses + std::min<int64_t>(grid.blocks(), kCores) * kAccessesPerTurn;
+  const bool polls = repeated && ++core.repeated_accesses % kRepeatsPerTurn == 0;
+  if (polls && (grid.idle_accesses += kRepeatsPerTurn) > limit) {
+    grid.lost_a_core = true;
+    grid.scheduler.GiveUp();  // Or each later block would take as long to find out.
+    Report report = instruction.Finding(
+        Severity::kError, "deadlock", "a loop waits for global memory that no core changes",
+        "wait for another core with SyncAll, IBWait or CrossCoreWaitFlag");
+    report.note =
+        fmt::format("the cores have gone to the same places {} times with no change", limit);
+    instruction.Stop(std::move(report));
+  }
+  const bool long_turn = ++core.accesses % kAccessesPerTurn == 0;
+  if ((polls || long_turn) && !grid.scheduler.WaitUntil([] { return true; })) {
+    core.stopped = true;  // The cause has its own report.
+    throw Instruction::Refused();
+  }
+}
+
+void WatchForEndlessLoop(Instruction& instruction) {
+  NoteLocalUse(instruction);
+  const std::vector<GlobalAccess>& accesses = instruction.core.global_accesses;
+  if (!accesses.empty()) NotePoll(instruction, accesses.front().bytes.begin);
+}
+
+}  // namespace foothill::aicore
