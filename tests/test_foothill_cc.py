@@ -92,7 +92,8 @@ int main() {
   const DeviceTensor z({1 << 20}, std::vector<float>(2 << 20), ACL_COMPLEX64);
   const DeviceTensor wide({1}, {0, 0}, ACL_DOUBLE), wider({1}, {0, 0, 0, 0}, ACL_COMPLEX128);
   Run(aclnnPolarGetWorkspaceSize, aclnnPolar, wide.get(), wide.get(), wider.get());
-  for (int i = 0; i < 30; ++i) Run(aclnnPolarGetWorkspaceSize, aclnnPolar, x.get(), x.get(), z.get());
+  for (int i = 0; i < 30; ++i)
+    Run(aclnnPolarGetWorkspaceSize, aclnnPolar, x.get(), x.get(), z.get());
 }
 """
 
