@@ -30,7 +30,7 @@ root="$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)"
 # shellcheck source=tools/setup.sh
 source "$root/tools/setup.sh"
 
-action=build ops="" needed="" preset=release operand=""
+action=build ops="" preset=release operand=""
 choose() {
   [[ $action == build || $action == "$1" ]] || refuse "--$action and --$1 cannot be combined"
   action=$1
@@ -66,9 +66,8 @@ case $action in
       names=$(cd "$root/examples" && echo *.cc)
       refuse "--example must be one of: ${names//.cc/}; but is '$operand'"
     fi
-    targets=("example_$operand")
-    [[ $operand != kernel ]] || needed=real # It calls no operator, and this is the smallest.
-    ops=${ops:+$ops,}${needed:-$operand}
+    # The kernel example calls no operator, and Real is the smallest.
+    ops=${ops:+$ops,}${operand/#kernel/real} targets=("example_$operand")
     ;;
   test | accuracy)
     packages+=(pkg-config libgtest-dev libgmock-dev libmpfr-dev)

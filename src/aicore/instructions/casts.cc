@@ -130,7 +130,8 @@ std::vector<std::byte> Unpack(Type type, const std::byte* memory, int64_t bit, i
   if (type != kInt4) return {memory + bit / 8, memory + bit / 8 + count * SizeOf(type)};
   std::vector<std::byte> elements(count);
   for (std::byte& element : elements) {
-    element = static_cast<std::byte>(static_cast<int8_t>(memory[bit / 8] << (4 - bit % 8)) >> 4);
+    const int4b_t value = static_cast<int>(Nibble(memory[bit / 8], bit / 4));
+    element = static_cast<std::byte>(static_cast<int>(value));
     bit += 4;
   }
   return elements;
@@ -139,8 +140,8 @@ std::vector<std::byte> Unpack(Type type, const std::byte* memory, int64_t bit, i
 void PackNibbles(const std::vector<std::byte>& elements, std::byte* memory, int64_t bit) {
   for (const std::byte element : elements) {
     const auto nibble =
-        static_cast<std::byte>(std::clamp<int>(static_cast<int8_t>(element), -8, 7) & 15);
-    memory[bit / 8] = (memory[bit / 8] & (std::byte{0xf0} >> bit % 8)) | nibble << bit % 8;
+        static_cast<std::byte>(std::clamp<int>(static_cast<int8_t>(element), -8, 7));
+    memory[bit / 8] = WithNibble(memory[bit / 8], bit / 4, nibble);
     bit += 4;
   }
 }

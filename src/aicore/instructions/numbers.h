@@ -50,6 +50,16 @@ void CheckType(Instruction& instruction, Type type, Support support);
 /// As C++ spells it.
 const char* NameOf(Type type);
 
+/// The half of `byte` that has element `index` of an int4b_t tensor.
+inline std::byte Nibble(std::byte byte, int64_t index) {
+  return byte >> (index & 1) * 4 & std::byte{0xf};
+}
+
+inline std::byte WithNibble(std::byte byte, int64_t index, std::byte nibble) {
+  const int shift = index % 2 == 0 ? 0 : 4;
+  return (byte & std::byte{0xf0} >> shift) | (nibble & std::byte{0xf}) << shift;
+}
+
 // The rest is for kComputable types.
 
 int SizeOf(Type type);

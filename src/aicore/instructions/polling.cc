@@ -24,6 +24,17 @@ void NoteProgress(Grid& grid) {
   if (grid.idle_accesses.load(std::memory_order_relaxed) != 0) grid.idle_accesses = 0;
 }
 
+/// Ends the whole launch, or each later block would take as long to find out.
+[[noreturn]] void GiveUp(Instruction& instruction, std::string title, std::string help,
+                         std::string note = {}) {
+  instruction.core.grid.lost_a_core = true;
+  instruction.core.grid.scheduler.GiveUp();
+  Report report =
+      instruction.Finding(Severity::kError, "deadlock", std::move(title), std::move(help));
+  report.note = std::move(note);
+  instruction.Stop(std::move(report));
+}
+
 /// Only the core itself can change its Unified Buffer.
 void NoteLocalUse(Instruction& instruction) {
   Core& core = instruction.core;
@@ -33,12 +44,8 @@ void NoteLocalUse(Instruction& instruction) {
   const Range read = reads_one ? accesses[0].bytes : Range();
   if (std::exchange(core.last_scalar_read, read) != read || !reads_one) core.scalar_rereads = 0;
   if (++core.scalar_rereads > kMaxIdleAccesses) {
-    core.grid.lost_a_core = true;
-    core.grid.scheduler.GiveUp();
-    instruction.Stop(instruction.Finding(
-        Severity::kError, "deadlock",
-        "a loop waits for an element of the Unified Buffer that nothing changes",
-        "wait for a pipe with SetFlag and WaitFlag"));
+    GiveUp(instruction, "a loop waits for an element of the Unified Buffer that nothing changes",
+           "wait for a pipe with SetFlag and WaitFlag");
   }
   // A loop that computes is getting somewhere, however often it reads the same table.
   if (core.global_accesses.empty() && std::ranges::any_of(accesses, &LocalAccess::writes)) {
@@ -65,14 +72,9 @@ void NotePoll(Instruction& instruction, int64_t place) {
       kMaxIdleAccesses + std::min<int64_t>(grid.blocks(), kCores) * kAccessesPerTurn;
   const bool polls = repeated && ++core.repeated_accesses % kRepeatsPerTurn == 0;
   if (polls && (grid.idle_accesses += kRepeatsPerTurn) > limit) {
-    grid.lost_a_core = true;
-    grid.scheduler.GiveUp();  // Or each later block would take as long to find out.
-    Report report = instruction.Finding(
-        Severity::kError, "deadlock", "a loop waits for global memory that no core changes",
-        "wait for another core with SyncAll, IBWait or CrossCoreWaitFlag");
-    report.note =
-        fmt::format("the cores have gone to the same places {} times with no change", limit);
-    instruction.Stop(std::move(report));
+    GiveUp(instruction, "a loop waits for global memory that no core changes",
+           "wait for another core with SyncAll, IBWait or CrossCoreWaitFlag",
+           fmt::format("the cores have gone to the same places {} times with no change", limit));
   }
   const bool long_turn = ++core.accesses % kAccessesPerTurn == 0;
   if ((polls || long_turn) && !grid.scheduler.WaitUntil([] { return true; })) {

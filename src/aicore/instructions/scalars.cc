@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "aicore/instructions/numbers.h"
 #include "aicore/instructions/polling.h"
 #include "model/entry.h"
 #include "model/tensor_list.h"
@@ -22,14 +23,6 @@ template <class Tensor>
 Range ElementAt(const Tensor& tensor, int64_t index) {
   if (tensor.type == Type::kInt4) return Range::Sized(BytesOf(index >> 1, 8), 1);
   return Range::Sized(BytesOf(index, tensor.bits), DivideUp(tensor.bits, 8));
-}
-
-/// The half of `byte` that has element `index` of an int4b_t tensor.
-std::byte Nibble(std::byte byte, int64_t index) { return byte >> (index & 1) * 4 & std::byte{0xf}; }
-
-std::byte WithNibble(std::byte byte, int64_t index, std::byte nibble) {
-  const int shift = index % 2 == 0 ? 0 : 4;
-  return (byte & std::byte{0xf0} >> shift) | (nibble & std::byte{0xf}) << shift;
 }
 
 void Transfer(ScalarUse use, Type type, int64_t index, std::byte* element, void* value,
