@@ -6,6 +6,7 @@ set(FOOTHILL_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address
 option(FOOTHILL_BUILD_TESTS "Build the tests and the accuracy tool" OFF)
 option(FOOTHILL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(FOOTHILL_BUILD_BENCH "Build the benchmark's native part" OFF)
+option(FOOTHILL_AVX512 "Build the AVX-512 kernels too" ON)
 option(FOOTHILL_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/compiler.cmake)

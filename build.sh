@@ -70,7 +70,7 @@ case $action in
     ops=${ops:+$ops,}${operand/#kernel/real} targets=("example_$operand")
     ;;
   test | accuracy)
-    packages+=(pkg-config libgtest-dev libgmock-dev libmpfr-dev)
+    packages+=(pkg-config libgtest-dev libgmock-dev libmpfr-dev libmpc-dev)
     tests=ON targets=(all)
     [[ $action == test ]] || targets=(foothill-accuracy)
     ;;

@@ -11,7 +11,7 @@ target_link_libraries(foothill_engine PUBLIC fmt::fmt hwy::hwy Threads::Threads)
 # Only the targets that pay, whatever -march says and whichever others a later Highway adds.
 target_compile_definitions(
   foothill_engine PUBLIC HWY_COMPILE_ALL_ATTAINABLE
-  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_NEON|HWY_AVX2|HWY_AVX3)")
+  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_NEON|HWY_AVX2$<$<BOOL:${FOOTHILL_AVX512}>:|HWY_AVX3>)")
 
 foothill_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/api" FOOTHILL_INTERFACE_TESTS)
 add_library(foothill SHARED ${sources})

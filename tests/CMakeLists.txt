@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
+find_library(MPC_LIBRARY mpc REQUIRED)
 
 get_property(unit_tests GLOBAL PROPERTY FOOTHILL_UNIT_TESTS)
 get_property(interface_tests GLOBAL PROPERTY FOOTHILL_INTERFACE_TESTS)
@@ -19,7 +20,7 @@ target_link_libraries(foothill_unit_tests PRIVATE foothill_engine GTest::gtest_m
 # These see only the public interface, and the tiling structs.
 add_library(foothill_operator_tests OBJECT ${support} ${operator_tests})
 target_include_directories(foothill_operator_tests PUBLIC . ../src)
-target_link_libraries(foothill_operator_tests PUBLIC foothill_catalog PkgConfig::mpfr GTest::gmock)
+target_link_libraries(foothill_operator_tests PUBLIC foothill_catalog ${MPC_LIBRARY} PkgConfig::mpfr GTest::gmock)
 add_executable(foothill_tests ${interface_tests} ${shared_tests})
 target_link_libraries(foothill_tests PRIVATE foothill_operator_tests GTest::gtest_main)
 

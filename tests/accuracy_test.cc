@@ -30,7 +30,7 @@ TEST_P(Accuracy, IsWithinTheDeclaredBound) {
     for (uint64_t seed = 0; seed < 40; ++seed) {
       ExpectBoundAndSameBits([&] { return Sample(record_, dtype, seed, 1); });
     }
-    if (record_.function.in_double != nullptr && Info(dtype).size <= 4) {
+    if (CanSweep(record_, dtype)) {
       const uint64_t step = dtype == ACL_FLOAT ? 16381 : 1;
       const auto count = static_cast<int64_t>((uint64_t{1} << 8 * Info(dtype).size) / step);
       ExpectBoundAndSameBits([&] { return Sweep(record_, dtype, 0, step, count); });

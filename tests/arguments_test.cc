@@ -14,16 +14,26 @@ std::string Quoted(const Parameter& parameter) { return std::string("`") + param
 
 class Arguments : public EntryPointTest {
  protected:
-  /// A valid call on FLOAT tensors of one shape.
+  aclDataType UsualDType() const {
+    for (const aclDataType dtype : {ACL_FLOAT, ACL_INT32}) {
+      if (std::ranges::count(record_.dtypes, dtype) > 0) return dtype;
+    }
+    return record_.dtypes.back();
+  }
+
+  /// A valid call on tensors of one shape and, if it can be, one dtype.
   Args Valid(const Shape& shape = {2, 3}) const {
-    const Point point{ACL_FLOAT, {}, {int{ACL_FLOAT}}};
+    if (record_.valid_call) return record_.valid_call(entry_);
+    const Point point{UsualDType(), {}, {int{ACL_FLOAT}}};
     Args args;
     for (const Parameter& parameter : entry_.parameters) {
-      if (parameter.is_tensor()) {
+      if (parameter.role == Role::kCondition) {
+        args.emplace_back(Tensor(ACL_BOOL, shape));
+      } else if (parameter.is_tensor()) {
         args.emplace_back(
-            Tensor(parameter.is_input() ? ACL_FLOAT : record_.ResultOf(point), shape));
+            Tensor(parameter.is_input() ? point.dtype : record_.ResultOf(point), shape));
       } else if (parameter.is_scalar()) {
-        args.emplace_back(Scalar{1});
+        args.emplace_back(Scalar{1, point.dtype});
       } else {
         args.emplace_back(parameter.role == Role::kInt ? -1 : ACL_FLOAT);
       }
@@ -62,6 +72,7 @@ class Arguments : public EntryPointTest {
 
 TEST_P(Arguments, NullDescriptorIsRefused) {
   ForEach(IsDescriptor, [&](const Parameter& parameter, Args& args, Arg& arg) {
+    if (parameter.optional) return;
     arg = static_cast<aclTensor*>(nullptr);
     ExpectRefusal(entry_.name, args, Quoted(parameter) + " must not be null", 161001);
   });
@@ -124,7 +135,9 @@ TEST_P(Arguments, DTypeOutsideTheContractIsRefused) {
   }
 }
 
-TEST_P(Arguments, OutputOfAnotherShapeIsRefused) {
+using Shapes = Arguments;
+
+TEST_P(Shapes, OutputOfAnotherShapeIsRefused) {
   const auto is_separate = [](const Parameter& p) { return p.role == Role::kOutput; };
   ForEach(is_separate, [&](const Parameter& parameter, Args& args, Arg& arg) {
     arg = Tensor(arg.tensor()->dtype(), {3, 2});
@@ -137,7 +150,7 @@ TEST_P(Arguments, OutputOfAnotherShapeIsRefused) {
   });
 }
 
-TEST_P(Arguments, OutputThatOverlapsItselfIsRefused) {
+TEST_P(Shapes, OutputThatOverlapsItselfIsRefused) {
   ForEach(&Parameter::is_output, [&](const Parameter& parameter, Args& args, Arg& arg) {
     const std::string rule = Quoted(parameter) + " of shape [2, 3] must not overlap itself";
     arg = Tensor(arg.tensor()->dtype(), {2, 3}, {0, 1});
@@ -148,7 +161,7 @@ TEST_P(Arguments, OutputThatOverlapsItselfIsRefused) {
   });
 }
 
-TEST_P(Arguments, EmptyTensorsNeedNoDataAndNoWorkspace) {
+TEST_P(Shapes, EmptyTensorsNeedNoDataAndNoWorkspace) {
   const Shape shape = {0, 3};
   Args args = Valid(shape);
   Invoke(entry_.name, args);
@@ -168,12 +181,12 @@ TEST_P(Arguments, EmptyTensorsNeedNoDataAndNoWorkspace) {
   EXPECT_EQ(entry_.run(nullptr, 0, executor, nullptr), ACLNN_SUCCESS);
 }
 
-TEST_P(Arguments, RankZeroHoldsOneElement) {
+TEST_P(Shapes, RankZeroHoldsOneElement) {
   const Args args = Valid({});
   if (record_.width > 1) return ExpectRefusal(entry_.name, args, "`dim` must name an axis");
   for (size_t i = 0; i < args.size(); ++i) {
     if (entry_.parameters[i].is_input() && args[i].tensor()) {
-      Encode(0.5, ACL_FLOAT, args[i].tensor()->at());
+      Encode(0.5, args[i].tensor()->dtype(), args[i].tensor()->at());
     }
   }
   Invoke(entry_.name, args);
@@ -182,7 +195,8 @@ TEST_P(Arguments, RankZeroHoldsOneElement) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, Arguments, Arguments::EveryForm(), Arguments::Label);
+INSTANTIATE_TEST_SUITE_P(Every, Arguments, Arguments::EveryEntryPoint(), Arguments::Label);
+INSTANTIATE_TEST_SUITE_P(Every, Shapes, Shapes::EveryForm(), Shapes::Label);
 
 }  // namespace
 }  // namespace foothill::testing

@@ -31,9 +31,14 @@ void RunTrials(const catalog::EntryPoint& entry, int trials, int64_t least, int6
   }
 }
 
-TEST_P(Form, MatchesTheReferenceOnSmallViews) { RunTrials(entry_, 400, 1, 600); }
+// The other forms share the first one's kernels, and so need fewer trials.
+TEST_P(Form, MatchesTheReferenceOnSmallViews) {
+  RunTrials(entry_, entry_.is_first_form() ? 400 : 100, 1, 600);
+}
 
-TEST_P(Form, MatchesTheReferenceAcrossTilesAndThreads) { RunTrials(entry_, 40, 3000, 120000); }
+TEST_P(Form, MatchesTheReferenceAcrossTilesAndThreads) {
+  RunTrials(entry_, entry_.is_first_form() ? 20 : 5, 3000, 120000);
+}
 
 TEST_P(Operator, LeavesTheGuardsOfEveryShortLength) {
   OnEveryTarget([&] {

@@ -9,8 +9,13 @@ namespace foothill::api {
 
 Status Executor::Add(const Argument& argument) {
   auto& attributes = plan_.call().attributes;
+  const auto add_plain = [&](DType dtype) {
+    attributes.push_back({argument.name, {argument.value, dtype}});
+    return Status();
+  };
   switch (argument.role) {
     case Role::kTensor:
+    case Role::kCondition:
     case Role::kOutput:
     case Role::kInOut:
       return AddTensor(argument);
@@ -18,11 +23,15 @@ Status Executor::Add(const Argument& argument) {
     case Role::kScalar:
       return AddScalar(argument);
     case Role::kInt:
-      attributes.push_back({argument.name, {argument.value, DType::kInt64}});
-      break;
+      return add_plain(DType::kInt64);
+    case Role::kInt32:
+      return add_plain(DType::kInt32);
     case Role::kBool:
-      attributes.push_back({argument.name, {argument.value, DType::kBool}});
-      break;
+      return add_plain(DType::kBool);
+    case Role::kFloat:
+      return add_plain(DType::kFloat);
+    case Role::kDouble:
+      return add_plain(DType::kDouble);
     case Role::kDataType:
       const auto given = *static_cast<const aclDataType*>(argument.value);
       const std::optional<DType> dtype = ToDType(given);
@@ -36,10 +45,13 @@ Status Executor::Add(const Argument& argument) {
 Status Executor::AddTensor(const Argument& argument) {
   Call& call = plan_.call();
   ++tensor_parameters_;
+  if (argument.value == nullptr) return {};
   if (argument.role != Role::kOutput) {
-    FOOTHILL_TRY(Bind(argument, call.inputs.emplace_back(argument.name).view));
+    Operand& input = call.inputs.emplace_back(argument.name);
+    input.is_condition = argument.role == Role::kCondition;
+    FOOTHILL_TRY(Bind(argument, input.view));
+    if (argument.role != Role::kInOut) return {};
   }
-  if (argument.role == Role::kTensor) return {};
   call.out_name = argument.name;
   return Bind(argument, call.out);
 }
@@ -52,6 +64,7 @@ Status Executor::Bind(const Argument& argument, View& view) {
 }
 
 Status Executor::AddScalar(const Argument& argument) {
+  if (argument.value == nullptr) return {};
   ScalarObject* scalar = nullptr;
   FOOTHILL_TRY(Lookup(argument.value, argument.name, scalar));
   if (argument.role == Role::kScalar) {

@@ -13,7 +13,7 @@ aclnnStatus PlanOperator(const char* function, const Operator& op,
                          aclOpExecutor** executor) {
   return AclnnCall(function, [&]() -> Status {
     for (const Argument& argument : arguments) {
-      FOOTHILL_TRY(CheckNotNull(argument.value, argument.name));
+      if (!argument.optional) FOOTHILL_TRY(CheckNotNull(argument.value, argument.name));
     }
     FOOTHILL_TRY(CheckNotNull(workspace_size, "workspaceSize"));
     FOOTHILL_TRY(CheckNotNull(executor, "executor"));

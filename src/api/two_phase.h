@@ -12,10 +12,14 @@ enum class Role : uint8_t {
   kTensor,
   kOutput,
   kInOut,
+  kCondition,    // A tensor of truth values, which takes no part in promotion.
   kScalarInput,  // An aclScalar in the place of a tensor.
   kScalar,
   kInt,
+  kInt32,
   kBool,
+  kFloat,
+  kDouble,
   kDataType,
 };
 
@@ -23,6 +27,7 @@ struct Argument {
   Role role;
   const char* name;
   const void* value;  // A descriptor itself; the address of anything else.
+  bool optional;      // If it is null, the call simply lacks it.
 };
 
 aclnnStatus PlanOperator(const char* function, const Operator& op,

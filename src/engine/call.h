@@ -15,11 +15,12 @@ struct Call;
 enum class PromotionRule : uint8_t {
   kCommon,   // PyTorch's promotion.
   kToFloat,  // The same, but integers and bools become FLOAT.
+  kToBool,   // Every input counts only as true or false.
   kEqual,    // The inputs must have one dtype.
 };
 
 /// How the dtype of the operation gives that of the result.
-enum class ResultRule : uint8_t { kSame, kComplex, kReal };
+enum class ResultRule : uint8_t { kSame, kComplex, kReal, kBool };
 
 /// What the engine knows of an operator. It is generated from the operator's `ops.toml`.
 struct Operator {
@@ -31,6 +32,7 @@ struct Operator {
   int cost;              // See LoopOptions.
 
   /// Checks the arguments, and sets the call's dtypes. It must not read tensor data.
+  /// It may hand the call on to another operator, by setting `op` and fitting the arguments to it.
   Status (*check)(Call& call);
 };
 
@@ -41,12 +43,14 @@ struct Operand {
   const char* name;
   View view;  // A scalar has rank 0 and no data.
   std::optional<Scalar> scalar;
+  bool is_condition = false;  // The kernel gets it as BOOL, whatever the call's dtype.
 };
 
 /// Any argument that is not an operand.
 struct Attribute {
   const char* name;
   Scalar value;
+  std::optional<DType> held_as = {};  // For the kernel. By default, the dtype that it computes in.
 };
 
 /// One use of an operator, with its own copy of every argument.

@@ -17,9 +17,11 @@ namespace {
 }
 
 Status CheckInputDType(const Call& call, const Operand& input) {
-  if (!call.op->dtypes.contains(input.view.dtype)) {
-    return InvalidParam("`{}` must have dtype {}, but has {}", input.name,
-                        ToString(call.op->dtypes), NameOf(input.view.dtype));
+  constexpr DTypeSet kConditions = {DType::kBool, DType::kUInt8};
+  const DTypeSet dtypes = input.is_condition ? kConditions : call.op->dtypes;
+  if (!dtypes.contains(input.view.dtype)) {
+    return InvalidParam("`{}` must have dtype {}, but has {}", input.name, ToString(dtypes),
+                        NameOf(input.view.dtype));
   }
   const Operand& first = call.inputs[0];
   if (call.op->promotion == PromotionRule::kEqual && input.view.dtype != first.view.dtype) {
@@ -27,6 +29,19 @@ Status CheckInputDType(const Call& call, const Operand& input) {
                         NameOf(first.view.dtype), NameOf(input.view.dtype));
   }
   return {};
+}
+
+/// A scalar must not lift the operation to a kind of dtype that the operator lacks.
+Status CheckScalarKind(const Call& call, const Operand& input) {
+  const Kind kind = KindOf(input.view.dtype);
+  const DTypeSet dtypes = call.op->dtypes;
+  if (kind <= Kind::kInteger ||
+      dtypes.contains(kind == Kind::kFloat ? DType::kFloat : DType::kComplex64)) {
+    return {};
+  }
+  return InvalidParam("`{}` must have {} dtype, but is {} of dtype {}", input.name,
+                      dtypes.contains(DType::kFloat) ? "a real" : "an integer",
+                      ToString(*input.scalar), NameOf(input.view.dtype));
 }
 
 /// For integer tensors, single precision is only a default. It would lose digits that a double
@@ -40,6 +55,7 @@ bool NeedsDouble(const Call& call) {
 }
 
 DType ResultOf(ResultRule rule, DType dtype) {
+  if (rule == ResultRule::kBool) return DType::kBool;
   if (rule == ResultRule::kComplex) return ComplexOf(dtype);
   return rule == ResultRule::kReal ? RealOf(dtype) : dtype;
 }
@@ -75,10 +91,12 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak) {
   bool integral_tensors = true;
   for (const Operand& input : call.inputs) {
     if (input.scalar) {
+      FOOTHILL_TRY(CheckScalarKind(call, input));
       promotion.AddScalar(input.view.dtype);
       continue;
     }
     FOOTHILL_TRY(CheckInputDType(call, input));
+    if (input.is_condition) continue;
     promotion.AddTensor(input.view.dtype, input.view.rank());
     integral_tensors = integral_tensors && IsIntegral(input.view.dtype);
   }
@@ -89,6 +107,7 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak) {
   if (integral_tensors && !IsIntegral(dtype) && NeedsDouble(call)) {
     dtype = Promote(dtype, DType::kDouble);
   }
+  if (call.op->promotion == PromotionRule::kToBool) dtype = DType::kBool;
   call.dtype = dtype;
   call.result_dtype = ResultOf(call.op->result, dtype);
 
@@ -96,6 +115,14 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak) {
   return InvalidParam("`{}` must have dtype {}, since `{}` has {}, but has {}", call.out_name,
                       NameOf(call.result_dtype), call.inputs[0].name,
                       NameOf(call.inputs[0].view.dtype), NameOf(call.out.dtype));
+}
+
+Status CheckRealAttributes(const Call& call) {
+  for (const Attribute& attribute : call.attributes) {
+    if (attribute.value.number().im == 0) continue;
+    return InvalidParam("`{}` must be real, but is {}", attribute.name, ToString(attribute.value));
+  }
+  return {};
 }
 
 Status CheckElementwise(Call& call) {

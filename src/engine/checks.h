@@ -15,6 +15,9 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak = {});
 /// Both of the above.
 Status CheckElementwise(Call& call);
 
+/// No attribute has an imaginary part.
+Status CheckRealAttributes(const Call& call);
+
 /// "`self` of shape [2, 3]".
 std::string DescribeShape(const char* name, const View& view);
 

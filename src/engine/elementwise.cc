@@ -25,7 +25,8 @@ bool TryRunDirectly(const Call& call, const Kernel& kernel, const Attributes& at
       input.scalar->StoreAs(call.dtype, constants[i]);
       strip.data[i] = constants[i];
       strip.repeated |= 1U << i;
-    } else if (IsReady(input.view, call.dtype) && input.view.count() == count) {
+    } else if (IsReady(input.view, input.is_condition ? DType::kBool : call.dtype) &&
+               input.view.count() == count) {
       strip.data[i] = input.view.data;
     } else {
       return false;
@@ -75,7 +76,8 @@ void RunElementwise(const Call& call, const Kernels& kernels) {
   const Kernel& kernel = kernels[target][compute];
   Attributes attributes{};
   for (int i = 0; i < call.attributes.size(); ++i) {
-    call.attributes[i].value.StoreAs(Widened(compute), attributes.slots[i]);
+    const Attribute& attribute = call.attributes[i];
+    attribute.value.StoreAs(attribute.held_as.value_or(Widened(compute)), attributes.slots[i]);
   }
   if (compute == call.dtype && TryRunDirectly(call, kernel, attributes)) return;
 
@@ -84,6 +86,8 @@ void RunElementwise(const Call& call, const Kernels& kernels) {
     // Single values are not narrowed to a half type first: 131072 may well scale a half.
     if (input.scalar) {
       loop.Add(*input.scalar, compute);
+    } else if (input.is_condition) {
+      loop.Add(input.view, {target, {input.view.dtype, DType::kBool}});
     } else {
       const DType promoted = input.view.rank() == 0 ? compute : call.dtype;
       loop.Add(input.view, {target, {input.view.dtype, promoted, compute}});

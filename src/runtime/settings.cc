@@ -42,7 +42,7 @@ Settings& Settings::Create() {
 
 Settings::Settings()
     : threads_(std::min(UsableCores(), kMaxThreads)),
-      simd_target_(DefaultSimdTarget()),
+      simd_target_(BestSimdTarget(SimdTarget::kAvx512)),
       soc_name_(kSocNames[0]),
       streaming_bytes_(LastLevelCacheBytes() / 8 * 3) {
   if (const Status status = ReadEnvironment(); !status.ok()) environment_error_ = status.message();

@@ -12,6 +12,4 @@ SimdTarget BestSimdTarget(SimdTarget cap) {
   return static_cast<SimdTarget>(index);
 }
 
-SimdTarget DefaultSimdTarget() { return BestSimdTarget(SimdTarget::kAvx2); }
-
 }  // namespace foothill

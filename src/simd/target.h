@@ -14,9 +14,6 @@ inline constexpr std::array<const char*, 4> kSimdTargetNames = {"baseline", "neo
 /// The widest target, up to `cap`, that this build and this CPU have.
 SimdTarget BestSimdTarget(SimdTarget cap);
 
-/// The widest target whose tests have been run. Others need asking for.
-SimdTarget DefaultSimdTarget();
-
 /// One object per target; null for targets of another architecture.
 template <class T>
 struct PerTarget {

@@ -51,10 +51,11 @@ WorstError SampleOneCall(const OperatorCase& record, aclDataType dtype, Random& 
       args.emplace_back(0);
     } else if (parameter.is_input()) {
       std::vector<Value>& values = inputs.emplace_back(Count(shape));
-      for (Value& value : values) value = record.DrawValue(random, dtype, dtype);
-      args.emplace_back(Tensor::Of(dtype, shape, values));
+      const aclDataType own = parameter.role == catalog::Role::kCondition ? ACL_BOOL : dtype;
+      for (Value& value : values) value = record.DrawValue(random, own, dtype);
+      args.emplace_back(Tensor::Of(own, shape, values));
     } else {
-      args.push_back(record.DrawAttribute(random, parameter.role, dtype));
+      args.push_back(record.DrawAttribute(random, parameter, dtype));
       point.attributes.push_back(AttributeValue(args.back(), parameter.role, dtype));
     }
   }

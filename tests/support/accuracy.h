@@ -17,7 +17,13 @@ struct WorstError {
   void Merge(const WorstError& other);
 };
 
-/// For a UnaryFunction and a floating dtype of at most 32 bits: the inputs whose bits are `first`,
+/// Whether the record has a UnaryFunction, and `dtype` is a real floating one of at most 32 bits.
+inline bool CanSweep(const OperatorCase& record, aclDataType dtype) {
+  const TypeInfo& type = Info(dtype);
+  return record.function.in_double != nullptr && type.family == Family::kFloat && type.size <= 4;
+}
+
+/// Where CanSweep holds: the inputs whose bits are `first`,
 /// `first + step` and so on, `count` of them.
 WorstError Sweep(const OperatorCase& record, aclDataType dtype, uint64_t first, uint64_t step,
                  int64_t count);

@@ -62,12 +62,42 @@ class Exact {
   // Named as in <cmath>, so that one generic lambda is a reference for Exact and for double.
   friend Exact abs(const Exact& x) { return Of(mpfr_abs, x); }
   friend Exact acos(const Exact& x) { return Of(mpfr_acos, x); }
+  friend Exact acosh(const Exact& x) { return Of(mpfr_acosh, x); }
+  friend Exact asin(const Exact& x) { return Of(mpfr_asin, x); }
+  friend Exact asinh(const Exact& x) { return Of(mpfr_asinh, x); }
+  friend Exact atan(const Exact& x) { return Of(mpfr_atan, x); }
+  friend Exact atanh(const Exact& x) { return Of(mpfr_atanh, x); }
+  friend Exact cbrt(const Exact& x) { return Of(mpfr_cbrt, x); }
   friend Exact cos(const Exact& x) { return Of(mpfr_cos, x); }
+  friend Exact cosh(const Exact& x) { return Of(mpfr_cosh, x); }
+  friend Exact erf(const Exact& x) { return Of(mpfr_erf, x); }
+  friend Exact erfc(const Exact& x) { return Of(mpfr_erfc, x); }
+  friend Exact exp(const Exact& x) { return Of(mpfr_exp, x); }
+  friend Exact exp2(const Exact& x) { return Of(mpfr_exp2, x); }
+  friend Exact expm1(const Exact& x) { return Of(mpfr_expm1, x); }
+  friend Exact log(const Exact& x) { return Of(mpfr_log, x); }
+  friend Exact log10(const Exact& x) { return Of(mpfr_log10, x); }
+  friend Exact log1p(const Exact& x) { return Of(mpfr_log1p, x); }
+  friend Exact log2(const Exact& x) { return Of(mpfr_log2, x); }
   friend Exact sin(const Exact& x) { return Of(mpfr_sin, x); }
-  friend Exact hypot(const Exact& x, const Exact& y) { return Of(mpfr_hypot, x, y); }
-  friend Exact ldexp(const Exact& x, int n) { return Of(mpfr_mul_2si, x, n); }
+  friend Exact sinh(const Exact& x) { return Of(mpfr_sinh, x); }
+  friend Exact sqrt(const Exact& x) { return Of(mpfr_sqrt, x); }
+  friend Exact tan(const Exact& x) { return Of(mpfr_tan, x); }
+  friend Exact tanh(const Exact& x) { return Of(mpfr_tanh, x); }
+  friend Exact ceil(const Exact& x) { return Of(mpfr_rint_ceil, x); }
+  friend Exact floor(const Exact& x) { return Of(mpfr_rint_floor, x); }
   friend Exact nearbyint(const Exact& x) { return Of(mpfr_rint, x); }
   friend Exact trunc(const Exact& x) { return Of(mpfr_rint_trunc, x); }
+  friend Exact atan2(const Exact& x, const Exact& y) { return Of(mpfr_atan2, x, y); }
+  friend Exact copysign(const Exact& x, const Exact& y) { return Of(mpfr_copysign, x, y); }
+  friend Exact fmod(const Exact& x, const Exact& y) { return Of(mpfr_fmod, x, y); }
+  friend Exact hypot(const Exact& x, const Exact& y) { return Of(mpfr_hypot, x, y); }
+  friend Exact pow(const Exact& x, const Exact& y) { return Of(mpfr_pow, x, y); }
+  friend Exact ldexp(const Exact& x, int n) { return Of(mpfr_mul_2si, x, n); }
+  friend bool isnan(const Exact& x) { return x.is_nan(); }
+
+  mpfr_srcptr raw() const { return value_; }
+  mpfr_ptr raw() { return value_; }
 
  private:
   static mpfr_srcptr Raw(const Exact& x) { return x.value_; }

@@ -23,6 +23,7 @@ class Arg {
   Arg(const Scalar& scalar);
   Arg(aclTensor* descriptor) : word_{descriptor} {}
   Arg(std::integral auto integer) : word_{.integer = integer}, scalar_({{integer, ACL_INT64}}) {}
+  Arg(std::floating_point auto real) : word_{.real = real}, scalar_({{real, ACL_DOUBLE}}) {}
   Arg(aclDataType dtype) : Arg(int{dtype}) {}
 
   catalog::Word word() const { return word_; }
@@ -33,7 +34,7 @@ class Arg {
  private:
   catalog::Word word_;
   std::optional<Tensor> tensor_;
-  std::optional<Scalar> scalar_;  // An integer too.
+  std::optional<Scalar> scalar_;  // A plain number too.
   std::shared_ptr<aclScalar> descriptor_;
 };
 using Args = std::vector<Arg>;

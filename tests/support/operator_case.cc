@@ -15,15 +15,27 @@ std::map<std::string, OperatorCase>& Cases() {
 
 std::vector<Expected> OperatorCase::Expect(const Point& point) const {
   if (reference) return reference(point);
+  if (complex_function && Info(point.dtype).is_complex()) {
+    const Value z = complex_function(point.inputs[0]);
+    return {{z, abs(z)}};
+  }
   return {{function.exact(point.inputs[0].re)}};
 }
 
 Value OperatorCase::DrawValue(Random& random, aclDataType own, aclDataType dtype) const {
+  // MPC takes minutes for some extreme values, so the operator's own tests have those.
+  if (complex_function && Info(dtype).is_complex()) return random.ModerateValue(own);
   return value ? Converted(value(random, own, dtype), ACL_DOUBLE, own) : random.AnyValue(own);
 }
 
-Arg OperatorCase::DrawAttribute(Random& random, catalog::Role role, aclDataType dtype) const {
+Arg OperatorCase::DrawAttribute(Random& random, const catalog::Parameter& parameter,
+                                aclDataType dtype) const {
+  const catalog::Role role = parameter.role;
+  if (number && !parameter.is_scalar()) return number(random, parameter, dtype);
   if (role == catalog::Role::kInt) return -1;
+  if (role == catalog::Role::kFloat || role == catalog::Role::kDouble) {
+    return random.ModerateValue(ACL_FLOAT).re.ToDouble();
+  }
   if (role == catalog::Role::kBool) return random.Between(0, 1);
   if (role == catalog::Role::kDataType) return random.Pick(AllDTypes());
   if (scalar) return scalar(random, dtype);

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "support/exact_complex.h"
 #include "support/invoke.h"
 #include "support/random.h"
 #include "support/ulp.h"
@@ -32,12 +33,14 @@ struct UnaryFunction {
   /// From one generic lambda.
   template <class Function>
   UnaryFunction(Function function) : exact(function), in_double(function) {}
+  UnaryFunction(std::function<Exact(const Exact&)> precise, double (*fast)(double))
+      : exact(std::move(precise)), in_double(fast) {}
 
   std::function<Exact(const Exact&)> exact;
   double (*in_double)(double) = nullptr;  // Close enough to judge floats, and fast.
 };
 
-enum class Promotes { kToCommon, kToFloat, kNever };
+enum class Promotes { kToCommon, kToFloat, kToBool, kNever };
 
 struct OperatorCase {
   std::string op;
@@ -47,6 +50,9 @@ struct OperatorCase {
   /// Give one of the two.
   UnaryFunction function = {};
   Reference reference = {};
+
+  /// Stands in for `function` on complex values. ULPs are counted at the result's magnitude.
+  std::function<Value(const Value&)> complex_function = {};
 
   /// The result's dtype, if it is not the operation's.
   std::function<aclDataType(const Point&)> result = {};
@@ -66,11 +72,18 @@ struct OperatorCase {
   /// An aclScalar attribute. By default, a moderate real number.
   std::function<Scalar(Random&, aclDataType dtype)> scalar = {};
 
+  /// A plain number parameter. By default, a `dim` of -1 or a moderate real number.
+  std::function<Arg(Random&, const catalog::Parameter&, aclDataType dtype)> number = {};
+
   /// Dtypes that the operator refuses or treats specially. Its own tests cover them.
   std::function<bool(Family highest_input, aclDataType out)> skips = {};
 
   /// The dtypes of operations that have an Ascend C kernel.
   DTypes kernel_dtypes = {};
+
+  /// Set for an operator whose results are no function of its inputs' elements: the arguments of
+  /// a valid call of an entry point. The shared tests then try only bad arguments.
+  std::function<Args(const catalog::EntryPoint&)> valid_call = {};
 
   /// How many kernels the current engine must launch for an operation in `dtype` that is not empty.
   int Launches(aclDataType dtype) const {
@@ -81,8 +94,8 @@ struct OperatorCase {
   aclDataType ResultOf(const Point& point) const { return result ? result(point) : point.dtype; }
   Value DrawValue(Random& random, aclDataType own, aclDataType dtype) const;
 
-  /// Any parameter that is neither an input nor the output. An integer is a `dim` of -1.
-  Arg DrawAttribute(Random& random, catalog::Role role, aclDataType dtype) const;
+  /// Any parameter that is neither an input nor the output.
+  Arg DrawAttribute(Random& random, const catalog::Parameter& parameter, aclDataType dtype) const;
 };
 
 inline DTypes KernelFloats() { return {ACL_FLOAT, ACL_FLOAT16, ACL_BF16}; }
@@ -98,6 +111,9 @@ const OperatorCase& CaseOf(const std::string& op);
 
 /// The complex dtype with parts of the point's dtype.
 aclDataType ComplexResult(const Point& point);
+
+inline aclDataType RealResult(const Point& point) { return Info(point.dtype).part; }
+inline aclDataType BoolResult(const Point& /*point*/) { return ACL_BOOL; }
 
 /// The dtype that scalars are held in during an operation in `dtype`: never a half type.
 aclDataType ScalarPrecision(aclDataType dtype);

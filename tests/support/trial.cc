@@ -33,6 +33,7 @@ struct Input {
 aclDataType CommonDType(const std::vector<Input>& inputs) {
   std::optional<aclDataType> groups[3];
   for (const Input& input : inputs) {
+    if (input.role == Role::kCondition) continue;
     constexpr aclDataType kDefaults[] = {ACL_BOOL, ACL_INT64, ACL_FLOAT, ACL_COMPLEX64};
     const bool scalar = input.role == Role::kScalarInput;
     auto& group = groups[scalar ? 0 : input.shape.empty() ? 1 : 2];
@@ -84,7 +85,8 @@ class Trial {
     for (const catalog::Parameter& parameter : entry_.parameters) {
       if (!parameter.is_input()) continue;
       Shape shape = parameter.role == Role::kScalarInput ? Shape() : full;
-      if (parameter.role == Role::kTensor && !options_.plain && random_.OneIn(2)) Shrink(shape);
+      const bool shrinks = parameter.is_tensor() && !parameter.is_output();
+      if (shrinks && !options_.plain && random_.OneIn(2)) Shrink(shape);
       if (shape.size() > out_shape_.size()) {
         out_shape_.insert(out_shape_.begin(), shape.size() - out_shape_.size(), 1);
       }
@@ -107,6 +109,10 @@ class Trial {
     const aclDataType first = options_.dtype.value_or(random_.Pick(record_.dtypes));
     bool integral_tensors = true;
     for (Input& input : inputs_) {
+      if (input.role == Role::kCondition) {
+        input.dtype = ACL_BOOL;
+        continue;
+      }
       const bool same = options_.dtype || record_.promotes == Promotes::kNever || random_.OneIn(2);
       input.dtype = same ? first : random_.Pick(record_.dtypes);
       if (input.role != Role::kScalarInput) integral_tensors &= Info(input.dtype).is_integral();
@@ -120,11 +126,12 @@ class Trial {
     if (integral_tensors && !Info(dtype).is_integral() && out && Info(*out).part == ACL_DOUBLE) {
       dtype = PromoteTypes(dtype, ACL_DOUBLE);
     }
+    if (record_.promotes == Promotes::kToBool) dtype = ACL_BOOL;
     point_ = {dtype, {}, {}};
     attributes_.clear();
     for (const catalog::Parameter& parameter : entry_.parameters) {
       if (parameter.is_input() || parameter.is_output()) continue;
-      attributes_.push_back(record_.DrawAttribute(random_, parameter.role, dtype));
+      attributes_.push_back(record_.DrawAttribute(random_, parameter, dtype));
       point_.attributes.push_back(AttributeValue(attributes_.back(), parameter.role, dtype));
     }
     result_dtype_ = record_.ResultOf(point_);
@@ -148,7 +155,7 @@ class Trial {
     auto attribute = attributes_.begin();
     for (const catalog::Parameter& parameter : entry.parameters) {
       args.push_back(parameter.is_input() ? *input++ : parameter.is_output() ? out : *attribute++);
-      if (parameter.role == Role::kInt) args.back() = dim;
+      if (parameter.role == Role::kInt && record_.width > 1) args.back() = dim;
     }
     return args;
   }

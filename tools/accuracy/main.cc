@@ -97,7 +97,7 @@ WorstError InParallel(int64_t batches, const std::function<WorstError(int64_t)>&
 /// Prints one row, and says whether the bound holds.
 bool Measure(const OperatorCase& record, aclDataType dtype, int64_t thinning) {
   const bool unary = record.function.in_double != nullptr;
-  const bool swept = unary && Info(dtype).size <= 4;
+  const bool swept = CanSweep(record, dtype);
   const int64_t step = dtype == ACL_FLOAT ? thinning : 1;
   const int64_t count = swept ? (int64_t{1} << 8 * Info(dtype).size) / step
                               : (int64_t{1} << (unary ? 23 : 20)) / thinning;

@@ -11,29 +11,48 @@
 
 namespace foothill::catalog {
 
-enum class Role { kTensor, kOutput, kInOut, kScalarInput, kScalar, kInt, kBool, kDataType };
+enum class Role {
+  kTensor,
+  kOutput,
+  kInOut,
+  kCondition,
+  kScalarInput,
+  kScalar,
+  kInt,
+  kInt32,
+  kBool,
+  kFloat,
+  kDouble,
+  kDataType
+};
 
 struct Parameter {
   Role role;
   const char* name;
+  bool optional;
 
   bool is_input() const {
-    return role == Role::kTensor || role == Role::kInOut || role == Role::kScalarInput;
+    return (is_tensor() && role != Role::kOutput) || role == Role::kScalarInput;
   }
   bool is_output() const { return role == Role::kOutput || role == Role::kInOut; }
-  bool is_tensor() const { return role == Role::kTensor || is_output(); }
+  bool is_tensor() const {
+    return role == Role::kTensor || role == Role::kCondition || is_output();
+  }
   bool is_scalar() const { return role == Role::kScalar || role == Role::kScalarInput; }
 };
 
-/// Any argument of phase one: a descriptor or an integer.
+/// Any argument of phase one: a descriptor or a number.
 union Word {
   void* descriptor;
   int64_t integer;
+  double real;
 
   template <class T>
   T As() const {
     if constexpr (std::is_pointer_v<T>) {
       return static_cast<T>(descriptor);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return static_cast<T>(real);
     } else {
       return static_cast<T>(integer);
     }

@@ -13,10 +13,14 @@ C_TYPES = {
     "Tensor": "const aclTensor*",
     "Output": "aclTensor*",
     "InOut": "aclTensor*",
+    "Condition": "const aclTensor*",
     "ScalarInput": "const aclScalar*",
     "Scalar": "const aclScalar*",
     "Int": "int64_t",
+    "Int32": "int",
     "Bool": "bool",
+    "Float": "float",
+    "Double": "double",
     "DataType": "aclDataType",
 }
 
@@ -27,8 +31,8 @@ DTYPE_GROUPS = {
     "complex": ["Complex32", "Complex64", "Complex128"],
 }
 DTYPES = DTYPE_GROUPS | {name.lower(): [name] for group in DTYPE_GROUPS.values() for name in group}
-PROMOTIONS = {"common": "kCommon", "to_float": "kToFloat", "equal": "kEqual"}
-RESULTS = {"same": "kSame", "complex": "kComplex", "real": "kReal"}
+PROMOTIONS = {"common": "kCommon", "to_float": "kToFloat", "to_bool": "kToBool", "equal": "kEqual"}
+RESULTS = {"same": "kSame", "complex": "kComplex", "real": "kReal", "bool": "kBool"}
 BOUND_KEYS = ("half", "float", "double", "complex")
 
 
@@ -40,6 +44,7 @@ class DeclarationError(Exception):
 class Parameter:
     role: str
     name: str
+    optional: bool = False
 
     @property
     def c_type(self) -> str:
@@ -58,13 +63,15 @@ class Form:
     parameters: tuple[Parameter, ...]
     note: str = ""
 
-    def with_scalar(self, name: str, operand: str) -> "Form":
-        tensor = Parameter("Tensor", operand)
-        if tensor not in self.parameters:
-            raise DeclarationError(f"scalar form {name}: `{operand}` is not a Tensor parameter")
-        scalar = replace(tensor, role="ScalarInput")
-        parameters = tuple(scalar if p == tensor else p for p in self.parameters)
-        return Form(name, parameters, f" `{operand}` is a scalar.")
+    def with_scalar(self, name: str, operands: str) -> "Form":
+        names = operands.split(", ")
+        for operand in names:
+            if ("Tensor", operand) not in ((p.role, p.name) for p in self.parameters):
+                raise DeclarationError(f"scalar form {name}: `{operand}` is not a Tensor parameter")
+        parameters = (
+            replace(p, role="ScalarInput") if p.name in names else p for p in self.parameters
+        )
+        return Form(name, tuple(parameters), "".join(f" `{n}` is a scalar." for n in names))
 
     def in_place(self) -> "Form":
         first, *rest = (p for p in self.parameters if p.role != "Output")
@@ -102,11 +109,11 @@ class Operator:
     def parameters(self) -> tuple[Parameter, ...]:
         parameters = []
         for text in self.signature.split(","):
-            match = re.fullmatch(r"\s*(\w+) (\w+)", text)
+            match = re.fullmatch(r"\s*(\w+)(\??) (\w+)", text)
             if match is None:
                 raise DeclarationError(f"`signature` must list 'Role name' pairs, not {text!r}")
             _require("signature", [match[1]], list(C_TYPES))
-            parameters.append(Parameter(match[1], match[2]))
+            parameters.append(Parameter(match[1], match[3], optional=bool(match[2])))
         if [p.role for p in parameters].count("Output") != 1:
             raise DeclarationError(f"`signature` must have one Output, but is {self.signature!r}")
         return tuple(parameters)
@@ -117,6 +124,9 @@ class Operator:
             yield form
             if self.in_place and form.parameters[0].role == "Tensor":
                 yield form.in_place()
+
+    def headers(self) -> list[str]:
+        return self.header.split(", ")
 
     def dtype_names(self) -> list[str]:
         return [name for entry in self.dtypes for name in DTYPES[entry]]

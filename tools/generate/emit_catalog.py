@@ -9,7 +9,9 @@ def _bounds(max_ulp: dict[str, float]) -> str:
 
 
 def _row(op: Operator, form: Form) -> str:
-    parameters = ", ".join(f'{{Role::k{p.role}, "{p.name}"}}' for p in form.parameters)
+    parameters = ", ".join(
+        f'{{Role::k{p.role}, "{p.name}", {str(p.optional).lower()}}}' for p in form.parameters
+    )
     arguments = "".join(f"a[{i}].As<{p.c_type}>(), " for i, p in enumerate(form.parameters))
     bounds = ", ".join(map(_bounds, (op.max_ulp, op.max_ulp | op.aicore_max_ulp)))
     return (

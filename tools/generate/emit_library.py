@@ -34,7 +34,7 @@ def public_headers(operators: list[Operator]) -> dict[str, str]:
     }
     lines = HEADER_NAMES.read_text(encoding="utf-8").splitlines()
     names = {name for line in lines if not line.startswith("#") for name in line.split()}
-    for name in names | {op.header for op in operators}:
+    for name in names | {name for op in operators for name in op.headers()}:
         for folder in ("aclnnop", "aclnnop/level2"):
             headers[f"{folder}/aclnn_{name}.h"] = '#include "foothill/operators.h"\n'
     return headers
@@ -67,7 +67,8 @@ def declarations_header(operators: list[Operator]) -> str:
 
 def _definitions(op: Operator, form: Form) -> str:
     arguments = ", ".join(
-        f'{{Role::k{p.role}, "{p.name}", {"" if p.is_descriptor else "&"}{p.name}}}'
+        f'{{Role::k{p.role}, "{p.name}", {"" if p.is_descriptor else "&"}{p.name}, '
+        f"{str(p.optional).lower()}}}"
         for p in form.parameters
     )
     return (

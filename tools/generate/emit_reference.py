@@ -21,9 +21,10 @@ def _section(op: Operator) -> str:
         f"| `aclnn{form.name}` | `{', '.join(f'{p.c_type} {p.name}' for p in form.parameters)}` |\n"
         for form in op.forms()
     )
+    headers = ", ".join(f"`aclnnop/aclnn_{name}.h`" for name in op.headers())
     return (
         f"\n## {op.name}\n\n{op.doc}\n\n"
-        f"- Header: `aclnnop/aclnn_{op.header}.h`\n"
+        f"- Header: {headers}\n"
         f"- Input dtypes: {', '.join(op.dtypes)}\n"
         f"- Worst error: {_bounds(op)}\n\n"
         f"| Entry point | Parameters of phase one |\n| --- | --- |\n{rows}"

@@ -18,9 +18,10 @@ T Saturated(const T& x) {
 }
 
 const bool kAcos = AddCase({.op = "Acos",
-                            .dtypes = RealDTypes(),
+                            .dtypes = AllDTypes(),
                             .promotes = Promotes::kToFloat,
                             .function = [](auto x) { return acos(x); },
+                            .complex_function = kMpc<mpc_acos>,
                             .value = HardCosine,
                             .kernel_dtypes = {ACL_FLOAT, ACL_FLOAT16}});
 
@@ -89,6 +90,15 @@ TEST(AcosAffine, ScalesShiftsAndSaturatesOnRequest) {
   ExpectClose("AcosAffine", {Float(0.5), degrees, Scalar{10}, false}, Float(70));
   ExpectExactly("AcosAffine", {Float(1.5), degrees, Scalar{10}, true}, Float(10));
   ExpectExactly("AcosAffine", {Float(1.5), degrees, Scalar{10}, false}, Float(kNan));
+}
+
+TEST(Acos, TakesTheSideOfItsCutFromTheSignOfZero) {
+  ExpectClose("Acos", {Complex64(2, 0)}, Complex64(0, -1.316958));
+  ExpectClose("Acos", {Complex64(2, -0.0)}, Complex64(0, 1.316958));
+}
+
+TEST(Acos, DoesNotCancelFarOutOnTheCut) {
+  ExpectClose("Acos", {Complex64(-1e18, 0)}, Complex64(3.1415927, -42.13968));
 }
 
 TEST(AcosAffine, RefusesAComplexCoefficient) {

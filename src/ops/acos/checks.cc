@@ -5,11 +5,7 @@
 namespace foothill::ops {
 
 Status CheckAcosAffine(Call& call) {
-  for (const auto& [name, value] : call.attributes) {
-    if (value.number().im != 0) {
-      return InvalidParam("`{}` must be real, but is {}", name, ToString(value));
-    }
-  }
+  FOOTHILL_TRY(CheckRealAttributes(call));
   return CheckElementwise(call);
 }
 

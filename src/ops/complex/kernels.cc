@@ -9,7 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 namespace {
 
-struct Pair {
+struct Join {
   template <class V>
   static HWY_INLINE ComplexVec<V> Apply(auto /*d*/, V re, V im) {
     return {re, im};
@@ -17,7 +17,7 @@ struct Pair {
 };
 
 template <class Bits>
-constexpr Kernel kPair = kVectorKernel<Pair, Complex<Bits>, Bits, Bits>;
+constexpr Kernel kPair = kVectorKernel<Join, Complex<Bits>, Bits, Bits>;
 
 constexpr KernelTable kPairs = {{DType::kFloat16, kPair<uint16_t>},
                                 {DType::kFloat, kPair<uint32_t>},

@@ -1,0 +1,65 @@
+// Small tables, held in registers where the instruction set can permute them.
+#if defined(FOOTHILL_SIMD_TABLE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOOTHILL_SIMD_TABLE_INL_H
+#undef FOOTHILL_SIMD_TABLE_INL_H
+#else
+#define FOOTHILL_SIMD_TABLE_INL_H
+#endif
+
+#include <bit>
+
+#include "simd/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+/// The entries that one instruction chooses among.
+template <class D>
+inline constexpr size_t kPermuted = (HWY_TARGET == HWY_AVX3 ? 2 : 1) * hn::MaxLanes(D());
+
+template <size_t kSize, class D, class T, class Bits>
+HWY_INLINE hn::Vec<D> Permute([[maybe_unused]] D d, const T* table, Bits bits) {
+  if constexpr (kSize > kPermuted<D>) {
+    constexpr int kToSign = 8 * sizeof(T) - std::bit_width(kSize / 2);
+    return hn::IfNegativeThenElse(hn::BitCast(d, hn::ShiftLeft<kToSign>(bits)),
+                                  Permute<kSize / 2>(d, table + kSize / 2, bits),
+                                  Permute<kSize / 2>(d, table, bits));
+  }
+#if HWY_TARGET == HWY_AVX3
+  else if constexpr (kSize < hn::MaxLanes(D())) {
+    return {_mm512_permutexvar_ps(bits.raw, _mm512_broadcast_f32x8(_mm256_loadu_ps(table)))};
+  } else if constexpr (kSize == hn::MaxLanes(D())) {
+    return hn::TableLookupLanes(hn::LoadU(d, table), hn::Indices512<T>{bits.raw});
+  } else if constexpr (sizeof(T) == 4) {
+    return {_mm512_permutex2var_ps(_mm512_loadu_ps(table), bits.raw, _mm512_loadu_ps(table + 16))};
+  } else {
+    return {_mm512_permutex2var_pd(_mm512_loadu_pd(table), bits.raw, _mm512_loadu_pd(table + 8))};
+  }
+#else
+  else {
+    return {_mm256_permutevar8x32_ps(_mm256_loadu_ps(table), bits.raw)};
+  }
+#endif
+}
+#endif
+
+/// `table[index % kSize]` for each lane of a full vector; `index` is taken as its bits. One
+/// instruction serves 32 floats or 16 doubles with AVX-512, and 8 floats with AVX2.
+template <class D, class T, size_t kSize, class Index>
+HWY_INLINE hn::Vec<D> Lookup(D d, const std::array<T, kSize>& table, Index index) {
+  static_assert(kSize >= 8 && std::has_single_bit(kSize));
+  const hn::RebindToSigned<D> di;
+  const auto bits = hn::BitCast(di, index);
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  if constexpr (kSize <= 4 * kPermuted<D> && hn::MaxLanes(D()) >= 8) {
+    return Permute<kSize>(d, table.data(), bits);
+  }
+#endif
+  return hn::GatherIndex(d, table.data(), hn::And(bits, hn::Set(di, kSize - 1)));
+}
+
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
