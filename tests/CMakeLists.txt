@@ -12,7 +12,7 @@ file(GLOB shared_tests CONFIGURE_DEPENDS *_test.cc)
 # Tests take longer to optimise than to run, except for the sweeps.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
-set_source_files_properties(support/accuracy.cc support/ulp.cc PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(support/accuracy.cc support/swept_angles.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 add_executable(foothill_unit_tests ${unit_tests})
 target_link_libraries(foothill_unit_tests PRIVATE foothill_engine GTest::gtest_main)

@@ -2,27 +2,17 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <span>
 #include <stdexcept>
 
 namespace foothill::testing {
 namespace {
 
-constexpr int64_t kPointsPerCall = 67;  // Each call draws its own attributes.
+constexpr int64_t kPointsPerCall = 67;      // Each call draws its own attributes.
+constexpr int64_t kSweptPerCall = 1 << 15;  // Inputs and results stay in the cache.
 
-void Digest(WorstError& worst, double x) {
-  worst.digest = (worst.digest ^ (std::isnan(x) ? 1 : std::bit_cast<uint64_t>(x))) * 0x100000001b3;
-  worst.digest = std::rotl(worst.digest, 23);
-}
-
-double ReadFloat(const TypeInfo& type, const std::byte* element) {
-  uint32_t bits = 0;
-  if (type.dtype == ACL_FLOAT) {
-    std::memcpy(&bits, element, sizeof bits);
-    return std::bit_cast<float>(bits);
-  }
-  std::memcpy(&bits, element, type.size);
-  return DecodeFloat(type.dtype, bits);
+uint64_t Digest(uint64_t digest, double x) {
+  return std::rotl((digest ^ (std::isnan(x) ? 1 : std::bit_cast<uint64_t>(x))) * 0x100000001b3, 23);
 }
 
 std::string Describe(const Point& point) {
@@ -73,8 +63,7 @@ WorstError SampleOneCall(const OperatorCase& record, aclDataType dtype, Random& 
     }
     const Value* got = &results[start];
     for (const Expected& expected : record.Expect(point)) {
-      Digest(worst, got->re.ToDouble());
-      Digest(worst, got->im.ToDouble());
+      worst.digest = Digest(Digest(worst.digest, got->re.ToDouble()), got->im.ToDouble());
       if (const double ulp = UlpError(*got++, expected, worst.result); ulp > worst.ulp) {
         worst.ulp = ulp;
         worst.input = Describe(point);
@@ -82,6 +71,63 @@ WorstError SampleOneCall(const OperatorCase& record, aclDataType dtype, Random& 
     }
   }
   return worst;
+}
+
+/// An element of FLOAT, of a half type or of BOOL.
+double Read(const TypeInfo& type, const std::byte* elements, int64_t i) {
+  if (type.dtype == ACL_FLOAT) return reinterpret_cast<const float*>(elements)[i];
+  if (type.dtype == ACL_BOOL) return std::to_integer<int>(elements[i]);
+  return DecodeFloat(type.dtype, reinterpret_cast<const uint16_t*>(elements)[i]);
+}
+
+/// Adds the results of one call to `worst`. `Floats` tells the compiler that both dtypes are FLOAT.
+template <bool Floats>
+void Judge(double (*reference)(double), const Tensor& input, const Tensor& out, WorstError& worst) {
+  constexpr TypeInfo kFloat = {ACL_FLOAT, "", "", 4, Family::kFloat, true, 24, ACL_FLOAT};
+  const TypeInfo type = Floats ? kFloat : Info(input.dtype());
+  const TypeInfo result = Floats ? kFloat : Info(out.dtype());
+  const double smallest_normal = std::ldexp(1, 1 - type.max_exponent());
+  const auto* const inputs = input.data<std::byte>();
+  const auto* const results = out.data<std::byte>();
+  const int64_t count = input.shape()[0];
+
+  // Calls in a loop of their own, so that the other keeps its variables in registers.
+  thread_local std::vector<double> buffer(kSweptPerCall);
+  double* const exacts = buffer.data();
+  for (int64_t i = 0; i < count; ++i) exacts[i] = reference(Read(type, inputs, i));
+
+  double ulp = worst.ulp;
+  double relative = worst.relative;
+  uint64_t digest = worst.digest;
+  int64_t at = -1;
+  for (int64_t i = 0; i < count; ++i) {
+    const double got = Read(result, results, i);
+    const double exact = exacts[i];
+    digest = Digest(digest, got);
+    if (std::bit_cast<uint64_t>(got) == std::bit_cast<uint64_t>(exact)) continue;
+    if (std::abs(got - exact) > relative * std::abs(exact) && std::isfinite(got) &&
+        std::abs(exact) >= smallest_normal) [[unlikely]] {
+      relative = std::abs((got - exact) / exact);
+    }
+    const double error = result.is_integral() ? kInf : UlpError(got, exact, result);
+    if (error > ulp) [[unlikely]] {
+      ulp = error;
+      at = i;
+    }
+  }
+  worst.ulp = ulp;
+  worst.relative = relative;
+  worst.digest = digest;
+  if (at >= 0) worst.input = ToString(Read(type, inputs, at));
+}
+
+template <class Bits>
+void FillWithBits(const Tensor& tensor, uint64_t first, uint64_t step) {
+  auto bits = static_cast<Bits>(first);
+  for (Bits& element : std::span(tensor.data<Bits>(), tensor.shape()[0])) {
+    element = bits;
+    bits += static_cast<Bits>(step);
+  }
 }
 
 }  // namespace
@@ -96,35 +142,27 @@ void WorstError::Merge(const WorstError& other) {
   digest += other.digest;
 }
 
+bool CanSweep(const OperatorCase& record, aclDataType dtype) {
+  const TypeInfo& type = Info(dtype);
+  return record.function.in_double != nullptr && Entry(record.op).parameters.size() == 2 &&
+         type.family == Family::kFloat && type.size <= 4;
+}
+
 WorstError Sweep(const OperatorCase& record, aclDataType dtype, uint64_t first, uint64_t step,
                  int64_t count) {
-  const TypeInfo& type = Info(dtype);
-  const Tensor input(dtype, {count});
-  const Tensor out(dtype, {count});
-  auto* const inputs = input.data<std::byte>();
-  const auto* const results = out.data<std::byte>();
-  for (int64_t i = 0; i < count; ++i) {
-    const uint64_t bits = first + i * step;
-    std::memcpy(inputs + i * type.size, &bits, type.size == 4 ? 4 : 2);
-  }
-  InvokeOnEngine(record, dtype, {input, out});
-
   WorstError worst;
-  worst.result = dtype;
-  const double smallest_normal = std::ldexp(1, 1 - type.max_exponent());
-  for (int64_t i = 0; i < count; ++i) {
-    const double x = ReadFloat(type, inputs + i * type.size);
-    const double got = ReadFloat(type, results + i * type.size);
-    const double exact = record.function.in_double(x);
-    Digest(worst, got);
-    if (std::abs(got - exact) > worst.relative * std::abs(exact) && std::isfinite(got) &&
-        std::abs(exact) >= smallest_normal) {
-      worst.relative = std::abs((got - exact) / exact);
-    }
-    if (const double ulp = UlpError(got, exact, type); ulp > worst.ulp) {
-      worst.ulp = ulp;
-      worst.input = ToString(x);
-    }
+  worst.result = record.ResultOf({dtype, {}, {}});
+  const auto fill = dtype == ACL_FLOAT ? FillWithBits<uint32_t> : FillWithBits<uint16_t>;
+  const auto judge = worst.result == ACL_FLOAT && dtype == ACL_FLOAT ? Judge<true> : Judge<false>;
+  const Tensor inputs(dtype, {std::min(count, kSweptPerCall)});
+  const Tensor results(worst.result, inputs.shape());
+  for (int64_t done = 0; done < count; done += kSweptPerCall) {
+    const Shape shape = {std::min(count - done, kSweptPerCall)};
+    const Tensor input = inputs.View(shape, {1});
+    const Tensor out = results.View(shape, {1});
+    fill(input, first + done * step, step);
+    InvokeOnEngine(record, dtype, {input, out});
+    judge(record.function.in_double, input, out, worst);
   }
   return worst;
 }

@@ -18,10 +18,7 @@ struct WorstError {
 };
 
 /// Whether the record has a UnaryFunction, and `dtype` is a real floating one of at most 32 bits.
-inline bool CanSweep(const OperatorCase& record, aclDataType dtype) {
-  const TypeInfo& type = Info(dtype);
-  return record.function.in_double != nullptr && type.family == Family::kFloat && type.size <= 4;
-}
+bool CanSweep(const OperatorCase& record, aclDataType dtype);
 
 /// Where CanSweep holds: the inputs whose bits are `first`,
 /// `first + step` and so on, `count` of them.

@@ -1,7 +1,6 @@
 #include "support/ulp.h"
 
 #include <algorithm>
-#include <bit>
 #include <climits>
 #include <cmath>
 
@@ -33,20 +32,6 @@ double UlpError(const Value& got, const Expected& expected, aclDataType dtype) {
   const double of_real = PartError(got.re, expected.value.re, expected.scale, part);
   if (!type.is_complex()) return of_real;
   return std::max(of_real, PartError(got.im, expected.value.im, expected.scale, part));
-}
-
-double UlpError(double got, double exact, const TypeInfo& type) {
-  const auto bits = std::bit_cast<uint64_t>(exact);
-  if (std::bit_cast<uint64_t>(got) == bits) return 0;
-  if (std::isnan(exact)) return std::isnan(got) ? 0 : kInf;
-  if (!std::isfinite(got) || !std::isfinite(exact) || got == 0 || exact == 0) {
-    return UlpError(got, {exact}, type.dtype);
-  }
-  // ilogb and ldexp would take most of a sweep's time.
-  const int exponent = std::clamp(static_cast<int>(bits >> 52 & 0x7ff) - 1023,
-                                  1 - type.max_exponent(), type.max_exponent());
-  const auto per_ulp = static_cast<uint64_t>(1023 + type.digits - 1 - exponent) << 52;
-  return std::abs(got - exact) * std::bit_cast<double>(per_ulp);
 }
 
 double DeclaredBound(const catalog::EntryPoint& entry, aclDataType result) {

@@ -1,5 +1,6 @@
 #include "support/accuracy.h"
 #include "support/expect.h"
+#include "support/swept_angles.h"
 
 namespace foothill::testing {
 namespace {
@@ -7,14 +8,14 @@ namespace {
 const bool kSin = AddCase({.op = "Sin",
                            .dtypes = RealDTypes(),
                            .promotes = Promotes::kToFloat,
-                           .function = [](auto x) { return sin(x); },
+                           .function = {[](auto x) { return sin(x); }, SinOfFloat},
                            .value = HardAngle,
                            .kernel_dtypes = KernelFloats()});
 
 const bool kCos = AddCase({.op = "Cos",
                            .dtypes = RealDTypes(),
                            .promotes = Promotes::kToFloat,
-                           .function = [](auto x) { return cos(x); },
+                           .function = {[](auto x) { return cos(x); }, CosOfFloat},
                            .value = HardAngle,
                            .kernel_dtypes = KernelFloats()});
 
