@@ -47,11 +47,19 @@ Status CheckScalarKind(const Call& call, const Operand& input) {
 /// For integer tensors, single precision is only a default. It would lose digits that a double
 /// `out` has room for, or that an integer `out` must keep when, say, 1.0f is added.
 bool NeedsDouble(const Call& call) {
+  if (call.op->result == ResultRule::kBool) return false;
   const auto is_whole = [](const Operand& input) {
     return input.scalar && input.scalar->IsWhole();
   };
   return RealOf(call.out.dtype) == DType::kDouble ||
          (KindOf(call.out.dtype) == Kind::kInteger && std::ranges::any_of(call.inputs, is_whole));
+}
+
+/// Programs pass alpha = 1.0f with any tensors, so its value decides what it promotes, not its
+/// dtype.
+std::optional<DType> KindOfValue(const Scalar& alpha) {
+  if (alpha.IsWhole()) return {};
+  return alpha.number().im != 0 ? DType::kComplex64 : DType::kFloat;
 }
 
 DType ResultOf(ResultRule rule, DType dtype) {
@@ -103,6 +111,11 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak) {
   if (weak) promotion.AddScalar(*weak);
 
   DType dtype = promotion.Result();
+  if (dtype == DType::kDouble && integral_tensors && !call.op->dtypes.contains(dtype)) {
+    return InvalidParam("`{}` and `{}` must promote to an integer dtype, but none holds {} and {}",
+                        call.inputs[0].name, call.inputs[1].name, NameOf(call.inputs[0].view.dtype),
+                        NameOf(call.inputs[1].view.dtype));
+  }
   if (call.op->promotion == PromotionRule::kToFloat && IsIntegral(dtype)) dtype = DType::kFloat;
   if (integral_tensors && !IsIntegral(dtype) && NeedsDouble(call)) {
     dtype = Promote(dtype, DType::kDouble);
@@ -128,6 +141,50 @@ Status CheckRealAttributes(const Call& call) {
 Status CheckElementwise(Call& call) {
   FOOTHILL_TRY(ResolveDTypes(call));
   return CheckBroadcast(call);
+}
+
+Status CheckScaledSum(Call& call) {
+  Scalar& alpha = call.attributes[0].value;
+  FOOTHILL_TRY(ResolveDTypes(call, KindOfValue(alpha)));
+  if (IsIntegral(call.dtype) && !IsIntegral(alpha.dtype())) {
+    alpha = Scalar::Of(static_cast<int64_t>(alpha.number().re));  // So that it wraps.
+  }
+  return CheckBroadcast(call);
+}
+
+Status CheckScaledDifference(Call& call) {
+  FOOTHILL_TRY(CheckScaledSum(call));
+  if (call.dtype != DType::kBool) return {};
+  return InvalidParam("`{}` and `{}` must not promote to BOOL, which has no subtraction",
+                      call.inputs[0].name, call.inputs[1].name);
+}
+
+bool HasOnlyIntegers(const Call& call) {
+  return std::ranges::all_of(call.inputs,
+                             [](const Operand& input) { return IsIntegral(input.view.dtype); });
+}
+
+IntegerRange RangeOf(DType dtype) {
+  if (dtype == DType::kBool) return {0, 1};
+  const uint64_t highest = UINT64_MAX >> (64 - 8 * SizeOf(dtype) + (IsSigned(dtype) ? 1 : 0));
+  return {IsSigned(dtype) ? static_cast<int64_t>(~highest) : 0, highest};
+}
+
+bool Holds(DType dtype, const Operand& input) {
+  if (!input.scalar) return Promote(dtype, input.view.dtype) == dtype;
+  const int64_t value = input.scalar->integer();
+  if (value < 0 && IsSigned(input.view.dtype)) return value >= RangeOf(dtype).lowest;
+  return static_cast<uint64_t>(value) <= RangeOf(dtype).highest;
+}
+
+void UseWideIntegers(Call& call, const Operator& wide) {
+  uint64_t signs = 0;
+  for (int i = 0; i < call.inputs.size(); ++i) {
+    if (IsSigned(call.inputs[i].view.dtype)) signs |= 1U << i;
+  }
+  call.op = &wide;
+  call.dtype = DType::kUInt64;
+  call.attributes.push_back({"signs", Scalar::Of(signs)});
 }
 
 }  // namespace foothill

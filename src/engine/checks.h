@@ -15,8 +15,32 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak = {});
 /// Both of the above.
 Status CheckElementwise(Call& call);
 
+/// The same for an operator whose first attribute is a factor, which promotes by its value.
+Status CheckScaledSum(Call& call);
+
+/// The same, and refuses an operation in BOOL.
+Status CheckScaledDifference(Call& call);
+
 /// No attribute has an imaginary part.
 Status CheckRealAttributes(const Call& call);
+
+/// Whether every input, scalars too, is an integer or a bool.
+bool HasOnlyIntegers(const Call& call);
+
+struct IntegerRange {
+  int64_t lowest;
+  uint64_t highest;
+};
+
+/// Of an integer dtype or BOOL.
+IntegerRange RangeOf(DType dtype);
+
+/// Whether an integer `dtype` has room for an integer scalar, or for any element of a tensor.
+bool Holds(DType dtype, const Operand& input);
+
+/// Hands a call on integers to `wide`, whose one kernel gets the low 64 bits of each input. A new
+/// last attribute has bit i set if input i is signed.
+void UseWideIntegers(Call& call, const Operator& wide);
 
 /// "`self` of shape [2, 3]".
 std::string DescribeShape(const char* name, const View& view);

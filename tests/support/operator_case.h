@@ -60,6 +60,12 @@ struct OperatorCase {
   /// Whether `out` may have another dtype than the result.
   bool converts_result = true;
 
+  /// Whether the reference gets the inputs' own values, if all of them are integers.
+  bool keeps_integers = false;
+
+  /// Whether scalars and rank-0 tensors are rounded to a half type, as other tensors are.
+  bool narrows_singles = false;
+
   /// Whether the inputs broadcast to the shape of `out`, whatever that is.
   bool fills_out = false;
 

@@ -122,11 +122,13 @@ class Trial {
     if (inputs_[0].role == Role::kInOut) out = inputs_[0].dtype;
 
     aclDataType dtype = CommonDType(inputs_);
+    if (dtype == ACL_DOUBLE && std::ranges::count(record_.dtypes, dtype) == 0) return false;
     if (record_.promotes == Promotes::kToFloat && Info(dtype).is_integral()) dtype = ACL_FLOAT;
+    if (record_.promotes == Promotes::kToBool) dtype = ACL_BOOL;
+    const aclDataType whatever_out = dtype;
     if (integral_tensors && !Info(dtype).is_integral() && out && Info(*out).part == ACL_DOUBLE) {
       dtype = PromoteTypes(dtype, ACL_DOUBLE);
     }
-    if (record_.promotes == Promotes::kToBool) dtype = ACL_BOOL;
     point_ = {dtype, {}, {}};
     attributes_.clear();
     for (const catalog::Parameter& parameter : entry_.parameters) {
@@ -135,11 +137,12 @@ class Trial {
       point_.attributes.push_back(AttributeValue(attributes_.back(), parameter.role, dtype));
     }
     result_dtype_ = record_.ResultOf(point_);
+    if (result_dtype_ == ACL_BOOL) point_.dtype = whatever_out;
     out_dtype_ = out.value_or(result_dtype_);
 
     // Here the precision depends on the scalar's value, which the arithmetic tests cover.
     const bool has_scalar = std::ranges::count(inputs_, Role::kScalarInput, &Input::role) > 0;
-    if (has_scalar && integral_tensors && !Info(dtype).is_integral() &&
+    if (has_scalar && integral_tensors && !Info(result_dtype_).is_integral() &&
         Info(out_dtype_).family == Family::kInteger) {
       return false;
     }
@@ -165,6 +168,18 @@ class Trial {
     return inputs_[0].role == Role::kInOut ? Entry(entry_.name + strlen("Inplace")) : entry_;
   }
 
+  bool AllIntegral() const {
+    return std::ranges::all_of(inputs_,
+                               [](const Input& input) { return Info(input.dtype).is_integral(); });
+  }
+
+  /// The dtype in which the reference sees an input.
+  aclDataType HeldAs(const Input& input) const {
+    if (record_.keeps_integers && AllIntegral()) return input.dtype;
+    const bool wide = input.single() && !record_.narrows_singles;
+    return wide ? ScalarPrecision(point_.dtype) : point_.dtype;
+  }
+
   /// Row r has the result for the entries that are the digits of r, first input lowest. It is in
   /// the dtype of the output under test.
   Tensor MakeTable() {
@@ -177,7 +192,7 @@ class Trial {
     std::vector<Point> points(rows, point_);
     int64_t weight = 1;
     for (const Input& input : inputs_) {
-      const aclDataType held = input.single() ? ScalarPrecision(point_.dtype) : point_.dtype;
+      const aclDataType held = HeldAs(input);
       std::vector<Value> values;
       for (int64_t i = 0; i < rows * record_.width; ++i) {
         const int64_t entry = i / record_.width / weight % input.entries();
@@ -264,9 +279,7 @@ class Trial {
     const int64_t dim = random_.OneIn(2) ? dim_ : dim_ + std::ssize(inputs_[0].shape);
     const Args args = Arrange(entry_, operands, out, dim);
     SCOPED_TRACE(Describe(entry_.name, args));
-    const bool all_integral = std::ranges::all_of(
-        inputs_, [](const Input& input) { return Info(input.dtype).is_integral(); });
-    const bool on_cpu = rows.empty() || (all_integral && !Info(point_.dtype).is_integral());
+    const bool on_cpu = rows.empty() || (AllIntegral() && !Info(point_.dtype).is_integral());
     ASSERT_EQ(Invoke(entry_.name, args).launches, on_cpu ? 0 : record_.Launches(point_.dtype));
     for (const Arg& arg : args) ASSERT_TRUE(!arg.tensor() || arg.tensor()->GuardsIntact());
     Compare(out, table, rows);

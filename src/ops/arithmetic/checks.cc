@@ -8,13 +8,6 @@
 namespace foothill::ops {
 namespace {
 
-/// Programs pass alpha = 1.0f with any tensors, so its value decides what it promotes, not its
-/// dtype.
-std::optional<DType> KindOfValue(const Scalar& alpha) {
-  if (alpha.IsWhole()) return {};
-  return alpha.number().im != 0 ? DType::kComplex64 : DType::kFloat;
-}
-
 /// Whether an integer operand can reach 2^32. Below that, a quotient of doubles truncates exactly.
 bool IsWide(const Operand& input) {
   if (input.scalar) return std::abs(input.scalar->number().re) >= 0x1p32;
@@ -35,21 +28,8 @@ void DescribeIntegerDivision(Call& call) {
 
 }  // namespace
 
-Status CheckAdd(Call& call) {
-  Scalar& alpha = call.attributes[0].value;
-  FOOTHILL_TRY(ResolveDTypes(call, KindOfValue(alpha)));
-  if (IsIntegral(call.dtype) && !IsIntegral(alpha.dtype())) {
-    alpha = Scalar::Of(static_cast<int64_t>(alpha.number().re));  // So that it wraps.
-  }
-  return CheckBroadcast(call);
-}
-
-Status CheckSub(Call& call) {
-  FOOTHILL_TRY(CheckAdd(call));
-  if (call.dtype != DType::kBool) return {};
-  return InvalidParam("`{}` and `{}` must not promote to BOOL, which has no subtraction",
-                      call.inputs[0].name, call.inputs[1].name);
-}
+Status CheckAdd(Call& call) { return CheckScaledSum(call); }
+Status CheckSub(Call& call) { return CheckScaledDifference(call); }
 
 Status CheckDiv(Call& call) {
   FOOTHILL_TRY(CheckElementwise(call));
