@@ -73,52 +73,84 @@ WorstError SampleOneCall(const OperatorCase& record, aclDataType dtype, Random& 
   return worst;
 }
 
-/// An element of FLOAT, of a half type or of BOOL.
-double Read(const TypeInfo& type, const std::byte* elements, int64_t i) {
-  if (type.dtype == ACL_FLOAT) return reinterpret_cast<const float*>(elements)[i];
-  if (type.dtype == ACL_BOOL) return std::to_integer<int>(elements[i]);
-  return DecodeFloat(type.dtype, reinterpret_cast<const uint16_t*>(elements)[i]);
+/// Elements of FLOAT, of a half type or of BOOL.
+void Widen(const Tensor& tensor, int64_t first, std::span<double> values) {
+  const auto size = std::ssize(values);
+  if (tensor.dtype() == ACL_FLOAT) {
+    std::copy_n(tensor.data<float>() + first, size, values.data());
+  } else if (tensor.dtype() == ACL_BOOL) {
+    std::copy_n(tensor.data<uint8_t>() + first, size, values.data());
+  } else {
+    std::transform(tensor.data<uint16_t>() + first, tensor.data<uint16_t>() + first + size,
+                   values.data(), [&](uint16_t bits) { return DecodeFloat(tensor.dtype(), bits); });
+  }
 }
 
-/// Adds the results of one call to `worst`. `Floats` tells the compiler that both dtypes are FLOAT.
-template <bool Floats>
-void Judge(double (*reference)(double), const Tensor& input, const Tensor& out, WorstError& worst) {
-  constexpr TypeInfo kFloat = {ACL_FLOAT, "", "", 4, Family::kFloat, true, 24, ACL_FLOAT};
-  const TypeInfo type = Floats ? kFloat : Info(input.dtype());
-  const TypeInfo result = Floats ? kFloat : Info(out.dtype());
+/// Some inputs of a sweep, with their results.
+struct Block {
+  static constexpr int64_t kCapacity = 512;
+
+  int64_t count;
+  alignas(64) double x[kCapacity];
+  double got[kCapacity];
+  double exact[kCapacity];
+};
+
+/// Adds a block to `worst`. The loops are split so that the compiler vectorises them.
+[[gnu::always_inline]] inline void Judge(const Block& block, const TypeInfo type,
+                                         WorstError& worst) {
   const double smallest_normal = std::ldexp(1, 1 - type.max_exponent());
-  const auto* const inputs = input.data<std::byte>();
-  const auto* const results = out.data<std::byte>();
-  const int64_t count = input.shape()[0];
-
-  // Calls in a loop of their own, so that the other keeps its variables in registers.
-  thread_local std::vector<double> buffer(kSweptPerCall);
-  double* const exacts = buffer.data();
-  for (int64_t i = 0; i < count; ++i) exacts[i] = reference(Read(type, inputs, i));
-
-  double ulp = worst.ulp;
-  double relative = worst.relative;
-  uint64_t digest = worst.digest;
-  int64_t at = -1;
-  for (int64_t i = 0; i < count; ++i) {
-    const double got = Read(result, results, i);
-    const double exact = exacts[i];
-    digest = Digest(digest, got);
-    if (std::bit_cast<uint64_t>(got) == std::bit_cast<uint64_t>(exact)) continue;
-    if (std::abs(got - exact) > relative * std::abs(exact) && std::isfinite(got) &&
-        std::abs(exact) >= smallest_normal) [[unlikely]] {
-      relative = std::abs((got - exact) / exact);
-    }
-    const double error = result.is_integral() ? kInf : UlpError(got, exact, result);
-    if (error > ulp) [[unlikely]] {
-      ulp = error;
-      at = i;
-    }
+  double errors[Block::kCapacity];
+  double ratios[Block::kCapacity];
+  for (int64_t i = 0; i < block.count; ++i) {
+    const double got = block.got[i];
+    const double size = std::abs(block.exact[i]);
+    const bool normal = (size >= smallest_normal) & (size < kInf) & (std::abs(got) < kInf);
+    ratios[i] = normal ? std::abs(got - block.exact[i]) / size : 0;
+    errors[i] = UlpError(got, block.exact[i], type);
   }
-  worst.ulp = ulp;
-  worst.relative = relative;
-  worst.digest = digest;
-  if (at >= 0) worst.input = ToString(Read(type, inputs, at));
+  int64_t error = 0;  // Errors are in the order of their bits.
+  int64_t ratio = 0;
+  uint64_t digest = 0;
+  for (int64_t i = 0; i < block.count; ++i) {
+    error = std::max(error, std::bit_cast<int64_t>(errors[i]));
+    ratio = std::max(ratio, std::bit_cast<int64_t>(ratios[i]));
+    const uint64_t mixed = Digest(i, block.got[i]);
+    digest += mixed * (mixed | 1);
+  }
+  worst.digest = Digest(worst.digest + digest, 0);
+  worst.relative = std::max(worst.relative, std::bit_cast<double>(ratio));
+  if (std::bit_cast<double>(error) <= worst.ulp) return;
+  worst.ulp = std::bit_cast<double>(error);
+  worst.input = ToString(block.x[std::find(errors, errors + block.count, worst.ulp) - errors]);
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx512dq")]] void JudgeWithAvx512(const Block& block, const TypeInfo& type,
+                                                 WorstError& worst) {
+  Judge(block, type, worst);
+}
+#endif
+
+void JudgeQuickly(const Block& block, const TypeInfo& type, WorstError& worst) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512dq")) return JudgeWithAvx512(block, type, worst);
+#endif
+  Judge(block, type, worst);
+}
+
+void JudgeCall(double (*reference)(double), const Tensor& input, const Tensor& out,
+               WorstError& worst) {
+  // A wrong BOOL is many ULP of a float.
+  const TypeInfo& type = Info(out.dtype() == ACL_BOOL ? ACL_FLOAT : out.dtype());
+  Block block;
+  for (int64_t first = 0; first < input.shape()[0]; first += block.count) {
+    block.count = std::min(Block::kCapacity, input.shape()[0] - first);
+    Widen(input, first, std::span(block.x, block.count));
+    Widen(out, first, std::span(block.got, block.count));
+    std::transform(block.x, block.x + block.count, block.exact, reference);
+    JudgeQuickly(block, type, worst);
+  }
 }
 
 template <class Bits>
@@ -153,7 +185,6 @@ WorstError Sweep(const OperatorCase& record, aclDataType dtype, uint64_t first, 
   WorstError worst;
   worst.result = record.ResultOf({dtype, {}, {}});
   const auto fill = dtype == ACL_FLOAT ? FillWithBits<uint32_t> : FillWithBits<uint16_t>;
-  const auto judge = worst.result == ACL_FLOAT && dtype == ACL_FLOAT ? Judge<true> : Judge<false>;
   const Tensor inputs(dtype, {std::min(count, kSweptPerCall)});
   const Tensor results(worst.result, inputs.shape());
   for (int64_t done = 0; done < count; done += kSweptPerCall) {
@@ -162,7 +193,7 @@ WorstError Sweep(const OperatorCase& record, aclDataType dtype, uint64_t first, 
     const Tensor out = results.View(shape, {1});
     fill(input, first + done * step, step);
     InvokeOnEngine(record, dtype, {input, out});
-    judge(record.function.in_double, input, out, worst);
+    JudgeCall(record.function.in_double, input, out, worst);
   }
   return worst;
 }

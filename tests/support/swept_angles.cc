@@ -13,20 +13,21 @@ namespace {
 using Turns = unsigned __int128;  // A fraction of a turn, so that whole turns wrap away.
 
 constexpr int kSteps = 1024;  // In a turn.
+constexpr int kBias = 127;
 
 struct SineAndCosine {
   double sine;
   double cosine;
 };
 
-/// The last place of a float in [2^i, 2^(i+1)), taken as an angle.
-const std::array<Turns, 128> kLastPlaces = [] {
-  std::array<Turns, 128> places;
+/// The last place of a float with each exponent field, taken as an angle.
+const std::array<Turns, 255> kLastPlaces = [] {
+  std::array<Turns, 255> places;
   mpfr_t turns;
   mpfr_init2(turns, 320);
-  for (int i = 0; i < 128; ++i) {
+  for (int i = 0; i < 255; ++i) {
     mpfr_const_pi(turns, MPFR_RNDN);
-    mpfr_d_div(turns, std::ldexp(0.5, i - 23), turns, MPFR_RNDN);
+    mpfr_d_div(turns, std::ldexp(0.5, i - kBias - 23), turns, MPFR_RNDN);
     places[i] = 0;
     for (int word = 0; word < 2; ++word) {
       mpfr_frac(turns, turns, MPFR_RNDN);
@@ -48,10 +49,12 @@ const std::array<SineAndCosine, kSteps> kAtSteps = [] {
   return values;
 }();
 
-/// For a finite |x| >= 1: the nearest step, and Taylor series for the angle that is left.
-inline SineAndCosine OfLargeFloat(double x) {
+/// The nearest step, and Taylor series for the angle that is left.
+inline SineAndCosine OfFloat(double x) {
+  if (std::abs(x) < 0x1p-28) return {x, 1};
+  if (!std::isfinite(x)) return {x - x, x - x};
   const auto bits = std::bit_cast<uint32_t>(static_cast<float>(x));
-  Turns turns = kLastPlaces[(bits >> 23 & 0xff) - 127] * ((bits & 0x7fffff) | 0x800000);
+  Turns turns = kLastPlaces[bits >> 23 & 0xff] * ((bits & 0x7fffff) | 0x800000);
   if (x < 0) turns = -turns;
   const SineAndCosine& at = kAtSteps[static_cast<int>((turns + (Turns{1} << 117)) >> 118)];
   const Turns rest = turns * kSteps;
@@ -65,16 +68,13 @@ inline SineAndCosine OfLargeFloat(double x) {
           at.cosine - (at.sine * sine + at.cosine * versine)};
 }
 
-bool IsLarge(double x) { return std::abs(x) >= 1 && std::isfinite(x); }
-
 }  // namespace
 
-double SinOfFloat(double x) { return IsLarge(x) ? OfLargeFloat(x).sine : std::sin(x); }
-double CosOfFloat(double x) { return IsLarge(x) ? OfLargeFloat(x).cosine : std::cos(x); }
+double SinOfFloat(double x) { return OfFloat(x).sine; }
+double CosOfFloat(double x) { return OfFloat(x).cosine; }
 
 double TanOfFloat(double x) {
-  if (!IsLarge(x)) return std::tan(x);
-  const SineAndCosine both = OfLargeFloat(x);
+  const SineAndCosine both = OfFloat(x);
   return both.sine / both.cosine;
 }
 

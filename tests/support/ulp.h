@@ -1,7 +1,6 @@
 // The measure of error. One ULP is the spacing of the dtype's values at the exact result.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <optional>
@@ -22,21 +21,22 @@ struct Expected {
 double UlpError(const Value& got, const Expected& expected, aclDataType dtype);
 
 /// The same for a real dtype narrower than double, which a double judges well and much faster.
-/// It is inline, and calls nothing, because a sweep runs it 2^32 times.
+/// It is inline, and can be vectorised, because a sweep runs it 2^32 times.
 inline double UlpError(double got, double exact, const TypeInfo& type) {
   const auto power_of_two = [](int64_t n) { return std::bit_cast<double>((n + 1023) << 52); };
   const auto bits = std::bit_cast<int64_t>(exact);
-  if (got == 0 && std::signbit(got) != std::signbit(exact)) return kInf;
-  double difference = std::abs(got - exact);
-  if (!(difference < kInf)) {
-    if (got == exact || (std::isnan(got) && std::isnan(exact))) return 0;
-    if (std::isnan(got) || !std::isfinite(exact)) return kInf;
-    const double limit = power_of_two(type.max_exponent() + 1);
-    difference = std::abs(std::copysign(limit, got) - std::clamp(exact, -limit, limit));
-  }
-  const int64_t exponent = std::clamp<int64_t>((bits >> 52 & 0x7ff) - 1023, 1 - type.max_exponent(),
-                                               type.max_exponent());
-  return difference * power_of_two(type.digits - 1 - exponent);
+  const int64_t top = type.max_exponent();
+  const int64_t field = (bits >> 52 & 0x7ff) - 1023;
+  const int64_t exponent = field < 1 - top ? 1 - top : field > top ? top : field;
+
+  // Infinity stands for the first value past the largest, and for all beyond that.
+  const double short_of_limit = power_of_two(top + 1) - std::copysign(1.0, got) * exact;
+  const double of_infinity = short_of_limit < 0 ? 0 : short_of_limit;
+  const double difference = std::abs(got) == kInf ? of_infinity : std::abs(got - exact);
+  double error = difference * power_of_two(type.digits - 1 - exponent);
+  error = (got == 0) & ((std::bit_cast<int64_t>(got) ^ bits) < 0) ? kInf : error;
+  error = std::isnan(got) | std::isnan(exact) ? kInf : error;
+  return std::isnan(got) & std::isnan(exact) ? 0 : error;
 }
 
 /// On the current engine.
