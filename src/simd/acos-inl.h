@@ -21,6 +21,7 @@
 #endif
 
 #include "simd/asin_terms.h"
+#include "simd/half_pi.h"
 #include "simd/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -32,7 +33,6 @@ struct AcosConstants;
 template <>
 struct AcosConstants<float> {
   static constexpr std::array kAsin = kFloatAsinTerms;
-  static constexpr std::array kHalfPiFactors = {0x1.0003fp0F, 0x1.921986p0F};
   // Less the bits of s, these are the bits of 1 / (2 s) to within 6%.
   static constexpr uint32_t kHalfReciprocal = 0x7e730000;
 };
@@ -43,14 +43,20 @@ struct AcosConstants<double> {
       0x1.555555555539p-3,  0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5,  0x1.f1c72c38fb343p-6,
       0x1.6e89f44019769p-6, 0x1.1c6be1a687d83p-6, 0x1.c6fdc1aa99fb6p-7,  0x1.8ec2fca664948p-7,
       0x1.abcf5cd3c582p-8,  0x1.3ff4a993e8f23p-6, -0x1.09d328395e2acp-6, 0x1.056d6c8369ac4p-5};
-  static constexpr std::array kHalfPiFactors = {0x1.0000000004a33p0, 0x1.921fb5443b88bp0};
   static constexpr uint64_t kHalfReciprocal = 0x7fce600000000000;
 };
 
+/// The square root's derivative where it has the value `root`, to within 6%. Finite for 0.
+template <class D, class V>
+HWY_INLINE V RootSlope(D d, V root) {
+  const hn::RebindToUnsigned<D> du;
+  const auto half_reciprocal = hn::Set(du, AcosConstants<hn::TFromD<D>>::kHalfReciprocal);
+  return hn::BitCast(d, half_reciprocal - hn::BitCast(du, root));
+}
+
 template <class D, class V = hn::Vec<D>>
 HWY_INLINE V Acos(D d, V x) {
-  using Constants = AcosConstants<hn::TFromD<D>>;
-  const hn::RebindToUnsigned<D> du;
+  using T = hn::TFromD<D>;
   const V half = hn::Set(d, 0.5);
   const V two = hn::Set(d, 2);
   const V sign = hn::And(x, hn::SignBit(d));
@@ -61,15 +67,14 @@ HWY_INLINE V Acos(D d, V x) {
   // The outer range carries its factor 2 in the root: sqrt(4 z).
   const V four_z = NegFma(two, a, two);
   const V root = hn::Sqrt(four_z);
-  const V slope = hn::BitCast(d, hn::Set(du, Constants::kHalfReciprocal) - hn::BitCast(du, root));
-  const V root_error = hn::IfThenZeroElse(inner, NegFma(root, root, four_z) * slope);
+  const V root_error = hn::IfThenZeroElse(inner, NegFma(root, root, four_z) * RootSlope(d, root));
   const V s = hn::IfThenElse(inner, hn::Neg(a), root);
-  const V arc = s + Fma(s * z, Polynomial(d, z, Constants::kAsin), root_error);
+  const V arc = s + Fma(s * z, Polynomial(d, z, AcosConstants<T>::kAsin), root_error);
 
   // Add 1 right angle in the inner range, and 0 or 2 in the outer.
-  const V factor = hn::Set(d, Constants::kHalfPiFactors[0]);
+  const V factor = hn::Set(d, HalfPi<T>::kFactors[0]);
   const V right_angles = factor - hn::IfThenZeroElse(inner, hn::Or(factor, sign));
-  return Fma(right_angles, hn::Set(d, Constants::kHalfPiFactors[1]), hn::Xor(arc, sign));
+  return Fma(right_angles, hn::Set(d, HalfPi<T>::kFactors[1]), hn::Xor(arc, sign));
 }
 
 }  // namespace foothill::HWY_NAMESPACE

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include "simd/half_pi.h"
+
 namespace foothill {
 namespace {
 
@@ -16,8 +18,8 @@ constexpr uint64_t kTwoOverPi[] = {
     0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b,
     0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
     0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
-constexpr double kHalfPiHigh = 0x1.921fb54442d18p0;
-constexpr double kHalfPiLow = 0x1.1a62633145c07p-54;
+constexpr double kHalfPiHigh = HalfPi<double>::kTerms[0];
+constexpr double kHalfPiLow = HalfPi<double>::kTerms[1];
 
 /// The 64 bits of 2/pi whose first has the weight 2^`exponent`.
 uint64_t BitsFrom(int exponent) {

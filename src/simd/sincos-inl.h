@@ -19,8 +19,9 @@
 #define FOOTHILL_SIMD_SINCOS_INL_H
 #endif
 
+#include "simd/half_pi.h"
 #include "simd/huge_angle.h"
-#include "simd/vector-inl.h"
+#include "simd/pair-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
@@ -33,7 +34,6 @@ struct SinCosConstants<float> {
   static constexpr float kHuge = 0x1p17F;
   static constexpr float kRounder = 0x1.8p23F;  // Adding it leaves an integer in the low bits.
   static constexpr float kTwoOverPi = 0x1.45f306p-1F;
-  static constexpr std::array kHalfPi = {0x1.921fb6p0F, -0x1.777a5cp-25F, -0x1.ee59dap-50F};
   static constexpr std::array kSin = {-0x1.555544p-3F, 0x1.1106cap-7F, -0x1.991e0cp-13F};
   static constexpr std::array kCos = {0x1.55554ap-5F, -0x1.6c0c16p-10F, 0x1.99df48p-16F};
   // 29 bits each, so that a product with a float is an exact double.
@@ -47,8 +47,6 @@ struct SinCosConstants<double> {
   static constexpr double kHuge = 0x1p40;
   static constexpr double kRounder = 0x1.8p52;
   static constexpr double kTwoOverPi = 0x1.45f306dc9c883p-1;
-  static constexpr std::array kHalfPi = {0x1.921fb54442d18p0, 0x1.1a62633145c07p-54,
-                                         -0x1.f1976b7ed8fbcp-110};
   static constexpr std::array kSin = {-0x1.5555555555548p-3,  0x1.111111110f75ap-7,
                                       -0x1.a01a019bf1849p-13, 0x1.71de355e5488bp-19,
                                       -0x1.ae5e53cf2af28p-26, 0x1.5d8e000befbp-33};
@@ -67,15 +65,16 @@ struct ReducedAngle {
 template <class D, class V = hn::Vec<D>>
 HWY_INLINE ReducedAngle<V> ReduceModerate(D d, V angle) {
   using Constants = SinCosConstants<hn::TFromD<D>>;
+  constexpr auto kHalfPi = HalfPi<hn::TFromD<D>>::kTerms;
   const V rounder = hn::Set(d, Constants::kRounder);
   const V quadrant = Fma(angle, hn::Set(d, Constants::kTwoOverPi), rounder);
   const V n = quadrant - rounder;
-  const V first = NegFma(n, hn::Set(d, Constants::kHalfPi[0]), angle);  // Exact.
-  const V piece = hn::Set(d, Constants::kHalfPi[1]);
+  const V first = NegFma(n, hn::Set(d, kHalfPi[0]), angle);  // Exact.
+  const V piece = hn::Set(d, kHalfPi[1]);
   const V second = n * piece;
   const V high = first - second;
   const V low = NegFma(n, piece, first - high);  // `first - high` is exact too.
-  return {high, NegFma(n, hn::Set(d, Constants::kHalfPi[2]), low), quadrant};
+  return {high, NegFma(n, hn::Set(d, kHalfPi[2]), low), quadrant};
 }
 
 /// For 0 <= x < 2^54: a number in [-2, 2] that is x modulo 4.
@@ -99,7 +98,7 @@ HWY_INLINE ReducedAngle<V> ReduceByPieces(D d, V angle) {
     fraction = (fraction - whole) + term;
     quadrant = quadrant + whole;
   }
-  return {fraction * hn::Set(d, SinCosConstants<double>::kHalfPi[0]), hn::Zero(d), quadrant};
+  return {fraction * hn::Set(d, HalfPi<double>::kTerms[0]), hn::Zero(d), quadrant};
 }
 
 /// Reduces `count` angles in memory to the three parts of a ReducedAngle.
@@ -165,23 +164,32 @@ struct SinAndCos {
   V cos;
 };
 
+/// For doubles r + low within about pi/4 of 0: each result as a head and a tail, not yet added.
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE SinAndCos<Pair<V>> SinCosInTwoParts(D d, V r, V low) {
+  using Constants = SinCosConstants<double>;
+  const V one = hn::Set(d, 1);
+  const V z = r * r;
+  const V half_r = r * hn::Set(d, 0.5);
+  const V head = NegFma(half_r, r, one);
+  const V head_error = NegFma(half_r, r, one - head);
+  return {{r, Fma(r * z, Polynomial(d, z, Constants::kSin), low * head)},
+          {head, Fma(z * z, Polynomial(d, z, Constants::kCos), NegFma(r, low, head_error))}};
+}
+
 /// For r + low within about pi/4 of 0.
 template <class D, class V = hn::Vec<D>>
 HWY_INLINE SinAndCos<V> SinCosNearZero(D d, V r, V low) {
-  using Constants = SinCosConstants<hn::TFromD<D>>;
-  const V one = hn::Set(d, 1);
-  const V z = r * r;
-  const V sin_terms = Polynomial(d, z, Constants::kSin);
-  const V cos_terms = Polynomial(d, z, Constants::kCos);
   if constexpr (std::is_same_v<hn::TFromD<D>, float>) {
-    return {r + Fma(r * z, sin_terms, low), Fma(z, Fms(z, cos_terms, hn::Set(d, 0.5)), one)};
+    // The looser bound can do without the rounding error of 1 - r^2/2, and `low` in the cosine.
+    const V z = r * r;
+    const V sin_terms = Polynomial(d, z, SinCosConstants<float>::kSin);
+    const V cos_terms = Polynomial(d, z, SinCosConstants<float>::kCos);
+    return {r + Fma(r * z, sin_terms, low),
+            Fma(z, Fms(z, cos_terms, hn::Set(d, 0.5)), hn::Set(d, 1))};
   } else {
-    // The tighter bound needs the rounding error of 1 - r^2/2, and `low` in both results.
-    const V half_r = r * hn::Set(d, 0.5);
-    const V head = NegFma(half_r, r, one);
-    const V head_error = NegFma(half_r, r, one - head);
-    return {r + Fma(r * z, sin_terms, low * head),
-            head + Fma(z * z, cos_terms, NegFma(r, low, head_error))};
+    const SinAndCos<Pair<V>> parts = SinCosInTwoParts(d, r, low);
+    return {parts.sin.high + parts.sin.low, parts.cos.high + parts.cos.low};
   }
 }
 
