@@ -59,13 +59,15 @@ const bool kAdd = AddCase({.op = "Add",
                            .scalar = Alpha,
                            .kernel_dtypes = KernelNumbers()});
 
+bool IsOfBools(Family highest, aclDataType /*out*/) { return highest == Family::kBool; }
+
 const bool kSub = AddCase({
     .op = "Sub",
     .dtypes = AllDTypes(),
     .reference = ScaledSum<-1>,
     .value = Operand,
     .scalar = Alpha,
-    .skips = [](Family highest, aclDataType /*out*/) { return highest == Family::kBool; },
+    .skips = IsOfBools,
     .kernel_dtypes = KernelNumbers(),
 });
 
@@ -86,6 +88,51 @@ const bool kDiv = AddCase({.op = "Div",
                            .value = ScaledOperand,
                            .skips = IsIntegerDivision,
                            .kernel_dtypes = KernelFloats()});
+
+/// 192 bits tell any quotient from the next whole number, wherever a double could show it.
+std::vector<Expected> WholeQuotient(const Point& point, bool floors) {
+  const Exact& a = point.inputs[0].re;
+  const Exact& b = point.inputs[1].re;
+  if (Info(point.dtype).is_integral() && b == 0) return {{0}};
+  if (!floors || b == 0) return {{trunc(a / b)}};
+  if (!a.is_finite()) return {{kNan}};
+  if (abs(b) == kInf && a * b < 0) return {{-1}};
+  return {{floor(a / b)}};
+}
+
+/// Tenths give quotients next to a whole number. Those of large values by small ones pass the
+/// last whole number that the dtype can count to.
+Value DivisionOperand(Random& random, aclDataType own, aclDataType dtype) {
+  if (Info(dtype).is_complex()) return ScaledOperand(random, own, dtype);
+  const int digits = Info(dtype).digits;
+  return random.Pick<Value>({random.AnyValue(own), random.AnyValue(own), random.Between(-3, 3),
+                             static_cast<double>(random.Between(-99, 99)) / 10,
+                             random.Scaled(random.Uniform(-1, 1), digits - 2, digits + 9)});
+}
+
+const bool kFloorDivide =
+    AddCase({.op = "FloorDivide",
+             .dtypes = RealDTypes(),
+             .reference = [](const Point& point) { return WholeQuotient(point, true); },
+             .value = DivisionOperand,
+             .skips = IsOfBools});
+
+/// Mode 0 is drawn only where it promotes as the others do, and has no Ascend C kernel.
+Arg Mode(Random& random, const catalog::Parameter& /*mode*/, aclDataType dtype) {
+  return Info(dtype).is_complex() ? 0 : random.Between(dtype == ACL_DOUBLE ? 0 : 1, 2);
+}
+
+std::vector<Expected> QuotientInMode(const Point& point) {
+  const Exact& mode = point.attributes[0].re;
+  return mode == 0 ? Quotient(point) : WholeQuotient(point, mode == 2);
+}
+
+const bool kDivMod = AddCase({.op = "DivMod",
+                              .dtypes = AllDTypes(),
+                              .reference = QuotientInMode,
+                              .value = DivisionOperand,
+                              .number = Mode,
+                              .skips = IsOfBools});
 
 TEST(Add, IsCorrectlyRoundedWithAlphaOne) {
   Random random(3);
@@ -225,6 +272,64 @@ TEST(Div, OfIntegersNeverTraps) {
   ExpectExactly("Div", {int64(4052555153018976267), int64(3)}, int64(1350851717672992089));
   ExpectExactly("Divs", {Item{ACL_UINT64, {UINT64_MAX}}, Scalar{3, ACL_INT64}},
                 {ACL_UINT64, {UINT64_MAX / 3}});
+}
+
+TEST(FloorDivide, IsTheFloorOfTheExactQuotient) {
+  ExpectExactly("FloorDivide", {Double(1), Double(0.1)}, Double(9));
+  ExpectExactly("FloorDivide", {Float(-1e-30), Float(1e30)}, Float(-1));
+  // The floor is a tie, 2^24 + 1, though the quotient is above it.
+  ExpectExactly("FloorDivide", {Float(50331652), Float(3)}, Float(0x1p24));
+}
+
+TEST(FloorDivide, SpecialValues) {
+  constexpr double kRows[][3] = {{1, 0, kInf},     {-0.0, 3, -0.0},    {0, -3, -0.0},
+                                 {0, 0, kNan},     {kInf, 2, kNan},    {kInf, -0.0, -kInf},
+                                 {1, kInf, 0},     {-1, kInf, -1},     {1, -kInf, -1},
+                                 {0, -kInf, -0.0}, {kInf, kInf, kNan}, {kNan, kInf, kNan}};
+  for (const auto as : {Float, Double, Half}) {
+    for (const auto& [a, b, want] : kRows) ExpectExactly("FloorDivide", {as(a), as(b)}, as(want));
+  }
+}
+
+TEST(FloorDivide, OfIntegersWrapsAndNeverTraps) {
+  for (const aclDataType dtype : {ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64}) {
+    const auto as = [&](const Value& value) { return Item{dtype, {value}}; };
+    const Item lowest = as(-std::ldexp(1, 8 * Info(dtype).size - 1));
+    ExpectExactly("FloorDivide", {lowest, as(-1)}, lowest);
+    ExpectExactly("FloorDivide", {as(-7), as(2)}, as(-4));
+    ExpectExactly("FloorDivide", {as(1), as(0)}, as(0));
+    ExpectExactly("DivMod", {lowest, as(-1), 1}, lowest);
+    ExpectExactly("DivMod", {as(-7), as(2), 1}, as(-3));
+    ExpectExactly("DivMod", {as(1), as(0), 1}, as(0));
+  }
+}
+
+TEST(DivMod, InModeZeroIsDiv) {
+  const auto int64 = [](int64_t value) { return Item{ACL_INT64, {value}}; };
+  ExpectExactly("DivMod", {int64(-7), int64(2), 0}, Float(-3.5));
+  ExpectExactly("DivMod", {int64(-5), int64(0), 0}, int64(INT64_MIN));
+  ExpectExactly("DivMods", {int64(4052555153018976267), Scalar{3, ACL_INT64}, 0},
+                int64(1350851717672992089));
+  ExpectExactly("DivMod", {Item{ACL_BOOL, {1}}, Item{ACL_BOOL, {0}}, 0}, Float(kInf));
+}
+
+TEST(DivMod, TruncatesTheExactQuotient) {
+  ExpectExactly("DivMod", {Double(-1), Double(0.1), 1}, Double(-9));
+  ExpectExactly("DivMod", {Float(-1), Float(kInf), 1}, Float(-0.0));
+  ExpectExactly("DivMod", {Float(-kInf), Float(2), 1}, Float(-kInf));
+}
+
+TEST(DivMod, RefusesOtherModesAndWhatCannotBeRounded) {
+  const Tensor x(ACL_FLOAT, {2});
+  const Tensor z(ACL_COMPLEX64, {2});
+  const Tensor flags(ACL_BOOL, {2});
+  ExpectRefusal("DivMod", {x, x, 3, x},
+                "`mode` must be 0 (none), 1 (trunc) or 2 (floor), but is 3");
+  ExpectRefusal("InplaceDivMods", {x, kOne, -1}, "but is -1");
+  for (const int mode : {1, 2}) {
+    ExpectRefusal("DivMod", {x, z, mode, z}, "but has COMPLEX64");
+    ExpectRefusal("DivMod", {flags, flags, mode, x}, "`self` and `other` must not promote to BOOL");
+  }
 }
 
 }  // namespace

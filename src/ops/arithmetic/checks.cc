@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ops/arithmetic/declarations.h"
+#include "ops/division/checks.h"
 
 namespace foothill::ops {
 namespace {
@@ -40,6 +41,20 @@ Status CheckDiv(Call& call) {
   const bool wide = std::ranges::any_of(call.inputs, IsWide);
   call.dtype = call.result_dtype = wide ? DType::kUInt64 : DType::kDouble;
   if (wide) DescribeIntegerDivision(call);
+  return {};
+}
+
+Status CheckFloorDivide(Call& call) { return CheckWholeDivision(call); }
+
+Status CheckDivMod(Call& call) {
+  const int64_t mode = call.attributes[0].value.integer();
+  if (mode < 0 || mode > 2) {
+    return InvalidParam("`mode` must be 0 (none), 1 (trunc) or 2 (floor), but is {}", mode);
+  }
+  call.attributes.erase(0);
+  call.op = mode == 0 ? &kDiv : &kFloorDivide;
+  FOOTHILL_TRY(call.op->check(call));
+  if (mode == 1) call.op = &kDivMod;  // Its own kernels truncate.
   return {};
 }
 
