@@ -1,0 +1,41 @@
+#define HWY_TARGET_INCLUDE "ops/special/kernels.cc"
+#include <hwy/foreach_target.h>
+
+#include "engine/elementwise.h"
+#include "engine/map-inl.h"
+#include "ops/special/declarations.h"
+#include "simd/erf-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+namespace {
+
+struct Plain {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Erf(d, x); }
+};
+
+struct Complement {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Erfc(d, x); }
+};
+
+struct Inverse {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Erfinv(d, x); }
+};
+
+constexpr KernelTable kPlain = kUnary<Plain, float, double>;
+constexpr KernelTable kComplement = kUnary<Complement, float, double>;
+constexpr KernelTable kInverse = kUnary<Inverse, float, double>;
+
+}  // namespace
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::ops {
+
+FOOTHILL_REGISTER_ELEMENTWISE(kErf, kPlain);
+FOOTHILL_REGISTER_ELEMENTWISE(kErfc, kComplement);
+FOOTHILL_REGISTER_ELEMENTWISE(kErfinv, kInverse);
+
+}  // namespace foothill::ops
+#endif

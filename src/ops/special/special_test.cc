@@ -1,0 +1,104 @@
+#include <numbers>
+
+#include "support/expect.h"
+
+namespace foothill::testing {
+namespace {
+
+/// Anywhere that erfc is not yet 0 in the dtype, and more often where erf is not yet 1.
+Value Abscissa(Random& random, aclDataType own, aclDataType dtype) {
+  const double end = dtype == ACL_DOUBLE ? 28 : 11;
+  return random.Pick<Value>({random.AnyValue(own), random.Uniform(-1, 1), random.Uniform(-6, 6),
+                             random.Uniform(0, 3), random.Uniform(0, end)});
+}
+
+/// Often so near an end of the domain that only the last few bits differ from 1.
+Value Probability(Random& random, aclDataType own, aclDataType dtype) {
+  const auto sign = random.Pick<double>({-1, 1});
+  const double near_end = sign * (1 - std::exp2(-random.Uniform(0, Info(dtype).digits)));
+  return random.Pick<Value>({random.AnyValue(own), random.Uniform(-1, 1), near_end, near_end});
+}
+
+/// Newton's method with the C library. The logarithm of erfc is concave, and nearly a parabola.
+double FastErfinv(double x) {
+  constexpr double kSlope = 2 * std::numbers::inv_sqrtpi;
+  const double a = std::abs(x);
+  if (a < 0x1p-10) {
+    const double y = x / kSlope;
+    return y * (1 + y * y / 3);  // The next term is below 2^-42 of this.
+  }
+  if (!(a < 1)) return a == 1 ? x * kInf : kNan;
+  double y = std::sqrt(-std::log1p(-a * a)) / kSlope;
+  for (double step = 1; std::abs(step) > 0x1p-26 * y; y += step) {
+    const double rest = std::erfc(y);
+    step = std::log(rest / (1 - a)) * rest * std::exp(y * y) / kSlope;
+  }
+  return std::copysign(y, x);
+}
+
+/// Two Newton steps on MPFR's erf take the 40 bits or more of FastErfinv past 130.
+Exact ExactErfinv(const Exact& x) {
+  Exact y = FastErfinv(x.ToDouble());
+  if (y == 0 || !y.is_finite()) return y;
+  const Exact half_root_pi = sqrt(Exact::Of(mpfr_const_pi)) / 2;
+  for (int i = 0; i < 2; ++i) y = y - (erf(y) - x) * exp(y * y) * half_root_pi;
+  return y;
+}
+
+const bool kErf = AddCase({.op = "Erf",
+                           .dtypes = RealDTypes(),
+                           .promotes = Promotes::kToFloat,
+                           .function = [](auto x) { return erf(x); },
+                           .value = Abscissa});
+
+const bool kErfc = AddCase({.op = "Erfc",
+                            .dtypes = RealDTypes(),
+                            .promotes = Promotes::kToFloat,
+                            .function = [](auto x) { return erfc(x); },
+                            .value = Abscissa});
+
+const bool kErfinv = AddCase({.op = "Erfinv",
+                              .dtypes = RealDTypes(),
+                              .promotes = Promotes::kToFloat,
+                              .function = {ExactErfinv, FastErfinv},
+                              .value = Probability});
+
+TEST(Erf, SpecialValues) {
+  // The argument, erf, erfc, erfinv.
+  constexpr double kRows[][4] = {{0, 0, 1, 0},       {-0.0, -0.0, 1, -0.0},
+                                 {kInf, 1, 0, kNan}, {-kInf, -1, 2, kNan},
+                                 {30, 1, 0, kNan},   {kNan, kNan, kNan, kNan}};
+  for (const auto as : {Float, Double, Half}) {
+    for (const auto& [x, plain, complement, inverse] : kRows) {
+      ExpectExactly("Erf", {as(x)}, as(plain));
+      ExpectExactly("Erfc", {as(x)}, as(complement));
+      ExpectExactly("Erfinv", {as(x)}, as(inverse));
+    }
+    ExpectExactly("Erfinv", {as(1)}, as(kInf));
+    ExpectExactly("Erfinv", {as(-1)}, as(-kInf));
+  }
+  ExpectExactly("Erfinv", {Float(1 + 0x1p-23)}, Float(kNan));
+}
+
+TEST(Erf, NeverPassesOne) {
+  std::vector<Value> ramp;
+  for (double x = 3; x < 6.5; x += 0x1p-10) ramp.emplace_back(x);
+  for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE}) {
+    const Tensor x = Tensor::Of(dtype, {std::ssize(ramp)}, ramp);
+    Invoke("InplaceErf", {x});
+    for (const Value& y : x.Values()) ASSERT_LE(y.re.ToDouble(), 1);
+  }
+}
+
+TEST(Erfc, ReachesTheSmallestSubnormal) {
+  ExpectExactly("Erfc", {Float(10.03)}, Float(0x1p-149));
+  ExpectExactly("Erfc", {Double(27.21)}, Double(0x1p-1074));
+}
+
+TEST(Erfinv, IsFiniteUpToTheLastValueBelowOne) {
+  ExpectClose("Erfinv", {Float(1 - 0x1p-24)}, Float(3.8325069));
+  ExpectClose("Erfinv", {Double(0x1p-53 - 1)}, Double(-5.863584748755168));
+}
+
+}  // namespace
+}  // namespace foothill::testing

@@ -1,0 +1,58 @@
+// The error function, its complement and its inverse, float and double. Defined for every input.
+//
+// Method. Each takes a polynomial from 8 pieces for float or 16 for double, with no branch:
+//   erf(a)      directly, and as a + a P(a) in the first piece
+//   erfc(a)     exp(-a^2) g(a), with a^2 in two parts; subtracted from 2 when x < 0
+//   erfinv(x)   x h(w), w = -log(1 - x^2), where one FMA gives 1 - x^2 without cancelling
+// Each piece is centred where its value is almost representable, so the last FMA is the only full
+// rounding of a polynomial. See tools/fit/erf.sollya.
+//
+// Special   erf and erfinv keep the sign of 0. erfc becomes subnormal where the exact value does.
+//           erfinv(1) = infinity, and is NaN for |x| > 1.
+// Bound     2 ULP for erf, whose roundings add up to less than 1.3. 4 ULP for the others: a factor
+//           good to 1 ULP can cost 2 in a product, and the other roundings add less than 1.8.
+// Measured  See docs/accuracy.md.
+#if defined(FOOTHILL_SIMD_ERF_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FOOTHILL_SIMD_ERF_INL_H
+#undef FOOTHILL_SIMD_ERF_INL_H
+#else
+#define FOOTHILL_SIMD_ERF_INL_H
+#endif
+
+#include "simd/erf_constants.h"
+#include "simd/exp-inl.h"
+#include "simd/log-inl.h"
+#include "simd/piecewise-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+
+template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
+HWY_INLINE V Erf(D d, V x) {
+  const V a = AtMost(hn::Abs(x), hn::Set(d, sizeof(T) == 4 ? 3.9375 : 6));  // There it rounds to 1.
+  const Secant<V> s = SecantOfPiece<ErfPieces<T>>(d, a);
+  const V lead = hn::IfThenElse(hn::Eq(s.lead, hn::Zero(d)), a, s.lead);
+  return hn::CopySignToAbs(Fma(s.offset, s.slope, lead), x);
+}
+
+template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
+HWY_INLINE V Erfc(D d, V x) {
+  const V a = AtMost(hn::Abs(x), hn::Set(d, sizeof(T) == 4 ? 10.25 : 28));  // There it rounds to 0.
+  const Pair<V> exponent = ExactProduct(hn::Neg(a), a);
+  const ReducedExp<V> e = ReduceExp(d, exponent.high);
+  const V factor = e.power * Piecewise<ErfcPieces<T>>(d, a);
+  const V tail = ScaleByPowerOfTwo(d, TimesExp(d, factor, e.high + (e.low + exponent.low)), e.k);
+  return hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Set(d, 2) - tail, tail);
+}
+
+template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
+HWY_INLINE V Erfinv(D d, V x) {
+  const V gap = NegFma(x, x, hn::Set(d, 1));
+  const V ratio = Piecewise<ErfinvPieces<T>>(d, hn::Neg(Log(d, gap)));
+  return x * hn::IfThenElse(hn::Eq(gap, hn::Zero(d)), hn::Inf(d), ratio);
+}
+
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
