@@ -68,30 +68,46 @@ void WriteComplexLine(const Call& call, Finish finish) {
   });
 }
 
-/// Exact, and truncated. Each value is kept as its floor and a remainder in units of 1 / gaps.
-void WriteWholeLine(const Call& call, Whole start, Whole end) {
-  const int64_t gaps = std::max<int64_t>(call.out.count() - 1, 1);
-  const auto split = [&](Whole x) {
-    const auto remainder = static_cast<int64_t>((x % gaps + gaps) % gaps);
-    return std::pair((x - remainder) / gaps, remainder);
-  };
-  const std::pair step = split(end - start);
-  WriteSequence(call, DType::kUInt64, [&](int64_t first, int64_t count, void* values) {
-    const std::span wholes(static_cast<uint64_t*>(values), count);
-    if (step.second == 0) {
-      return WriteRamp(static_cast<uint64_t>(start), static_cast<uint64_t>(step.first), first,
-                       count, wholes.data());
+/// The exact values between whole ends, truncated.
+class WholeLine {
+ public:
+  WholeLine(Whole start, Whole end, int64_t steps)
+      : start_(start), distance_(end - start), gaps_(std::max<int64_t>(steps - 1, 1)) {}
+
+  void Write(int64_t first, int64_t count, uint64_t* values) const {
+    if (distance_ % gaps_ == 0) {
+      return WriteRamp(static_cast<uint64_t>(start_), static_cast<uint64_t>(distance_ / gaps_),
+                       first, count, values);
     }
-    auto [floor, remainder] = split(start * gaps + (end - start) * first);
-    for (uint64_t& value : wholes) {
-      value = static_cast<uint64_t>(floor) + (floor < 0 && remainder != 0 ? 1 : 0);
-      remainder += step.second;
-      const int carry = remainder >= gaps ? 1 : 0;
-      floor += step.first + carry;
-      remainder -= carry * gaps;
+    const bool negative = Numerator(first) < 0;
+    if (negative != (Numerator(first + count - 1) < 0)) {
+      Write(first, count / 2, values);
+      return Write(first + count / 2, count - count / 2, values + count / 2);
     }
-  });
-}
+    Fixed position = Quotient(Numerator(first) + (negative ? gaps_ - 1 : 0));
+    const Fixed step = Quotient(distance_);
+    for (int64_t i = 0; i < count; ++i, position += step) {
+      values[i] = static_cast<uint64_t>(position >> 64);
+    }
+  }
+
+ private:
+  using Fixed = unsigned __int128;  // With 64 bits on each side of the point. It wraps.
+
+  Whole Numerator(int64_t index) const { return start_ * gaps_ + distance_ * index; }
+
+  /// Rounds up. Over a block that adds less than 2^-55, which cannot reach the next multiple of
+  /// 1 / gaps for any tensor that memory holds.
+  Fixed Quotient(Whole numerator) const {
+    const Whole remainder = (numerator % gaps_ + gaps_) % gaps_;
+    return (static_cast<Fixed>((numerator - remainder) / gaps_) << 64) +
+           ((remainder << 64) + gaps_ - 1) / gaps_;
+  }
+
+  Whole start_;
+  Whole distance_;
+  int64_t gaps_;
+};
 
 bool HasComplexEnd(const Call& call) {
   return call.attributes[0].value.number().im != 0 || call.attributes[1].value.number().im != 0;
@@ -101,7 +117,10 @@ void WriteLinspace(const Call& call) {
   const Scalar& start = call.attributes[0].value;
   const Scalar& end = call.attributes[1].value;
   if (IsIntegral(call.dtype) && start.IsWhole() && end.IsWhole()) {
-    return WriteWholeLine(call, WholeOf(start), WholeOf(end));
+    const WholeLine line(WholeOf(start), WholeOf(end), call.out.count());
+    return WriteSequence(call, DType::kUInt64, [&](int64_t first, int64_t count, void* values) {
+      line.Write(first, count, static_cast<uint64_t*>(values));
+    });
   }
   if (HasComplexEnd(call)) return WriteComplexLine(call, std::identity());
   WriteRealLine(call, std::identity());
