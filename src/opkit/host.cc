@@ -109,12 +109,14 @@ ElementwiseTiling* TileElementwise(gert::TilingContext& context, int temporaries
   const Chip chip(context);
   const ge::DataType type = context.GetInputDesc(0)->GetDataType();
   const int64_t size = ge::GetSizeByDataType(type);
+  const int64_t out_size = ge::GetSizeByDataType(context.GetOutputDesc(0)->GetDataType());
   const gert::Shape& out = context.GetOutputShape(0)->GetStorageShape();
   const auto inputs = static_cast<int>(context.GetComputeNodeInputNum());
   auto* tiling = context.GetTilingData<ElementwiseTiling>();
 
   int64_t free_bytes = chip.ub_bytes;
-  int64_t per_element = 2 * size + WorkTiles(inputs, temporaries) * sizeof(float);
+  tiling->work_tiles = inputs + 1 + std::max(temporaries, kFetchTemporaries);
+  int64_t per_element = 2 * out_size + tiling->work_tiles * sizeof(float);
   for (int i = 0; i < inputs; ++i) {
     const std::optional<InputLayout> layout = LayoutOf(*context.GetInputTensor(i), out);
     if (!layout) return nullptr;
@@ -123,7 +125,7 @@ ElementwiseTiling* TileElementwise(gert::TilingContext& context, int temporaries
     per_element += BytesPerElement(*layout, size);
   }
   const int64_t tile = free_bytes / per_element / kTileStep * kTileStep;
-  tiling->split = SplitWork(out.GetShapeSize(), kBlockBytes / size, tile, chip.cores);
+  tiling->split = SplitWork(out.GetShapeSize(), kBlockBytes / out_size, tile, chip.cores);
   tiling->capacity = RoundUp(tiling->split.tile, kTileStep);
   Finish(context, tiling->split, KeyOf(type));
   return tiling;

@@ -60,4 +60,13 @@ ge::graphStatus ElementwiseTilingFunc(gert::TilingContext* context) {
   return TileElementwise(*context, kTemporaries) != nullptr ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
 }
 
+/// The whole host side of a function of FloatTypes with no attributes.
+template <int kInputs, int kTemporaries>
+class FloatFunction : public Definition {
+ public:
+  explicit FloatFunction(const char* name)
+      : Definition(name, kInputs == 1 ? std::vector{"x"} : std::vector{"x1", "x2"}, FloatTypes(),
+                   "y", FloatTypes(), ElementwiseTilingFunc<kTemporaries>) {}
+};
+
 }  // namespace foothill::opkit

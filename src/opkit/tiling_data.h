@@ -63,7 +63,8 @@ inline constexpr int kFetchTemporaries = 3;
 
 struct ElementwiseTiling {
   Split split;
-  int64_t capacity;  // Of a buffer: the tile, in whole steps.
+  int64_t capacity;    // Of a buffer: the tile, in whole steps.
+  int64_t work_tiles;  // Of floats: the widened operands, then the temporaries.
   InputLayout inputs[2];
 
   // The operator's attributes.
@@ -71,9 +72,12 @@ struct ElementwiseTiling {
   int64_t integer;
 };
 
-/// Floats an element that the element-wise kernel works in: the widened operands, then these.
-constexpr int WorkTiles(int inputs, int temporaries) {
-  return inputs + 1 + (temporaries > kFetchTemporaries ? temporaries : kFetchTemporaries);
-}
+/// The entries of element-wise kernels, for declaring them to the host.
+using UnaryKernel = void(uint8_t* x, uint8_t* y, uint8_t* workspace, uint8_t* tiling);
+using BinaryKernel = void(uint8_t* x1, uint8_t* x2, uint8_t* y, uint8_t* workspace,
+                          uint8_t* tiling);
+
+/// The temporaries with which a library routine, such as Sin, takes one pass.
+inline constexpr int kRoutineTemporaries = 3;
 
 }  // namespace foothill::opkit

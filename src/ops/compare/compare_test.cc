@@ -74,6 +74,7 @@ const bool kIsClose = AddCase({
       if (parameter.role == catalog::Role::kBool) return random.Between(0, 1);
       return random.Pick<double>({0, 0, 1e-8, 1e-5, 0.3, 1.7});
     },
+    .kernel_dtypes = KernelFloats(),
 });
 
 /// A complex value passes if either part does, or only if both do.

@@ -35,7 +35,8 @@ const bool kTan = AddCase({.op = "Tan",
                            .promotes = Promotes::kToFloat,
                            .function = {[](auto x) { return tan(x); }, TanOfFloat},
                            .complex_function = kMpc<mpc_tan>,
-                           .value = HardTangent});
+                           .value = HardTangent,
+                           .kernel_dtypes = KernelFloats()});
 
 /// Often near an end of the domain, or where the two ranges meet.
 Value HardSine(Random& random, aclDataType own, aclDataType /*dtype*/) {
@@ -50,7 +51,8 @@ const bool kAsin = AddCase({.op = "Asin",
                             .promotes = Promotes::kToFloat,
                             .function = [](auto x) { return asin(x); },
                             .complex_function = kMpc<mpc_asin>,
-                            .value = HardSine});
+                            .value = HardSine,
+                            .kernel_dtypes = KernelFloats()});
 
 /// Often where two ranges meet, or a power of two, whose rounding in a quotient counts most.
 Value HardSlope(Random& random, aclDataType own, aclDataType /*dtype*/) {
@@ -65,7 +67,8 @@ const bool kAtan = AddCase({.op = "Atan",
                             .promotes = Promotes::kToFloat,
                             .function = [](auto x) { return atan(x); },
                             .complex_function = kMpc<mpc_atan>,
-                            .value = HardSlope});
+                            .value = HardSlope,
+                            .kernel_dtypes = KernelFloats()});
 
 std::vector<Expected> Direction(const Point& point) {
   return {{atan2(point.inputs[0].re, point.inputs[1].re)}};
@@ -75,7 +78,8 @@ const bool kAtan2 = AddCase({.op = "Atan2",
                              .dtypes = RealDTypes(),
                              .promotes = Promotes::kToFloat,
                              .reference = Direction,
-                             .value = HardSlope});
+                             .value = HardSlope,
+                             .kernel_dtypes = KernelFloats()});
 
 Exact ExactSinc(const Exact& x) {
   if (x == 0) return 1;

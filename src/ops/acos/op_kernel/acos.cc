@@ -14,6 +14,7 @@
 #include <numbers>
 
 #include "opkit/elementwise.h"
+#include "opkit/steps.h"
 #include "simd/asin_terms.h"
 
 namespace foothill::ops {
@@ -22,11 +23,9 @@ namespace {
 using namespace AscendC;
 using namespace opkit;
 
-constexpr auto kEitherTensor = SELMODE::VSEL_TENSOR_TENSOR_MODE;
-
 __aicore__ inline void ArcCosine(const Operands<float>& t) {
   const int64_t n = t.count;
-  const int64_t compared = RoundUp(n, ONE_REPEAT_FLOAT_SIZE);
+  const int64_t compared = Compared(n);
   const LocalTensor<float>& x = t.in[0];
   const LocalTensor<float> z = t.Temporary(0);
   const LocalTensor<float> s = t.Temporary(1);
@@ -49,12 +48,7 @@ __aicore__ inline void ArcCosine(const Operands<float>& t) {
   Select(z, inner, other, z, kEitherTensor, n);
   Select(s, inner, x, s, kEitherTensor, n);
 
-  Muls(arc, z, kFloatAsinTerms.back(), n);
-  for (auto term = kFloatAsinTerms.rbegin() + 1; term != kFloatAsinTerms.rend(); ++term) {
-    Adds(arc, arc, *term, n);
-    Mul(arc, arc, z, n);
-  }
-  Mul(arc, arc, s, n);
+  OddTail(arc, s, z, kFloatAsinTerms, n);
   Add(arc, arc, s, n);
 
   Muls(s, arc, 2.0F, n);
@@ -75,8 +69,8 @@ __aicore__ inline void ArcCosine(const Operands<float>& t) {
 }  // namespace
 
 __global__ __aicore__ void AcosKernel(GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
-  if (TILING_KEY_IS(kFloatKey)) RunElementwise<float>({x, y}, tiling, ArcCosine, kAcosTemporaries);
-  if (TILING_KEY_IS(kHalfKey)) RunElementwise<half>({x, y}, tiling, ArcCosine, kAcosTemporaries);
+  if (TILING_KEY_IS(kFloatKey)) RunElementwise<float>({x, y}, tiling, ArcCosine);
+  if (TILING_KEY_IS(kHalfKey)) RunElementwise<half>({x, y}, tiling, ArcCosine);
 }
 
 }  // namespace foothill::ops

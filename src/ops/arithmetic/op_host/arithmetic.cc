@@ -37,11 +37,7 @@ class Mul : public Definition {
                    ElementwiseTilingFunc<0>) {}
 };
 
-class Div : public Definition {
- public:
-  explicit Div(const char* name)
-      : Definition(name, {"x1", "x2"}, FloatTypes(), "y", FloatTypes(), ElementwiseTilingFunc<0>) {}
-};
+using Div = FloatFunction<2, 0>;
 
 OP_ADD(Add);
 OP_ADD(Sub);

@@ -5,16 +5,20 @@
 namespace ops {
 
 using namespace foothill::opkit;
+using namespace foothill::ops;
 
-class Sin : public Definition {
- public:
-  explicit Sin(const char* name)
-      : Definition(name, {"x"}, FloatTypes(), "y", FloatTypes(),
-                   ElementwiseTilingFunc<foothill::ops::kSinCosTemporaries>) {}
-};
-using Cos = Sin;
+using Sin = FloatFunction<1, kRoutineTemporaries>;
+using Cos = FloatFunction<1, kRoutineTemporaries>;
+using Tan = FloatFunction<1, kTanTemporaries>;
+using Asin = FloatFunction<1, kArcTemporaries>;
+using Atan = FloatFunction<1, kArcTemporaries>;
+using Atan2 = FloatFunction<2, kArcTemporaries>;
 
 OP_ADD(Sin);
 OP_ADD(Cos);
+OP_ADD(Tan);
+OP_ADD(Asin);
+OP_ADD(Atan);
+OP_ADD(Atan2);
 
 }  // namespace ops

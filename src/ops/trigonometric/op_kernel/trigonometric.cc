@@ -3,25 +3,27 @@
 #include "opkit/elementwise.h"
 
 namespace foothill::ops {
+namespace {
 
-using namespace opkit;
+using namespace AscendC;
+using opkit::Operands;
 
-__global__ __aicore__ void SinKernel(GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
-  const auto formula = [](const Operands<float>& t) {
-    AscendC::Sin(t.out, t.in[0], t.Scratch(), t.count);
-  };
-  WithFloatType([&](auto type) {
-    RunElementwise<decltype(type)>({x, y}, tiling, formula, kSinCosTemporaries);
-  });
+__aicore__ inline void Sine(const Operands<float>& t) { Sin(t.out, t.in[0], t.Scratch(), t.count); }
+
+__aicore__ inline void Cosine(const Operands<float>& t) {
+  Cos(t.out, t.in[0], t.Scratch(), t.count);
 }
 
-__global__ __aicore__ void CosKernel(GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
-  const auto formula = [](const Operands<float>& t) {
-    AscendC::Cos(t.out, t.in[0], t.Scratch(), t.count);
-  };
-  WithFloatType([&](auto type) {
-    RunElementwise<decltype(type)>({x, y}, tiling, formula, kSinCosTemporaries);
-  });
+__aicore__ inline void Tangent(const Operands<float>& t) {
+  Sin(t.out, t.in[0], t.Scratch(1), t.count);
+  Cos(t.Temporary(0), t.in[0], t.Scratch(1), t.count);
+  Div(t.out, t.out, t.Temporary(0), t.count);
 }
+
+}  // namespace
+
+FOOTHILL_UNARY_KERNEL(SinKernel, Sine)
+FOOTHILL_UNARY_KERNEL(CosKernel, Cosine)
+FOOTHILL_UNARY_KERNEL(TanKernel, Tangent)
 
 }  // namespace foothill::ops

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <cstdint>
+#include "opkit/tiling_data.h"
 
 namespace foothill::ops {
 
-/// The scratch with which Sin and Cos take one pass.
-inline constexpr int kSinCosTemporaries = 3;
+inline constexpr int kTanTemporaries = 1 + opkit::kRoutineTemporaries;
+inline constexpr int kArcTemporaries = 5;
 
-void SinKernel(uint8_t* x, uint8_t* y, uint8_t* workspace, uint8_t* tiling);
-void CosKernel(uint8_t* x, uint8_t* y, uint8_t* workspace, uint8_t* tiling);
+opkit::UnaryKernel SinKernel, CosKernel, TanKernel, AsinKernel, AtanKernel;
+opkit::BinaryKernel Atan2Kernel;
 
 }  // namespace foothill::ops
