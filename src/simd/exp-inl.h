@@ -4,9 +4,9 @@
 // that a table fits in registers. Then exp(x) = 2^floor(k) 2^(j/N) exp(r). The rounding error of
 // the table's 2^(j/N) is moved into r, which leaves one full rounding, that of the last FMA:
 // exp(x) = 2^floor(k) (power + power (r + r^2 P(r))).
-// expm1 takes 1 from the scaled power first, which is exact wherever the result cancels, and keeps
-// r in two parts. The term added to that is no larger than the result. Either it has the result's
-// exponent and the sum is exact, or its rounding costs at most 1/4 ULP.
+// expm1 takes 1 from the scaled power first, which is exact wherever the result cancels. For
+// double it keeps r in two parts. The term that is then added is no larger than the result: either
+// it has the result's exponent and the sum is exact, or its rounding costs at most 1/4 ULP.
 // P: 3 terms for float and 6 for double, minimax in the relative error of expm1; see
 // tools/fit/exp.sollya.
 //
@@ -42,21 +42,37 @@ struct ReducedExp {
 template <class T>
 inline constexpr T kExpShift = kRoundingShift<T> / ExpConstants<T>::kPowers.size();
 
-/// For |x| <= kLimit, or NaN.
-template <class D, class V, class T = hn::TFromD<D>>
+/// kPowers times 2^kExponent, which spares an operation on k.
+template <class T, int kExponent>
+inline constexpr auto kScaledPowers = [] {
+  static_assert(kExponent <= 0);
+  auto powers = ExpConstants<T>::kPowers;
+  for (T& power : powers) power /= 1 << -kExponent;
+  return powers;
+}();
+
+/// Reduces exp(x) 2^kExponent, for |x| <= kLimit or NaN.
+template <int kExponent = 0, class D, class V, class T = hn::TFromD<D>>
 HWY_INLINE ReducedExp<V> ReduceExp(D d, V x) {
   using Constants = ExpConstants<T>;
   const V shift = hn::Set(d, kExpShift<T>);
   const V index = Fma(x, hn::Set(d, Constants::kLog2E), shift);
   const V k = index - shift;
-  return {k, Lookup(d, Constants::kPowers, index), NegFma(k, hn::Set(d, Constants::kLn2[0]), x),
+  return {k, Lookup(d, kScaledPowers<T, kExponent>, index),
+          NegFma(k, hn::Set(d, Constants::kLn2[0]), x),
           NegFma(k, hn::Set(d, Constants::kLn2[1]), Lookup(d, Constants::kShortfalls, index))};
+}
+
+/// low + exp(r) - 1 - r, for a reduced r.
+template <class D, class V>
+HWY_INLINE V PlusExpTail(D d, V low, V r) {
+  return Fma(r * r, Polynomial(d, r, ExpConstants<hn::TFromD<D>>::kTerms), low);
 }
 
 /// power exp(r), for a reduced r.
 template <class D, class V>
 HWY_INLINE V TimesExp(D d, V power, V r) {
-  return Fma(power, Fma(r * r, Polynomial(d, r, ExpConstants<hn::TFromD<D>>::kTerms), r), power);
+  return Fma(power, PlusExpTail(d, r, r), power);
 }
 
 template <class D, class V>
@@ -83,9 +99,8 @@ HWY_INLINE V Exp(D d, Pair<V> x) {
 /// exp(x) 2^kExponent, for |x| <= kLimit or NaN.
 template <int kExponent = 0, class D, class V>
 HWY_INLINE V ExpWithinLimit(D d, V x) {
-  const ReducedExp<V> e = ReduceExp(d, x);
-  const V k = kExponent == 0 ? e.k : e.k + hn::Set(d, kExponent);
-  return ScaleByPowerOfTwo(d, TimesExp(d, e.power, e.high + e.low), k);
+  const ReducedExp<V> e = ReduceExp<kExponent>(d, x);
+  return ScaleByPowerOfTwo(d, TimesExp(d, e.power, e.high + e.low), e.k);
 }
 
 template <class D>
@@ -118,24 +133,34 @@ HWY_INLINE V Exp2(D d, Pair<V> x) {
   return Exp2OfParts(d, index, k, (high - k) + hn::IfThenElseZero(hn::Eq(high, x.high), x.low));
 }
 
-/// exp(x) - 1, where exp(x) is well within the normal range; -0 gives +0. Without `kWhole`, the
+/// exp(x) - 1 for |x| <= kModerate; -0 gives +0. Without `kWhole`, the
 /// error grows by half a ULP where exp(x) is below 1/2, or so large that taking 1 from it rounds.
 template <bool kWhole, class D, class V>
 HWY_INLINE V Expm1OfModerate(D d, V x) {
   const ReducedExp<V> e = ReduceExp(d, x);
   const V power = ScaleNormal(d, e.power, e.k);
-  const V r = e.high + e.low;
-  const V rest = Fma(r * r, Polynomial(d, r, ExpConstants<hn::TFromD<D>>::kTerms), e.low);
+  const V rest = PlusExpTail(d, e.low, e.high + e.low);
   const Pair<V> lead = ExactSum(power, hn::Set(d, -1));
   return lead.high + Fma(power, e.high, kWhole ? Fma(power, rest, lead.low) : power * rest);
 }
 
 template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
 HWY_INLINE V Expm1(D d, V x) {
-  const V limit = hn::Set(d, 80);  // Beyond it, the smaller of exp(x) and 1 does not count.
-  V y = Expm1OfModerate<sizeof(T) == 8>(d, AtLeast(x, hn::Neg(limit)));
-  const auto large = hn::Gt(x, limit);
-  if (HWY_UNLIKELY(!hn::AllFalse(d, large))) y = hn::IfThenElse(large, Exp(d, x), y);
+  // Beyond it, the smaller of exp(x) and 1 does not count.
+  const V limit = hn::Set(d, ExpConstants<T>::kModerate);
+  V y = AtLeast(x, hn::Neg(limit));
+  if constexpr (sizeof(T) == 8) {
+    y = Expm1OfModerate<true>(d, y);
+    const auto large = hn::Gt(x, limit);
+    if (HWY_UNLIKELY(!hn::AllFalse(d, large))) y = hn::IfThenElse(large, Exp(d, x), y);
+  } else {
+    // The power is at most 2^128, where the result may still be finite. The largest float stands
+    // in for that.
+    const ReducedExp<V> e = ReduceExp(d, AtMost(y, hn::Set(d, 88.75)));
+    const V power = AtMost(ScaleNormal(d, e.power, e.k), hn::Set(d, std::numeric_limits<T>::max()));
+    const V r = e.high + e.low;
+    y = Fma(power, PlusExpTail(d, r, r), power - hn::Set(d, 1));
+  }
   return hn::OrAnd(y, x, hn::SignBit(d));
 }
 

@@ -3,6 +3,7 @@
 //   kPowers       2^(j/N), rounded
 //   kShortfalls   what that rounding took from the logarithm: log(2^(j/N) / kPowers[j])
 //   kTerms        P such that expm1(r) ~ r + r^2 P(r) for |r| <= log(2) / 2N
+//   kModerate     up to it, exp(x) and exp(-x) are well within the normal range
 //   kLimit        beyond it, exp is far out of the type's range
 #pragma once
 
@@ -15,6 +16,7 @@ struct ExpConstants;
 
 template <>
 struct ExpConstants<float> {
+  static constexpr float kModerate = 80;
   static constexpr float kLimit = 128;
   static constexpr float kLog2E = 0x1.715476p0F;
   static constexpr std::array kLn2 = {0x1.62e43p-1F, -0x1.05c61p-29F};
@@ -34,6 +36,7 @@ struct ExpConstants<float> {
 
 template <>
 struct ExpConstants<double> {
+  static constexpr double kModerate = 700;
   static constexpr double kLimit = 1024;
   static constexpr double kLog2E = 0x1.71547652b82fep0;
   static constexpr std::array kLn2 = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};

@@ -25,14 +25,14 @@ inline constexpr int kExponentBias = std::numeric_limits<T>::max_exponent - 1;
 template <class T>
 inline constexpr T kRoundingShift = T{3} * (uint64_t{1} << (kFractionBits<T> - 1));
 
-/// The lesser of the two, or NaN if `x` is.
+/// The lesser of the two; `x` if either is NaN.
 template <class V>
 HWY_INLINE V AtMost(V x, V limit) {
   if constexpr (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2) return hn::Min(limit, x);
   return hn::IfThenElse(hn::Gt(x, limit), limit, x);
 }
 
-/// The greater of the two, or NaN if `x` is.
+/// The greater of the two; `x` if either is NaN.
 template <class V>
 HWY_INLINE V AtLeast(V x, V limit) {
   if constexpr (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2) return hn::Max(limit, x);

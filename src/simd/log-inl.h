@@ -88,17 +88,17 @@ HWY_INLINE V CorrectedLog(D d, Scaled<V> x, V excess) {
   return PlusLog1p<kBase>(d, lead, reduced.r);
 }
 
-/// An excess is NaN where the argument is 0 or infinite, and does not count there.
-template <class V>
-HWY_INLINE V ZeroIfNan(V x) {
-  return hn::IfThenElseZero(hn::Eq(x, x), x);
+/// An excess is NaN where the argument is 0 or infinite. Any finite value will do there.
+template <class D, class V>
+HWY_INLINE V FiniteExcess(D d, V excess) {
+  return AtLeast(hn::Set(d, -1), excess);
 }
 
 template <class D, class V>
 HWY_INLINE V Log1p(D d, V x) {
   // The sum's error comes out exact wherever it is large enough to count.
   const Pair<V> u = OrderedSum(hn::Set(d, 1), x);
-  const V y = CorrectedLog(d, SplitExponent(d, u.high), ZeroIfNan(u.low / u.high));
+  const V y = CorrectedLog(d, SplitExponent(d, u.high), FiniteExcess(d, u.low / u.high));
   return hn::OrAnd(y, x, hn::SignBit(d));
 }
 

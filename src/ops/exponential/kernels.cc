@@ -1,0 +1,60 @@
+#define HWY_TARGET_INCLUDE "ops/exponential/kernels.cc"
+#include <hwy/foreach_target.h>
+
+#include "engine/elementwise.h"
+#include "engine/map-inl.h"
+#include "ops/exponential/declarations.h"
+#include "simd/logistic-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+namespace {
+
+struct ExpFormula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Exp(d, x); }
+};
+
+struct Exp2Formula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Exp2(d, x); }
+};
+
+struct Expm1Formula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Expm1(d, x); }
+};
+
+struct SigmoidFormula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Sigmoid(d, x); }
+};
+
+struct LogAddExpFormula {
+  static HWY_INLINE auto Apply(auto d, auto a, auto b) { return LogAddExp<LogBase::kE>(d, a, b); }
+};
+
+struct LogAddExp2Formula {
+  static HWY_INLINE auto Apply(auto d, auto a, auto b) { return LogAddExp<LogBase::kTwo>(d, a, b); }
+};
+
+// The cheapest formulas have kernels for the half types: a pass to convert would cost as much.
+constexpr KernelTable kExpKernels = kUnary<ExpFormula, float, double, Float16>;
+constexpr KernelTable kExp2Kernels = kUnary<Exp2Formula, float, double, Float16>;
+constexpr KernelTable kExpm1Kernels = kUnary<Expm1Formula, float, double>;
+constexpr KernelTable kSigmoidKernels = kUnary<SigmoidFormula, float, double, Float16>;
+constexpr KernelTable kLogAddExpKernels = kBinary<LogAddExpFormula, float, double>;
+constexpr KernelTable kLogAddExp2Kernels = kBinary<LogAddExp2Formula, float, double>;
+
+}  // namespace
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::ops {
+
+FOOTHILL_REGISTER_ELEMENTWISE(kExp, kExpKernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kExp2, kExp2Kernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kExpm1, kExpm1Kernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kSigmoid, kSigmoidKernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kLogAddExp, kLogAddExpKernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kLogAddExp2, kLogAddExp2Kernels);
+
+}  // namespace foothill::ops
+#endif

@@ -1,0 +1,68 @@
+#define HWY_TARGET_INCLUDE "ops/logarithmic/kernels.cc"
+#include <hwy/foreach_target.h>
+
+#include "engine/elementwise.h"
+#include "engine/map-inl.h"
+#include "ops/logarithmic/declarations.h"
+#include "simd/logistic-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+namespace {
+
+struct LogFormula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Log(d, x); }
+};
+
+struct Log2Formula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Log<LogBase::kTwo>(d, x); }
+};
+
+struct Log10Formula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Log<LogBase::kTen>(d, x); }
+};
+
+struct Log1pFormula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Log1p(d, x); }
+};
+
+struct LogitFormula {
+  template <class D, class V, class T = hn::TFromD<D>>
+  static HWY_INLINE V Apply(D d, const Attributes& attributes, V x) {
+    const V low = hn::Set(d, attributes.Get<T>(0));
+    return Logit(d, hn::IfThenElse(hn::Lt(x, low), low, AtMost(x, hn::Set(d, 1) - low)));
+  }
+};
+
+struct XLogYTensorFormula {
+  static HWY_INLINE auto Apply(auto d, auto x, auto y) {
+    // The bare product makes 0 * log(0) a NaN; an entropy sum needs 0.
+    const auto vanishes = hn::And(hn::Eq(y, y), hn::Eq(x, hn::Zero(d)));
+    return hn::IfThenZeroElse(vanishes, x * Log(d, y));
+  }
+};
+
+// The cheapest formulas have kernels for the half types: a pass to convert would cost as much.
+constexpr KernelTable kLogKernels = kUnary<LogFormula, float, double, Float16>;
+constexpr KernelTable kLog2Kernels = kUnary<Log2Formula, float, double, Float16>;
+constexpr KernelTable kLog10Kernels = kUnary<Log10Formula, float, double, Float16>;
+constexpr KernelTable kLog1pKernels = kUnary<Log1pFormula, float, double>;
+constexpr KernelTable kLogitKernels = kUnary<LogitFormula, float, double>;
+constexpr KernelTable kXLogYTensorKernels = kBinary<XLogYTensorFormula, float, double>;
+
+}  // namespace
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::ops {
+
+FOOTHILL_REGISTER_ELEMENTWISE(kLog, kLogKernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kLog2, kLog2Kernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kLog10, kLog10Kernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kLog1p, kLog1pKernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kLogit, kLogitKernels);
+FOOTHILL_REGISTER_ELEMENTWISE(kXLogYTensor, kXLogYTensorKernels);
+
+}  // namespace foothill::ops
+#endif
