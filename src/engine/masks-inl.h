@@ -11,6 +11,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
+/// One mask of the lanes of `d`, from two of lanes twice as wide.
+template <class D, class Wide>
+HWY_INLINE hn::Mask<D> JoinMasks([[maybe_unused]] D d, Wide low, [[maybe_unused]] Wide high) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::Mask<D>::FromBool(low.bits != 0);
+#elif HWY_TARGET == HWY_AVX3
+  if constexpr (sizeof(hn::TFromD<D>) == 4) return {_mm512_kunpackb(high.raw, low.raw)};
+  if constexpr (sizeof(hn::TFromD<D>) == 2) return {_mm512_kunpackw(high.raw, low.raw)};
+  if constexpr (sizeof(hn::TFromD<D>) == 1) return {_mm512_kunpackd(high.raw, low.raw)};
+#else
+  const hn::RepartitionToWide<D> wide;
+  return hn::MaskFromVec(hn::ConcatEven(d, hn::BitCast(d, hn::VecFromMask(wide, high)),
+                                        hn::BitCast(d, hn::VecFromMask(wide, low))));
+#endif
+}
+
 /// One step of a kernel whose formula returns a mask. It takes as many vectors of its inputs as
 /// fill one vector of bytes.
 template <class Formula, class Out, class... In>
@@ -19,23 +35,19 @@ struct MaskStep {
   using Bytes = hn::ScalableTag<uint8_t>;
   static constexpr int kGroup = hn::MaxLanes(Bytes());
 
-  /// The results from element `first` on, as lanes of `kBytes` that are all ones or all zeros.
+  /// The results from element `first` on, as a mask of lanes of `kBytes`.
   template <size_t kBytes, class... Pointers>
   static HWY_INLINE auto Results(const Attributes& attributes, size_t first, Pointers... in) {
     const hn::ScalableTag<hwy::UnsignedFromSize<kBytes>> to;
     if constexpr (kBytes == sizeof(Lane)) {
       const hn::ScalableTag<Lane> d;
-      const auto mask =
-          ApplyFormula<Formula>(d, attributes, Access<In>::Load(d, in + first * sizeof(In))...);
-      return hn::BitCast(to, hn::VecFromMask(d, mask));
+      return hn::RebindMask(
+          to,
+          ApplyFormula<Formula>(d, attributes, Access<In>::Load(d, in + first * sizeof(In))...));
     } else {
-      const auto low = Results<2 * kBytes>(attributes, first, in...);
-#if HWY_TARGET == HWY_SCALAR
-      return hn::Set(to, static_cast<hwy::UnsignedFromSize<kBytes>>(hn::GetLane(low)));
-#else
-      const auto high = Results<2 * kBytes>(attributes, first + hn::Lanes(to) / 2, in...);
-      return hn::ConcatEven(to, hn::BitCast(to, high), hn::BitCast(to, low));
-#endif
+      const size_t middle = first + hn::Lanes(to) / 2;
+      return JoinMasks(to, Results<2 * kBytes>(attributes, first, in...),
+                       Results<2 * kBytes>(attributes, middle, in...));
     }
   }
 
@@ -43,7 +55,8 @@ struct MaskStep {
   static HWY_INLINE void Run(const Attributes& attributes, std::byte* const* out, bool stream,
                              Pointers... in) {
     const Bytes d;
-    StoreVector(d, hn::And(Results<1>(attributes, 0, in...), hn::Set(d, 1)), out[0], stream);
+    StoreVector(d, hn::IfThenElseZero(Results<1>(attributes, 0, in...), hn::Set(d, 1)), out[0],
+                stream);
   }
 };
 
