@@ -89,6 +89,18 @@ struct Order<Complex<T>> {
   }
 };
 
+/// `b` if it is larger than `a`, or smaller; otherwise, NaN on either side included, `a`.
+template <class T, bool kTakesLarger, class D, class V>
+HWY_INLINE V Beyond([[maybe_unused]] D d, V a, V b) {
+  // x86 has just this instruction. Elsewhere, Max and Min treat NaN and zeros differently.
+  constexpr bool kNative = HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3;
+  if constexpr (std::is_floating_point_v<T> ? kNative : !kIsHalf<T>) {
+    return kTakesLarger ? hn::Max(b, a) : hn::Min(b, a);
+  } else {
+    return hn::IfThenElse(kTakesLarger ? Order<T>::Less(d, a, b) : Order<T>::Less(d, b, a), b, a);
+  }
+}
+
 template <class T>
 using Stored = typename Order<T>::Stored;
 
