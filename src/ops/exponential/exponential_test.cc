@@ -14,13 +14,15 @@ Value HardExponent(Random& random, aclDataType own, aclDataType dtype) {
                              -end - random.Uniform(-15, type.digits + 2)});
 }
 
-bool AddExponential(const char* op, const UnaryFunction& real, Value (*complex)(const Value&)) {
+bool AddExponential(const char* op, const UnaryFunction& real, Value (*complex)(const Value&),
+                    const DTypes& kernel_dtypes = {}) {
   return AddCase({.op = op,
                   .dtypes = AllDTypes(),
                   .promotes = Promotes::kToFloat,
                   .function = real,
                   .complex_function = complex,
-                  .value = HardExponent});
+                  .value = HardExponent,
+                  .kernel_dtypes = kernel_dtypes});
 }
 
 Value ExactExp2(const Value& z) { return Mpc(mpc_exp, z * log(Exact(2))); }
@@ -28,7 +30,7 @@ Value ExactExpm1(const Value& z) { return Mpc(mpc_exp, z) - 1; }
 Value ExactSigmoid(const Value& z) { return Mpc(mpc_div, Value(1), 1 + Mpc(mpc_exp, 0 - z)); }
 
 const bool kExp = AddExponential(
-    "Exp", [](auto x) { return exp(x); }, kMpc<mpc_exp>);
+    "Exp", [](auto x) { return exp(x); }, kMpc<mpc_exp>, KernelFloats());
 const bool kExp2 = AddExponential(
     "Exp2", [](auto x) { return exp2(x); }, ExactExp2);
 const bool kExpm1 = AddExponential(

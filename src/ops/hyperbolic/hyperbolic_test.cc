@@ -22,17 +22,20 @@ Value HardResult(Random& random, aclDataType own, aclDataType /*dtype*/) {
 }
 
 template <auto kComplex, auto kValue>
-bool AddHyperbolic(const char* op, const UnaryFunction& real) {
+bool AddHyperbolic(const char* op, const UnaryFunction& real, const DTypes& kernel_dtypes = {}) {
   return AddCase({.op = op,
                   .dtypes = AllDTypes(),
                   .promotes = Promotes::kToFloat,
                   .function = real,
                   .complex_function = kMpc<kComplex>,
-                  .value = kValue});
+                  .value = kValue,
+                  .kernel_dtypes = kernel_dtypes});
 }
 
-const bool kSinh = AddHyperbolic<mpc_sinh, HardArgument>("Sinh", [](auto x) { return sinh(x); });
-const bool kCosh = AddHyperbolic<mpc_cosh, HardArgument>("Cosh", [](auto x) { return cosh(x); });
+const bool kSinh = AddHyperbolic<mpc_sinh, HardArgument>(
+    "Sinh", [](auto x) { return sinh(x); }, KernelFloats());
+const bool kCosh = AddHyperbolic<mpc_cosh, HardArgument>(
+    "Cosh", [](auto x) { return cosh(x); }, KernelFloats());
 const bool kTanh = AddHyperbolic<mpc_tanh, HardArgument>("Tanh", [](auto x) { return tanh(x); });
 const bool kAsinh = AddHyperbolic<mpc_asinh, HardResult>("Asinh", [](auto x) { return asinh(x); });
 const bool kAcosh = AddHyperbolic<mpc_acosh, HardResult>("Acosh", [](auto x) { return acosh(x); });
