@@ -193,11 +193,11 @@ HWY_INLINE SinAndCos<V> SinCosNearZero(D d, V r, V low) {
   }
 }
 
+/// `angle` is the reduced |x|.
 template <class D, class V = hn::Vec<D>>
-HWY_INLINE SinAndCos<V> SinCos(D d, V x) {
+HWY_INLINE SinAndCos<V> SinCos(D d, V x, const ReducedAngle<V>& angle) {
   constexpr int kSignBit = 8 * sizeof(hn::TFromD<D>) - 1;
   const hn::RebindToSigned<D> di;
-  const ReducedAngle<V> angle = Reduce(d, hn::Abs(x));
   const SinAndCos<V> near = SinCosNearZero(d, angle.high, angle.low);
 
   const auto n = hn::BitCast(di, angle.quadrant);
@@ -209,6 +209,11 @@ HWY_INLINE SinAndCos<V> SinCos(D d, V x) {
   const V lower_half = hn::BitCast(d, hn::ShiftLeft<kSignBit - 1>(n));
   return {hn::Xor(sin, hn::And(hn::Xor(lower_half, x), hn::SignBit(d))),
           hn::Xor(cos, hn::And(hn::Xor(lower_half, hn::BitCast(d, odd)), hn::SignBit(d)))};
+}
+
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE SinAndCos<V> SinCos(D d, V x) {
+  return SinCos(d, x, Reduce(d, hn::Abs(x)));
 }
 
 }  // namespace foothill::HWY_NAMESPACE

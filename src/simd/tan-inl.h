@@ -50,10 +50,10 @@ HWY_INLINE V TanNearZero(D d, V r, V low, hn::Mask<D> invert) {
   }
 }
 
+/// `angle` is the reduced |x|.
 template <class D, class V = hn::Vec<D>>
-HWY_INLINE V Tan(D d, V x) {
+HWY_INLINE V Tan(D d, V x, const ReducedAngle<V>& angle) {
   const hn::RebindToUnsigned<D> du;
-  const ReducedAngle<V> angle = Reduce(d, hn::Abs(x));
   const auto n = hn::BitCast(du, angle.quadrant);
   const auto odd = hn::RebindMask(d, hn::TestBit(n, hn::Set(du, 1)));
   const V sign = hn::Xor(hn::BitCast(d, hn::ShiftLeft<8 * sizeof(hn::TFromD<D>) - 1>(n)),

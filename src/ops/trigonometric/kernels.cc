@@ -14,16 +14,60 @@ HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 namespace {
 
+/// One step of a kernel whose formula takes an angle and its ReducedAngle. Several vectors share
+/// the test for huge angles, and are all reduced first, so that their long chains overlap.
+template <class Formula, class T, class /*In*/>
+struct AngleStep {
+  using D = hn::ScalableTag<T>;
+  using V = hn::Vec<D>;
+  static constexpr int kVectors = HWY_TARGET == HWY_AVX3 ? 4 : 2;
+  static constexpr int kGroup = kVectors * hn::MaxLanes(D());
+  static constexpr size_t kBytes = sizeof(T) * hn::MaxLanes(D());
+
+  static HWY_INLINE void Run(const Attributes& /*attributes*/, std::byte* const* out, bool stream,
+                             const std::byte* in) {
+    if (HWY_LIKELY(TryModerate(in, out[0], stream, std::make_index_sequence<kVectors>()))) return;
+    const D d;
+#pragma GCC unroll 1
+    for (size_t at = 0; at < kVectors * kBytes; at += kBytes) {
+      const V x = Access<T>::Load(d, in + at);
+      Access<T>::Store(d, Formula::Apply(d, x, Reduce(d, hn::Abs(x))), out[0] + at, stream);
+    }
+  }
+
+  template <size_t... kIndex>
+  static HWY_INLINE bool TryModerate(const std::byte* in, std::byte* out, bool stream,
+                                     std::index_sequence<kIndex...> /*vectors*/) {
+    const D d;
+    const V x[] = {Access<T>::Load(d, in + kIndex * kBytes)...};
+    const V sum = (hn::Abs(x[kIndex]) + ...);  // Not Max, in which a NaN could hide a huge angle.
+    if (!hn::AllTrue(d, hn::Lt(sum, hn::Set(d, SinCosConstants<T>::kHuge)))) return false;
+    const ReducedAngle<V> angles[] = {ReduceModerate(d, hn::Abs(x[kIndex]))...};
+    const V results[] = {Formula::Apply(d, x[kIndex], angles[kIndex])...};
+    (Access<T>::Store(d, results[kIndex], out + kIndex * kBytes, stream), ...);
+    return true;
+  }
+};
+
+template <class Formula>
+constexpr KernelTable kOfAngle = {
+    {DType::kFloat, KernelOf<AngleStep, Formula, float, float>::Describe()},
+    {DType::kDouble, KernelOf<AngleStep, Formula, double, double>::Describe()}};
+
 struct Sine {
-  static HWY_INLINE auto Apply(auto d, auto x) { return SinCos(d, x).sin; }
+  static HWY_INLINE auto Apply(auto d, auto x, const auto& angle) {
+    return SinCos(d, x, angle).sin;
+  }
 };
 
 struct Cosine {
-  static HWY_INLINE auto Apply(auto d, auto x) { return SinCos(d, x).cos; }
+  static HWY_INLINE auto Apply(auto d, auto x, const auto& angle) {
+    return SinCos(d, x, angle).cos;
+  }
 };
 
 struct Tangent {
-  static HWY_INLINE auto Apply(auto d, auto x) { return Tan(d, x); }
+  static HWY_INLINE auto Apply(auto d, auto x, const auto& angle) { return Tan(d, x, angle); }
 };
 
 struct ArcSine {
@@ -42,9 +86,9 @@ struct Direction {
   static HWY_INLINE auto Apply(auto d, auto y, auto x) { return Atan2(d, y, x); }
 };
 
-constexpr KernelTable kSine = kUnary<Sine, float, double>;
-constexpr KernelTable kCosine = kUnary<Cosine, float, double>;
-constexpr KernelTable kTangent = kUnary<Tangent, float, double>;
+constexpr KernelTable kSine = kOfAngle<Sine>;
+constexpr KernelTable kCosine = kOfAngle<Cosine>;
+constexpr KernelTable kTangent = kOfAngle<Tangent>;
 constexpr KernelTable kArcSine = kUnary<ArcSine, float, double>;
 constexpr KernelTable kArcTangent = kUnary<ArcTangent, float, double>;
 constexpr KernelTable kCardinalSine = kUnary<CardinalSine, float, double>;
