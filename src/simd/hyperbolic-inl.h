@@ -24,6 +24,7 @@
 
 #include "simd/exp-inl.h"
 #include "simd/hyperbolic_constants.h"
+#include "simd/piecewise-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
@@ -58,11 +59,11 @@ HWY_INLINE Hyperbolic<V> SinhCoshOfDouble(D d, V x) {
   const V r = NegFma(k, hn::Set(d, Constants::kLn2[1]), high);
 
   // exp(c) / 2 and exp(-c) / 2, both over 2^floor(k). The second soon ceases to count.
-  const V up = Lookup(d, kScaledPowers<double, -1>, index);
-  const V down = ScaleNormal(d, Lookup(d, kMirroredPowers, index),
+  const V up = LookupWords(d, kScaledPowers<double, -1>, index);
+  const V down = ScaleNormal(d, LookupWords(d, kMirroredPowers, index),
                              AtLeast(k * hn::Set(d, -2), hn::Set(d, -200)));
-  const V up_shortfall = Lookup(d, Constants::kShortfalls, index);
-  const V down_low = down * Lookup(d, kMirroredShortfalls, index);
+  const V up_shortfall = LookupWords(d, Constants::kShortfalls, index);
+  const V down_low = down * LookupWords(d, kMirroredShortfalls, index);
   const V sinh = up - down;
   const Pair<V> cosh = OrderedSum(up, down);
   const V sinh_low = Fms(up, up_shortfall, down_low) + ((up - sinh) - down);
@@ -105,15 +106,6 @@ HWY_INLINE V Cosh(D d, V x) {
   return SinhCoshOfSize(d, x).cosh;
 }
 
-/// One column of kTanhPieces, in the order of the five bits that choose a piece.
-template <int kColumn>
-inline constexpr auto kTanhColumn = [] {
-  constexpr uint32_t kFirst = std::bit_cast<uint32_t>(0.625F) >> 20;
-  std::array<float, 32> column{};
-  for (uint32_t i = 0; i < 32; ++i) column[(kFirst + i) % 32] = kTanhPieces[i][kColumn];
-  return column;
-}();
-
 template <class D, class V>
 HWY_INLINE V Tanh(D d, V x) {
   // From each limit on, the result is 1.
@@ -124,14 +116,7 @@ HWY_INLINE V Tanh(D d, V x) {
     const V y = h / (hn::Set(d, 1) + h);
     return hn::CopySignToAbs(hn::IfThenElse(hn::Lt(h, half), NegFma(h, y, h), y), x);
   } else {
-    const V a = AtMost(hn::Abs(x), hn::Set(d, 9.25));
-    const auto piece =
-        hn::ShiftRight<20>(hn::BitCast(hn::RebindToUnsigned<D>(), a + hn::Set(d, 0.625)));
-    const V r = a - Lookup(d, kTanhColumn<0>, piece);
-    V y = Fma(Lookup(d, kTanhColumn<5>, piece), r, Lookup(d, kTanhColumn<4>, piece));
-    y = Fma(y, r, Lookup(d, kTanhColumn<3>, piece));
-    y = Fma(y, r, Lookup(d, kTanhColumn<2>, piece));
-    return hn::CopySignToAbs(Fma(y, r, Lookup(d, kTanhColumn<1>, piece)), x);
+    return hn::CopySignToAbs(Piecewise<TanhPieces>(d, AtMost(hn::Abs(x), hn::Set(d, 9.125))), x);
   }
 }
 

@@ -2,7 +2,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/elementwise.h"
-#include "engine/map-inl.h"
+#include "engine/halves-inl.h"
 #include "ops/exponential/declarations.h"
 #include "simd/logistic-inl.h"
 
@@ -34,11 +34,11 @@ struct LogAddExp2Formula {
   static HWY_INLINE auto Apply(auto d, auto a, auto b) { return LogAddExp<LogBase::kTwo>(d, a, b); }
 };
 
-// The cheapest formulas have kernels for the half types: a pass to convert would cost as much.
-constexpr KernelTable kExpKernels = kUnary<ExpFormula, float, double, Float16>;
-constexpr KernelTable kExp2Kernels = kUnary<Exp2Formula, float, double, Float16>;
+constexpr KernelTable kExpKernels = kUnary<ExpFormula, float, double> + kUnaryHalves<ExpFormula>;
+constexpr KernelTable kExp2Kernels = kUnary<Exp2Formula, float, double> + kUnaryHalves<Exp2Formula>;
 constexpr KernelTable kExpm1Kernels = kUnary<Expm1Formula, float, double>;
-constexpr KernelTable kSigmoidKernels = kUnary<SigmoidFormula, float, double, Float16>;
+constexpr KernelTable kSigmoidKernels =
+    kUnary<SigmoidFormula, float, double> + kUnaryHalves<SigmoidFormula>;
 constexpr KernelTable kLogAddExpKernels = kBinary<LogAddExpFormula, float, double>;
 constexpr KernelTable kLogAddExp2Kernels = kBinary<LogAddExp2Formula, float, double>;
 

@@ -72,6 +72,16 @@ TEST(Hyperbolic, OddFunctionsKeepZerosAndTinyValues) {
   }
 }
 
+TEST(Hyperbolic, TanhNeverExceedsOne) {
+  std::vector<Value> xs(1024);
+  for (size_t i = 0; i < xs.size(); ++i) xs[i] = 7 + static_cast<double>(i) / 64;
+  for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE}) {
+    const Tensor x = Tensor::Of(dtype, {1024}, xs);
+    Invoke("InplaceTanh", {x});
+    for (const Value& y : x.Values()) ASSERT_LE(y.re.ToDouble(), 1);
+  }
+}
+
 TEST(Hyperbolic, DoesNotOverflowEarly) {
   for (const char* op : {"Sinh", "Cosh"}) {
     ExpectClose(op, {Float(89)}, Float(2.2448064e38));

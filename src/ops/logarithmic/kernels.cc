@@ -2,7 +2,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/elementwise.h"
-#include "engine/map-inl.h"
+#include "engine/halves-inl.h"
 #include "ops/logarithmic/declarations.h"
 #include "simd/logistic-inl.h"
 
@@ -42,10 +42,10 @@ struct XLogYTensorFormula {
   }
 };
 
-// The cheapest formulas have kernels for the half types: a pass to convert would cost as much.
-constexpr KernelTable kLogKernels = kUnary<LogFormula, float, double, Float16>;
-constexpr KernelTable kLog2Kernels = kUnary<Log2Formula, float, double, Float16>;
-constexpr KernelTable kLog10Kernels = kUnary<Log10Formula, float, double, Float16>;
+constexpr KernelTable kLogKernels = kUnary<LogFormula, float, double> + kUnaryHalves<LogFormula>;
+constexpr KernelTable kLog2Kernels = kUnary<Log2Formula, float, double> + kUnaryHalves<Log2Formula>;
+constexpr KernelTable kLog10Kernels =
+    kUnary<Log10Formula, float, double> + kUnaryHalves<Log10Formula>;
 constexpr KernelTable kLog1pKernels = kUnary<Log1pFormula, float, double>;
 constexpr KernelTable kLogitKernels = kUnary<LogitFormula, float, double>;
 constexpr KernelTable kXLogYTensorKernels = kBinary<XLogYTensorFormula, float, double>;
