@@ -4,6 +4,7 @@
 #include "engine/elementwise.h"
 #include "engine/halves-inl.h"
 #include "ops/exponential/declarations.h"
+#include "simd/half_exp-inl.h"
 #include "simd/logistic-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -26,6 +27,14 @@ struct SigmoidFormula {
   static HWY_INLINE auto Apply(auto d, auto x) { return Sigmoid(d, x); }
 };
 
+struct HalfExp2Formula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Exp2ForHalves(d, x); }
+};
+
+struct HalfSigmoidFormula {
+  static HWY_INLINE auto Apply(auto d, auto x) { return SigmoidForHalves(d, x); }
+};
+
 struct LogAddExpFormula {
   static HWY_INLINE auto Apply(auto d, auto a, auto b) { return LogAddExp<LogBase::kE>(d, a, b); }
 };
@@ -35,10 +44,11 @@ struct LogAddExp2Formula {
 };
 
 constexpr KernelTable kExpKernels = kUnary<ExpFormula, float, double> + kUnaryHalves<ExpFormula>;
-constexpr KernelTable kExp2Kernels = kUnary<Exp2Formula, float, double> + kUnaryHalves<Exp2Formula>;
+constexpr KernelTable kExp2Kernels =
+    kUnary<Exp2Formula, float, double> + kUnaryHalves<HalfExp2Formula>;
 constexpr KernelTable kExpm1Kernels = kUnary<Expm1Formula, float, double>;
 constexpr KernelTable kSigmoidKernels =
-    kUnary<SigmoidFormula, float, double> + kUnaryHalves<SigmoidFormula>;
+    kUnary<SigmoidFormula, float, double> + kUnaryHalves<HalfSigmoidFormula>;
 constexpr KernelTable kLogAddExpKernels = kBinary<LogAddExpFormula, float, double>;
 constexpr KernelTable kLogAddExp2Kernels = kBinary<LogAddExp2Formula, float, double>;
 
