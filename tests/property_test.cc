@@ -41,17 +41,20 @@ TEST_P(Form, MatchesTheReferenceAcrossTilesAndThreads) {
 }
 
 TEST_P(Operator, LeavesTheGuardsOfEveryShortLength) {
-  OnEveryTarget([&] {
-    for (int64_t length = 1; length <= 130 && !HasFailure(); ++length) {
-      RunTrial(entry_, FirstSeed() + length, {.count = length, .plain = true});
-    }
-  });
+  for (int64_t length = 1; length <= 130 && !HasFailure(); ++length) {
+    RunTrial(entry_, FirstSeed() + length, {.count = length, .plain = true, .every_target = true});
+  }
 }
 
 TEST_P(Operator, MatchesTheReferenceOnTensorsLargerThanTheCache) {
+  constexpr int64_t kLength = 2'500'003;
+  constexpr int64_t kPeriod = 10'007;  // A prime, so that no tile's length is a multiple of it.
+  const TrialOptions options =
+      record_.width > 1 ? TrialOptions{.count = kLength / record_.width, .plain = true}
+                        : TrialOptions{.count = kPeriod, .plain = true, .repeated_to = kLength};
   for (int trial = 0; trial < 3; ++trial) {
     const ScopedSettings settings(trial + 1, SimdTargets().back());
-    RunTrial(entry_, FirstSeed() + trial, {.count = 2'500'003 / record_.width, .plain = true});
+    RunTrial(entry_, FirstSeed() + trial, options);
   }
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/expect.h"
+
 namespace foothill::testing {
 namespace {
 
@@ -69,7 +71,9 @@ class Trial {
       }
     }
     const Tensor table = MakeTable();
-    if (!::testing::Test::HasFailure()) CheckLayout(table);
+    if (::testing::Test::HasFailure()) return;
+    if (options_.every_target) return OnEveryTarget([&] { CheckLayout(table); });
+    CheckLayout(table);
   }
 
  private:
@@ -119,7 +123,7 @@ class Trial {
     }
     std::optional<aclDataType> out;
     if (record_.converts_result && random_.OneIn(3)) out = random_.Pick(AllDTypes());
-    if (inputs_[0].role == Role::kInOut) out = inputs_[0].dtype;
+    if (InPlace()) out = inputs_[0].dtype;
 
     aclDataType dtype = CommonDType(inputs_);
     if (dtype == ACL_DOUBLE && std::ranges::count(record_.dtypes, dtype) == 0) return false;
@@ -163,9 +167,11 @@ class Trial {
     return args;
   }
 
+  bool InPlace() const { return inputs_[0].role == Role::kInOut; }
+
   /// The form of the entry point that writes to a separate output.
   const catalog::EntryPoint& OutOfPlace() const {
-    return inputs_[0].role == Role::kInOut ? Entry(entry_.name + strlen("Inplace")) : entry_;
+    return InPlace() ? Entry(entry_.name + strlen("Inplace")) : entry_;
   }
 
   bool AllIntegral() const {
@@ -279,10 +285,42 @@ class Trial {
     const int64_t dim = random_.OneIn(2) ? dim_ : dim_ + std::ssize(inputs_[0].shape);
     const Args args = Arrange(entry_, operands, out, dim);
     SCOPED_TRACE(Describe(entry_.name, args));
+    const Args longer = options_.repeated_to > 0 ? Repeated(operands) : Args();
     const bool on_cpu = rows.empty() || (AllIntegral() && !Info(point_.dtype).is_integral());
     ASSERT_EQ(Invoke(entry_.name, args).launches, on_cpu ? 0 : record_.Launches(point_.dtype));
     for (const Arg& arg : args) ASSERT_TRUE(!arg.tensor() || arg.tensor()->GuardsIntact());
     Compare(out, table, rows);
+    if (options_.repeated_to > 0) CheckRepeated(longer, out);
+  }
+
+  Args Repeated(Args operands) {
+    for (Arg& arg : operands) {
+      if (!arg.tensor()) continue;
+      const Tensor& period = *arg.tensor();
+      const Tensor longer = DrawTensor(period.dtype(), {options_.repeated_to}, false);
+      for (int64_t start = 0; start < options_.repeated_to; start += options_.count) {
+        std::memcpy(longer.at(start), period.at(), PeriodBytes(longer, start));
+      }
+      arg = longer;
+    }
+    return operands;
+  }
+
+  int64_t PeriodBytes(const Tensor& tensor, int64_t start) const {
+    return std::min(options_.count, options_.repeated_to - start) * tensor.element_size();
+  }
+
+  void CheckRepeated(const Args& operands, const Tensor& period) {
+    const Tensor out = InPlace() ? operands[0].tensor().value()
+                                 : DrawTensor(out_dtype_, {options_.repeated_to}, false);
+    const Args args = Arrange(entry_, operands, out, 0);
+    SCOPED_TRACE(Describe(entry_.name, args));
+    Invoke(entry_.name, args);
+    ASSERT_TRUE(out.GuardsIntact());
+    for (int64_t start = 0; start < options_.repeated_to; start += options_.count) {
+      ASSERT_EQ(std::memcmp(out.at(start), period.at(), PeriodBytes(out, start)), 0)
+          << "the period from element " << start << " on differs";
+    }
   }
 
   void Compare(const Tensor& out, const Tensor& table, const Shape& rows) const {

@@ -14,6 +14,11 @@ struct TrialOptions {
   int64_t count;       // About how many elements.
   bool plain = false;  // One axis, no broadcasting, and contiguous tensors at any offset.
   std::optional<aclDataType> dtype = {};  // Of every input.
+  bool every_target = false;              // The layout is tried on each instruction set.
+
+  /// If set, a plain call is made again on its operands repeated to this length. That is far
+  /// cheaper to check than a call that is so long to begin with.
+  int64_t repeated_to = 0;
 };
 
 /// Reports through GoogleTest.
