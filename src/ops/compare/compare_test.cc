@@ -57,7 +57,8 @@ std::vector<Expected> Close(const Point& point) {
   const Value& b = point.inputs[1];
   if (HasNan(a) || HasNan(b)) return {{point.attributes[2].re == 1 && HasNan(a) && HasNan(b)}};
   const Exact error = rounded(abs(a - b));
-  const Exact relative = rounded(rounded(point.attributes[0].re) * rounded(abs(b)));
+  const Exact size = Info(point.dtype).is_complex() ? abs(b) : rounded(abs(b));
+  const Exact relative = rounded(rounded(point.attributes[0].re) * size);
   const Exact allowed = rounded(relative + rounded(point.attributes[1].re));
   return {{Equal(a, b) || (error.is_finite() && (error < allowed || error == allowed))}};
 }
@@ -191,6 +192,13 @@ TEST(IsClose, ScalesTheToleranceByOtherAlone) {
   ExpectExactly("IsClose", {Float(4), Float(3), 0.25, 0.0, false}, kFalse);
   ExpectExactly("IsClose", {Complex64(3e30, 4e30), Complex64(0, 0), 0.0, 5.1e30, false}, kTrue);
   ExpectExactly("IsClose", {Complex64(3e30, 4e30), Complex64(0, 0), 0.0, 4.9e30, false}, kFalse);
+}
+
+TEST(IsClose, TakesAComplexValueWhoseMagnitudeOverflows) {
+  const Item huge = Complex64(3e38, 3e38);
+  ExpectExactly("IsClose", {Complex64(2e38, 3e38), huge, 0.0, 2e38, false}, kTrue);
+  ExpectExactly("IsClose", {Complex64(2e38, 3e38), huge, 1e-5, 0.0, false}, kFalse);
+  ExpectExactly("IsClose", {Complex64(2e38, 3e38), huge, 2.0, 0.0, false}, kTrue);
 }
 
 TEST(IsClose, TakesAnInfinityAsCloseOnlyToItself) {

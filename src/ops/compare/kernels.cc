@@ -52,21 +52,26 @@ struct Close {
     const auto steep = hn::Lt(hn::Abs(z.re), hn::Abs(z.im));
     const V larger = hn::Abs(hn::IfThenElse(steep, z.im, z.re));
     const V smaller = hn::IfThenElse(steep, z.re, z.im);
-    const V ratio = hn::IfThenZeroElse(hn::Eq(smaller, hn::Zero(d)), smaller / larger);
+    const V ratio = hn::IfThenZeroElse(hn::Or(hn::Eq(smaller, hn::Zero(d)), hn::IsInf(larger)),
+                                       smaller / larger);
     return larger * hn::Sqrt(Fma(ratio, ratio, hn::Set(d, 1)));
   }
 
   template <class D, class X>
   static HWY_INLINE auto Apply(D d, const Attributes& attributes, X a, X b) {
     const auto attribute = [&](int index) { return attributes.Get<hn::TFromD<D>>(index); };
+    const auto rtol = hn::Set(d, attribute(0));
     X difference = a;
+    X relative = b;
     if constexpr (kIsComplex<T>) {
       difference = {a.re - b.re, a.im - b.im};
+      relative = {rtol * b.re, rtol * b.im};
     } else {
       difference = a - b;
+      relative = rtol * b;
     }
     const auto error = Size(d, difference);
-    const auto allowed = hn::Set(d, attribute(0)) * Size(d, b) + hn::Set(d, attribute(1));
+    const auto allowed = Size(d, relative) + hn::Set(d, attribute(1));
     const auto near = hn::And(hn::IsFinite(error), hn::Le(error, allowed));
     const auto close = hn::Or(near, Order<T>::Equal(d, a, b));
     if (attribute(2) == 0) return close;
