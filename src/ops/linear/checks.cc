@@ -3,6 +3,12 @@
 namespace foothill::ops {
 
 Status CheckRsub(Call& call) { return CheckScaledDifference(call); }
-Status CheckAddTerm(Call& call) { return CheckScaledSum(call); }
+
+Status CheckAddTerm(Call& call) {
+  FOOTHILL_TRY(CheckScaledSum(call));
+  if (call.dtype != DType::kBool) return {};
+  return InvalidParam("`{}`, `tensor1` and `tensor2` must not all have dtype BOOL",
+                      call.inputs[0].name);
+}
 
 }  // namespace foothill::ops

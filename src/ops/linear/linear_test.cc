@@ -56,7 +56,7 @@ std::vector<Expected> Interpolated(const Point& point) {
   return Sum(point.inputs[1], Times(weight - 1, span));  // Which end is infinite then matters.
 }
 
-const DTypes kNumbers = DTypesOf(Family::kInteger, Family::kComplex);
+bool AllBool(Family highest, aclDataType /*out*/) { return highest == Family::kBool; }
 
 const bool kRsub = AddCase({
     .op = "Rsub",
@@ -64,17 +64,18 @@ const bool kRsub = AddCase({
     .reference = Reversed,
     .value = Operand,
     .scalar = Factor,
-    .skips = [](Family highest, aclDataType /*out*/) { return highest == Family::kBool; },
+    .skips = AllBool,
 });
 
 const bool kAddcmul = AddCase({.op = "Addcmul",
-                               .dtypes = kNumbers,
+                               .dtypes = AllDTypes(),
                                .reference = WithProduct,
                                .value = Operand,
-                               .scalar = Factor});
+                               .scalar = Factor,
+                               .skips = AllBool});
 
 const bool kAddcdiv = AddCase({.op = "Addcdiv",
-                               .dtypes = kNumbers,
+                               .dtypes = AllDTypes(),
                                .promotes = Promotes::kToFloat,
                                .reference = WithQuotient,
                                .value = NonzeroIfComplex,
@@ -94,6 +95,12 @@ TEST(Rsub, ScalesSelfAndRefusesBools) {
 
 TEST(Addcmul, RoundsOnceIfValueIsOne) {
   ExpectExactly("Addcmul", {Float(-0x1p24), Float(4097), Float(4097), Scalar{1}}, Float(8193));
+}
+
+TEST(Addcmul, RefusesThreeBools) {
+  const Tensor x(ACL_BOOL, {2});
+  ExpectRefusal("Addcmul", {x, x, x, Scalar{1}, x},
+                "`self`, `tensor1` and `tensor2` must not all have dtype BOOL");
 }
 
 TEST(Addcmul, PromotesByTheValueOfValue) {

@@ -6,6 +6,10 @@ namespace foothill::ops {
 Status CheckShift(Call& call) {
   FOOTHILL_TRY(CheckElementwise(call));
   Operand& count = call.inputs[1];
+  if (call.dtype == DType::kBool) {
+    return InvalidParam("`{}` and `{}` must not promote to BOOL, which has no shift",
+                        call.inputs[0].name, count.name);
+  }
   if (count.scalar) {
     if (!Holds(call.dtype, count)) count.scalar = Scalar::Of(64);
     count.view.dtype = count.scalar->dtype();

@@ -48,11 +48,13 @@ bool AddShift(const char* op, int direction) {
     const int64_t count = random.Between(-1, 8 * Info(dtype).size + 1);
     return Value(count + random.Pick<int64_t>({0, 0, 0, 256, 1LL << 32}));
   };
-  return AddCase({.op = op,
-                  .dtypes = DTypesOf(Family::kInteger, Family::kInteger),
-                  .reference = reference,
-                  .keeps_integers = true,
-                  .value = often_small});
+  return AddCase(
+      {.op = op,
+       .dtypes = DTypesOf(Family::kBool, Family::kInteger),
+       .reference = reference,
+       .keeps_integers = true,
+       .value = often_small,
+       .skips = [](Family highest, aclDataType /*out*/) { return highest == Family::kBool; }});
 }
 
 const bool kShifts = AddShift("LeftShift", 1) && AddShift("RightShift", -1);
@@ -84,6 +86,11 @@ TEST(Bitwise, RefusesWhatPromotesToAFloat) {
         op, {x, Tensor(ACL_UINT64, {2}), x},
         "`self` and `other` must promote to an integer dtype, but none holds INT64 and UINT64");
   }
+}
+
+TEST(Shift, RefusesTwoBools) {
+  const Tensor x(ACL_BOOL, {2});
+  ExpectRefusal("RightShift", {x, x, x}, "`self` and `other` must not promote to BOOL");
 }
 
 TEST(Shift, DoesNotMaskItsCount) {
