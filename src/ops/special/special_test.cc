@@ -19,9 +19,10 @@ Value Probability(Random& random, aclDataType own, aclDataType dtype) {
   return random.Pick<Value>({random.AnyValue(own), random.Uniform(-1, 1), near_end, near_end});
 }
 
+constexpr double kSlope = 2 * std::numbers::inv_sqrtpi;  // Of erf at 0.
+
 /// Newton's method with the C library. The logarithm of erfc is concave, and nearly a parabola.
 double FastErfinv(double x) {
-  constexpr double kSlope = 2 * std::numbers::inv_sqrtpi;
   const double a = std::abs(x);
   if (a < 0x1p-10) {
     const double y = x / kSlope;
@@ -36,25 +37,32 @@ double FastErfinv(double x) {
   return std::copysign(y, x);
 }
 
-/// Two Newton steps on MPFR's erf take the 40 bits or more of FastErfinv past 130.
-Exact ExactErfinv(const Exact& x) {
-  Exact y = FastErfinv(x.ToDouble());
-  if (y == 0 || !y.is_finite()) return y;
-  const Exact half_root_pi = sqrt(Exact::Of(mpfr_const_pi)) / 2;
-  for (int i = 0; i < 2; ++i) y = y - (erf(y) - x) * exp(y * y) * half_root_pi;
+/// MPFR takes several times as long for all the bits of an Exact.
+template <auto kFunction, int kBits = 72>
+Exact Shorter(const Exact& x) {
+  Exact y;
+  mpfr_set_prec(y.raw(), kBits);
+  kFunction(y.raw(), x.raw(), MPFR_RNDN);
   return y;
+}
+
+/// A Newton step on MPFR's erf takes the 40 bits or more of FastErfinv past 70.
+Exact ExactErfinv(const Exact& x) {
+  const double y = FastErfinv(x.ToDouble());
+  if (y == 0 || !std::isfinite(y)) return y;
+  return y - (Shorter<mpfr_erf, 126>(y) - x) * (std::exp(y * y) / kSlope);
 }
 
 const bool kErf = AddCase({.op = "Erf",
                            .dtypes = RealDTypes(),
                            .promotes = Promotes::kToFloat,
-                           .function = [](auto x) { return erf(x); },
+                           .function = {Shorter<mpfr_erf>, ::erf},
                            .value = Abscissa});
 
 const bool kErfc = AddCase({.op = "Erfc",
                             .dtypes = RealDTypes(),
                             .promotes = Promotes::kToFloat,
-                            .function = [](auto x) { return erfc(x); },
+                            .function = {Shorter<mpfr_erfc>, ::erfc},
                             .value = Abscissa});
 
 const bool kErfinv = AddCase({.op = "Erfinv",
