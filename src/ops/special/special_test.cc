@@ -90,7 +90,7 @@ TEST(Erf, SpecialValues) {
 
 TEST(Erf, NeverPassesOne) {
   std::vector<Value> ramp;
-  for (double x = 3; x < 6.5; x += 0x1p-10) ramp.emplace_back(x);
+  for (int i = 3 << 10; i < 7 << 10; ++i) ramp.emplace_back(std::ldexp(i, -10));
   for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE}) {
     const Tensor x = Tensor::Of(dtype, {std::ssize(ramp)}, ramp);
     Invoke("InplaceErf", {x});
