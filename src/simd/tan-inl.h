@@ -30,7 +30,9 @@ HWY_INLINE V TanNearZero(D d, V r, V low, hn::Mask<D> invert) {
   const V one = hn::Set(d, 1);
   if constexpr (std::is_same_v<hn::TFromD<D>, float>) {
     const V z = r * r;
-    const V tan = r + Fma(z, Fma(r, Polynomial(d, z, kFloatTanTerms), low), low);
+    // `low` counts 1 + tan^2 times, which is about 1 + 1.6 z where that matters most.
+    const V terms = Fma(r, Polynomial(d, z, kFloatTanTerms), low * hn::Set(d, 1.625));
+    const V tan = r + Fma(z, terms, low);
     return hn::IfThenElse(invert, one / tan, tan);
   } else {
     const SinAndCos<Pair<V>> parts = SinCosInTwoParts(d, r, low);

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "support/accuracy.h"
 #include "support/expect.h"
 #include "support/swept_angles.h"
@@ -145,6 +147,11 @@ TEST(SinCos, HaveTheRelativeErrorThatPolarsBoundNeeds) {
   for (const char* op : {"Sin", "Cos"}) {
     EXPECT_LE(Sweep(CaseOf(op), ACL_FLOAT, 0, 4093, 1 << 19).relative, 0x1p-23);
   }
+}
+
+TEST(Tan, KeepsItsBoundWhereTheReducedAnglePassesAQuarterOfPi) {
+  const auto first = std::bit_cast<uint32_t>(0x1.58p16F);
+  EXPECT_LE(Sweep(CaseOf("Tan"), ACL_FLOAT, first, 1, 1 << 16).ulp, 2);
 }
 
 TEST(TanAsinAtan, KeepSignedZerosAndTinyValues) {
