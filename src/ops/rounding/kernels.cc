@@ -2,7 +2,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/elementwise.h"
-#include "engine/map-inl.h"
+#include "engine/halves-inl.h"
 #include "ops/rounding/decimals.h"
 #include "simd/order-inl.h"
 #include "simd/whole-inl.h"
@@ -92,7 +92,7 @@ struct Signum {
 };
 
 template <class Formula>
-constexpr KernelTable kFloats = kUnary<Formula, Float16, BFloat16, float, double>;
+constexpr KernelTable kFloats = kUnaryHalves<Formula> + kUnary<Formula, float, double>;
 
 template <class Formula>
 constexpr KernelTable kIntegers =
