@@ -12,10 +12,10 @@ inline constexpr std::array kSinhTerms = {0x1.555598p-3F, 0x1.10f768p-7F, 0x1.ab
 inline constexpr std::array kAtanhTerms = {0x1.55554p-2F,  0x1.99a674p-3F, 0x1.234ddp-3F,
                                            0x1.e3fbcep-4F, 0x1.a6ddeap-5F, 0x1.692dc6p-3F};
 
-/// log(1 + x) ~ x + x^2 P(x) for 0 <= x <= 1.
-inline constexpr std::array kLog1pTerms = {-0x1.ffffd2p-2F, 0x1.554ddap-2F,  -0x1.ff2556p-3F,
-                                           0x1.935568p-3F,  -0x1.3a6736p-3F, 0x1.b53c48p-4F,
-                                           -0x1.d7efa8p-5F, 0x1.4a9226p-6F,  -0x1.b22adep-9F};
+/// log(1 + x) ~ x + x^2 P(x - 1/2) for 0 <= x <= 1. Centred, the terms do not cancel.
+inline constexpr std::array kLog1pTerms = {-0x1.833704p-2F, 0x1.6f0d76p-3F,  -0x1.7de0bp-4F,
+                                           0x1.a28586p-5F,  -0x1.d9945ap-6F, 0x1.10e876p-6F,
+                                           -0x1.4d80c6p-7F, 0x1.c635cap-8F,  -0x1.b2f58ap-9F};
 
 /// tanh(a), for piecewise-inl.h.
 struct TanhPieces {

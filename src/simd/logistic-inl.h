@@ -68,7 +68,7 @@ HWY_INLINE V LogAddExp(D d, V a, V b) {
     const Pair<V> sum = OrderedSum(one, z);
     return greater + CorrectedLog<kBase>(d, SplitExponent(d, sum.high), sum.low / sum.high);
   } else {
-    const V log = Fma(z * z, Polynomial(d, z, kLog1pTerms), z);
+    const V log = Fma(z * z, Polynomial(d, z - hn::Set(d, 0.5), kLog1pTerms), z);
     return Fma(log, kBase == LogBase::kE ? one : hn::Set(d, ExpConstants<T>::kLog2E), greater);
   }
 }

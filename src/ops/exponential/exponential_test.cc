@@ -166,6 +166,17 @@ TEST(LogAddExp, KeepsATinyTermAccurate) {
   ExpectClose("LogAddExp", {Double(a), Double(-33)}, Double(log(exp(Exact(a)) + exp(Exact(-33)))));
 }
 
+TEST(LogAddExp, KeepsAMarginWhereTheResultIsJustBelowOne) {
+  std::vector<Value> gaps(4096);
+  for (size_t i = 0; i < gaps.size(); ++i) gaps[i] = -static_cast<double>(i) / 8192;
+  const Tensor out = Tensor::Of(ACL_FLOAT, {4096}, gaps);
+  Invoke("LogAddExp2", {out, Tensor::Of(ACL_FLOAT, {1}, {0}), out});
+  const std::vector<Value> results = out.Values();
+  for (size_t i = 0; i < gaps.size(); ++i) {
+    ASSERT_LE(UlpError(results[i], {log2(1 + exp2(gaps[i].re))}, ACL_FLOAT), 3) << i;
+  }
+}
+
 TEST(LogAddExp, ComplexSpecialValuesAndCancellation) {
   ExpectExactly("LogAddExp", {Complex64(-kInf, 1), Complex64(2, 5)}, Complex64(2, 5));
   ExpectExactly("LogAddExp", {Complex64(kInf, 1), Complex64(2, 5)}, Complex64(kInf, 1));
