@@ -34,9 +34,9 @@ inline double UlpError(double got, double exact, const TypeInfo& type) {
   const double of_infinity = short_of_limit < 0 ? 0 : short_of_limit;
   const double difference = std::abs(got) == kInf ? of_infinity : std::abs(got - exact);
   double error = difference * power_of_two(type.digits - 1 - exponent);
-  error = (got == 0) & ((std::bit_cast<int64_t>(got) ^ bits) < 0) ? kInf : error;
-  error = std::isnan(got) | std::isnan(exact) ? kInf : error;
-  return std::isnan(got) & std::isnan(exact) ? 0 : error;
+  error = got == 0 && (std::bit_cast<int64_t>(got) ^ bits) < 0 ? kInf : error;
+  const double of_nan = std::isnan(got) == std::isnan(exact) ? 0 : kInf;
+  return std::isunordered(got, exact) ? of_nan : error;
 }
 
 /// On the current engine.

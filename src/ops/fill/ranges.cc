@@ -38,7 +38,8 @@ Sizes SizesFor(const Call& call, bool with_end) {
   if (start.IsWhole() && end.IsWhole() && step.IsWhole()) {
     const Whole distance = WholeOf(end) - WholeOf(start);
     const bool one_more = with_end || distance % WholeOf(step) != 0;
-    const auto size = static_cast<double>(distance / WholeOf(step) + (one_more ? 1 : 0));
+    const Whole count = distance / WholeOf(step) + (one_more ? 1 : 0);
+    const auto size = static_cast<double>(count);
     const double slack = doubt < 1 ? 0 : 1;  // Small whole numbers are exact in any dtype.
     return {size, size - slack, size + slack};
   }
