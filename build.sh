@@ -66,8 +66,9 @@ case $action in
       names=$(cd "$root/examples" && echo *.cc)
       refuse "--example must be one of: ${names//.cc/}; but is '$operand'"
     fi
-    # The kernel example calls no operator, and Real is the smallest.
-    ops=${ops:+$ops,}${operand/#kernel/real} targets=("example_$operand")
+    # Real is the smallest folder, for an example that calls no operator.
+    needed=$(sed -n 's|^// Operators: ||p' "$root/examples/$operand.cc")
+    ops=${ops:+$ops,}${needed:-real} targets=("example_$operand")
     ;;
   test | accuracy)
     packages+=(pkg-config libgtest-dev libgmock-dev libmpfr-dev libmpc-dev)

@@ -1,5 +1,6 @@
 // Angles from dot products of unit vectors, one of which has been rounded to just above 1.
 //
+// Operators: acos
 // Prints:
 //   acos: 3.1416 1.5708 1.0472 nan
 //   saturated: 3.1416 1.5708 1.0472 0

@@ -1,5 +1,6 @@
 // self + alpha * other, with a column broadcast against a row; then what a mistake looks like.
 //
+// Operators: arithmetic
 // Prints:
 //   sum: 110 120 130 210 220 230
 //   aclnnInplaceAddGetWorkspaceSize: ACLNN_ERR_PARAM_NULLPTR (161001): `alpha` must not be null

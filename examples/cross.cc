@@ -1,6 +1,7 @@
 // Two vectors crossed with one. The second is nearly parallel to it: plain float arithmetic would
 // give 0 or 2 for the last component.
 //
+// Operators: cross
 // Prints:
 //   cross: -4097 4098 0 0 0 1
 #include "aclnnop/aclnn_linalg_cross.h"

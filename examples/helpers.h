@@ -33,6 +33,7 @@ class DeviceTensor {
   DeviceTensor& operator=(const DeviceTensor&) = delete;
 
   aclTensor* get() const { return tensor_; }
+  void* data() const { return data_; }
 
   void Print(const char* label) const {
     std::vector<float> values(bytes_ / sizeof(float));

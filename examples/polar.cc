@@ -1,6 +1,7 @@
 // A whole program as it would be written for an Ascend NPU: complex numbers from lengths and
 // angles.
 //
+// Operators: polar
 // Prints:
 //   polar(1, 0.0000) = +1.0000 +0.0000i
 //   polar(2, 1.5708) = -0.0000 +2.0000i

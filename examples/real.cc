@@ -1,5 +1,6 @@
 // The real parts of 1+2i, 3+4i and 5+6i.
 //
+// Operators: real
 // Prints:
 //   real: 1 3 5
 #include "aclnnop/aclnn_real.h"

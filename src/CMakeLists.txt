@@ -1,6 +1,6 @@
 # Everything below the operators. Unit tests link it directly.
 add_library(foothill_engine OBJECT)
-foreach(folder core simd runtime engine aicore/machine aicore/checkers aicore/instructions
+foreach(folder core simd runtime engine engine/fusion aicore/machine aicore/checkers aicore/instructions
                aicore/launch aicore/host opkit)
   foothill_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" FOOTHILL_UNIT_TESTS)
   target_sources(foothill_engine PRIVATE ${sources})
@@ -13,8 +13,11 @@ target_compile_definitions(
   foothill_engine PUBLIC HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_NEON|HWY_AVX2$<$<BOOL:${FOOTHILL_AVX512}>:|HWY_AVX3>)")
 
-foothill_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/api" FOOTHILL_INTERFACE_TESTS)
-add_library(foothill SHARED ${sources})
+add_library(foothill SHARED)
+foreach(folder api api/acltensor)
+  foothill_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" FOOTHILL_INTERFACE_TESTS)
+  target_sources(foothill PRIVATE ${sources})
+endforeach()
 add_library(Foothill::foothill ALIAS foothill)
 target_include_directories(
   foothill PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"

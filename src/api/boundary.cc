@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "aclnn/acl_meta.h"
+#include "acltensor/acltensor.h"
 
 namespace foothill::api {
 namespace {
@@ -19,13 +20,24 @@ struct Code {
 #define FOOTHILL_CODE(name) \
   Code { name, #name }
 
+Code AclTensorCodeOf(Fault fault) {
+  acltensorStatus_t status = ACLTENSOR_STATUS_INVALID_VALUE;
+  if (fault == Fault::kOutOfMemory) status = ACLTENSOR_STATUS_ALLOC_FAILED;
+  if (fault == Fault::kUnsupported) status = ACLTENSOR_STATUS_NOT_SUPPORTED;
+  if (fault == Fault::kKernel) status = ACLTENSOR_STATUS_EXECUTION_FAILED;
+  if (fault == Fault::kInternal) status = ACLTENSOR_STATUS_INTERNAL_ERROR;
+  return {status, acltensorGetErrorString(status)};
+}
+
 Code CodeOf(Interface interface, Fault fault) {
+  if (interface == Interface::kAclTensor) return AclTensorCodeOf(fault);
   const bool runtime = interface == Interface::kRuntime;
   switch (fault) {
     case Fault::kNullPointer:
       if (!runtime) return FOOTHILL_CODE(ACLNN_ERR_PARAM_NULLPTR);
       [[fallthrough]];
     case Fault::kInvalidParam:
+    case Fault::kUnsupported:
       if (!runtime) return FOOTHILL_CODE(ACLNN_ERR_PARAM_INVALID);
       return FOOTHILL_CODE(ACL_ERROR_RT_PARAM_INVALID);
     case Fault::kInvalidDevice:

@@ -6,8 +6,8 @@
 
 namespace foothill::api {
 
-/// The runtime and aclnn have different codes for the same fault.
-enum class Interface { kRuntime, kAclnn };
+/// Each has its own codes for the same faults.
+enum class Interface { kRuntime, kAclnn, kAclTensor };
 
 [[gnu::cold]] aclError Report(Interface interface, const char* function, const Status& status);
 

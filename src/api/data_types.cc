@@ -43,6 +43,8 @@ OtherType DescribeOther(aclDataType dtype) {
 
 }  // namespace
 
+aclDataType ToDataType(DType dtype) { return kSupported[IndexOf(dtype)]; }
+
 std::optional<DType> ToDType(aclDataType dtype) {
   const auto* found = std::find(std::begin(kSupported), std::end(kSupported), dtype);
   if (found == std::end(kSupported)) return std::nullopt;

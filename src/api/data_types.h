@@ -11,6 +11,8 @@ namespace foothill::api {
 /// Empty for the types that no operator takes.
 std::optional<DType> ToDType(aclDataType dtype);
 
+aclDataType ToDataType(DType dtype);
+
 /// The error for a type that ToDType does not know.
 [[gnu::cold]] Status UnsupportedDataType(const char* name, aclDataType dtype);
 

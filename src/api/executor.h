@@ -1,48 +1,60 @@
 #pragma once
 
+#include <variant>
+
+#include "api/bound_call.h"
 #include "api/handles.h"
-#include "api/two_phase.h"
-#include "engine/plan.h"
 
 namespace foothill::api {
 
-/// What an aclOpExecutor names: a plan, and where each tensor parameter went in it.
+/// Work that is more than one call.
+class Composite {
+ public:
+  virtual ~Composite() = default;
+  virtual Status Run() const = 0;
+  virtual size_t tensor_parameters() const = 0;
+  virtual void AppendBindings(std::vector<Binding>& bindings) = 0;
+};
+
+/// What an aclOpExecutor names.
 class Executor {
  public:
   static constexpr HandleKind kKind = HandleKind::kExecutor;
   static constexpr const char* kNoun = "aclOpExecutor";
 
-  explicit Executor(const Operator& op) : plan_(op) {}
-  Executor(const Executor&) = delete;
-  Executor& operator=(const Executor&) = delete;
+  explicit Executor(const Operator& op) : work_(std::in_place_type<BoundCall>, op) {}
+  explicit Executor(std::unique_ptr<Composite> composite) : work_(std::move(composite)) {}
 
-  /// Copies the call's next argument.
-  Status Add(const Argument& argument);
+  /// If it was made from an operator.
+  BoundCall& call() { return std::get<BoundCall>(work_); }
+
+  Status Run() {
+    return Visit([](auto& work) { return work.Run(); });
+  }
 
   /// Gives new data to every use of the descriptor `tensor`, which may be destroyed by now. If the
-  /// call does not use it, parameter `index` gets the data.
-  Status Rebind(size_t index, const void* tensor, void* data);
+  /// work does not use it, `item` of parameter `index` gets the data.
+  Status Rebind(size_t index, size_t item, const void* tensor, void* data);
 
-  Plan& plan() { return plan_; }
   bool repeatable() const { return repeatable_; }
   void MakeRepeatable() { repeatable_ = true; }
 
  private:
-  struct Binding {
-    const void* tensor;
-    size_t index;  // Among the tensor parameters.
-    int64_t offset_bytes;
-    View* view;  // In `plan_`.
-  };
+  template <class Visitor>
+  Status Visit(Visitor visit) {
+    return work_.index() == 0 ? visit(std::get<0>(work_)) : visit(*std::get<1>(work_));
+  }
 
-  Status AddTensor(const Argument& argument);
-  Status AddScalar(const Argument& argument);
-  Status Bind(const Argument& argument, View& view);
-
-  Plan plan_;
-  InlineVector<Binding, Call::kMaxInputs + 1> bindings_;
-  size_t tensor_parameters_ = 0;
+  std::variant<BoundCall, std::unique_ptr<Composite>> work_;
   bool repeatable_ = false;
 };
+
+/// Ends phase one. The out-parameters are checked already.
+template <class Owned>
+Status Publish(Owned planned, uint64_t* workspace_size, aclOpExecutor** executor) {
+  *workspace_size = 0;
+  *executor = static_cast<aclOpExecutor*>(handles<Executor>.Publish(std::move(planned)));
+  return {};
+}
 
 }  // namespace foothill::api

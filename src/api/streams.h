@@ -11,6 +11,9 @@ struct Stream {
   static constexpr const char* kNoun = "aclrtStream";
 };
 
+/// That of the operator which this thread runs, for a user's solution.
+inline thread_local aclrtStream running_stream = nullptr;
+
 /// Null is the default stream.
 inline Status CheckStream(aclrtStream stream) {
   return stream == nullptr ? Status() : CheckAlive<Stream>(stream, "stream");

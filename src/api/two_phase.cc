@@ -2,7 +2,7 @@
 
 #include "api/boundary.h"
 #include "api/descriptors.h"
-#include "api/executor.h"
+#include "api/each_item.h"
 #include "api/streams.h"
 #include "runtime/float_mode.h"
 
@@ -19,12 +19,14 @@ aclnnStatus PlanOperator(const char* function, const Operator& op,
     FOOTHILL_TRY(CheckNotNull(executor, "executor"));
 
     const DefaultFloatMode mode;
+    if (arguments.begin()->is_list()) [[unlikely]] {
+      std::unique_ptr<Composite> calls;
+      FOOTHILL_TRY(PlanEachItem(op, arguments, calls));
+      return Publish(handles<Executor>.Make(std::move(calls)), workspace_size, executor);
+    }
     auto planned = handles<Executor>.Make(op);
-    for (const Argument& argument : arguments) FOOTHILL_TRY(planned->Add(argument));
-    FOOTHILL_TRY(planned->plan().Prepare());
-    *workspace_size = 0;
-    *executor = static_cast<aclOpExecutor*>(handles<Executor>.Publish(std::move(planned)));
-    return {};
+    FOOTHILL_TRY(planned->call().Prepare(arguments));
+    return Publish(std::move(planned), workspace_size, executor);
   });
 }
 
@@ -33,7 +35,8 @@ aclnnStatus RunOperator(const char* function, aclOpExecutor* executor, aclrtStre
     const auto run = [&](Executor& found) {
       FOOTHILL_TRY(CheckStream(stream));
       const DefaultFloatMode mode;
-      return found.plan().Run();
+      running_stream = stream;
+      return found.Run();
     };
     Executor* found = nullptr;
     FOOTHILL_TRY(Lookup(executor, "executor", found));
@@ -66,7 +69,7 @@ aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* t
   return AclnnCall(__func__, [&] {
     Executor* found = nullptr;
     FOOTHILL_TRY(Lookup(executor, "executor", found));
-    return found->Rebind(index, tensor, data);
+    return found->Rebind(index, 0, tensor, data);
   });
 }
 
@@ -81,6 +84,6 @@ aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t index, size_
       return InvalidParam("`item` must be below {}, the length of `list`, but is {}",
                           tensors->items.size(), item);
     }
-    return found->Rebind(index, tensors->items[item], data);
+    return found->Rebind(index, item, tensors->items[item], data);
   });
 }

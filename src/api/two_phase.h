@@ -12,6 +12,8 @@ enum class Role : uint8_t {
   kTensor,
   kOutput,
   kInOut,
+  kTensorList,
+  kOutputList,
   kCondition,    // A tensor of truth values, which takes no part in promotion.
   kScalarInput,  // An aclScalar in the place of a tensor.
   kScalar,
@@ -28,7 +30,20 @@ struct Argument {
   const char* name;
   const void* value;  // A descriptor itself; the address of anything else.
   bool optional;      // If it is null, the call simply lacks it.
+
+  bool is_list() const { return role == Role::kTensorList || role == Role::kOutputList; }
 };
+
+/// How an argument that is no descriptor lies in memory.
+constexpr DType PlainDType(Role role) {
+  if (role == Role::kInt) return DType::kInt64;
+  if (role == Role::kBool) return DType::kBool;
+  if (role == Role::kFloat) return DType::kFloat;
+  return role == Role::kDouble ? DType::kDouble : DType::kInt32;
+}
+
+/// Adds such an argument to the call's attributes.
+Status AddPlainAttribute(const Argument& argument, Call& call);
 
 aclnnStatus PlanOperator(const char* function, const Operator& op,
                          std::initializer_list<Argument> arguments, uint64_t* workspace_size,

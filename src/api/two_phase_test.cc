@@ -24,12 +24,6 @@ class TwoPhase : public ::testing::Test {
   }
 
   /// What the descriptor of `tensor` holds as its data.
-  static void* Storage(const Tensor& tensor) {
-    void* data = nullptr;
-    EXPECT_EQ(aclGetRawTensorAddr(tensor.handle(), &data), ACLNN_SUCCESS);
-    return data;
-  }
-
   const Tensor a_ = Tensor::Of(ACL_FLOAT, {2}, {1, 2});
   const Tensor b_ = Tensor::Of(ACL_FLOAT, {2}, {3, 4});
   const Tensor out_{ACL_FLOAT, {2}};
@@ -81,9 +75,9 @@ TEST_F(TwoPhase, RepeatableExecutorRunsAgainOnNewData) {
   ExpectValues(out_, {31, 42});
 
   const Tensor next = Tensor::Of(ACL_FLOAT, {2}, {5, 6});
-  ASSERT_OK(aclSetTensorAddr(executor, 1, b_.handle(), Storage(next)));
-  ASSERT_OK(aclSetTensorAddr(executor, 2, out_.handle(), Storage(a_)));
-  EXPECT_EQ(Storage(b_), Storage(next));
+  ASSERT_OK(aclSetTensorAddr(executor, 1, b_.handle(), next.storage()));
+  ASSERT_OK(aclSetTensorAddr(executor, 2, out_.handle(), a_.storage()));
+  EXPECT_EQ(b_.storage(), next.storage());
   ASSERT_OK(Launch(executor));
   ASSERT_OK(Launch(executor));
   ExpectValues(a_, {101, 122});
@@ -97,7 +91,7 @@ TEST_F(TwoPhase, RebindingMayCreateAnOverlap) {
   const Tensor x = Tensor::Of(ACL_FLOAT, {1000}, {1, 2});
   const Tensor out(ACL_FLOAT, {999});
   aclOpExecutor* executor = Plan(x.View({999}, {1}), Tensor(x).View({}, {}), out);
-  ASSERT_OK(aclSetTensorAddr(executor, 2, out.handle(), static_cast<float*>(Storage(x)) + 1));
+  ASSERT_OK(aclSetTensorAddr(executor, 2, out.handle(), static_cast<float*>(x.storage()) + 1));
   ASSERT_OK(Launch(executor));
   ExpectValues(x.View({999}, {1}, 1), Tensor::Of(ACL_FLOAT, {999}, {11, 12}).Values());
 }
@@ -106,8 +100,8 @@ TEST_F(TwoPhase, RebindingReachesEveryUseOfADescriptorAndItemsOfLists) {
   aclOpExecutor* executor = Plan(a_, a_, out_);
   const aclTensor* items[] = {out_.handle(), a_.handle()};
   aclTensorList* list = aclCreateTensorList(items, 2);
-  ASSERT_OK(aclSetDynamicTensorAddr(executor, 0, 1, list, Storage(b_)));
-  EXPECT_FAILS(aclSetDynamicTensorAddr(executor, 0, 2, list, Storage(b_)), 161002,
+  ASSERT_OK(aclSetDynamicTensorAddr(executor, 0, 1, list, b_.storage()));
+  EXPECT_FAILS(aclSetDynamicTensorAddr(executor, 0, 2, list, b_.storage()), 161002,
                "`item` must be below 2, the length of `list`, but is 2");
   ASSERT_OK(Launch(executor));
   ExpectValues(out_, {33, 44});
@@ -116,17 +110,17 @@ TEST_F(TwoPhase, RebindingReachesEveryUseOfADescriptorAndItemsOfLists) {
 
 TEST_F(TwoPhase, RebindingGoesByIndexForADescriptorThatIsNew) {
   aclOpExecutor* executor = Plan(a_, a_, out_);
-  ASSERT_OK(aclSetTensorAddr(executor, 1, b_.handle(), Storage(b_)));
+  ASSERT_OK(aclSetTensorAddr(executor, 1, b_.handle(), b_.storage()));
   ASSERT_OK(Launch(executor));
   ExpectValues(out_, {31, 42});
 }
 
 TEST_F(TwoPhase, RebindingRefusesWhatIsNotPartOfTheCall) {
   aclOpExecutor* executor = Plan(a_, a_, out_);
-  EXPECT_FAILS(aclSetTensorAddr(executor, 3, a_.handle(), Storage(b_)), 161002,
+  EXPECT_FAILS(aclSetTensorAddr(executor, 3, a_.handle(), b_.storage()), 161002,
                "`index` must be below 3, the number of tensors in the call, but is 3");
   aclTensor* destroyed = a_.View({2}, {1}).handle();
-  EXPECT_FAILS(aclSetTensorAddr(executor, 0, destroyed, Storage(b_)), 161002,
+  EXPECT_FAILS(aclSetTensorAddr(executor, 0, destroyed, b_.storage()), 161002,
                "`tensor` must be a live");
   EXPECT_FAILS(aclSetTensorAddr(executor, 0, a_.handle(), nullptr), 161001, "must not be null");
   ASSERT_OK(Launch(executor));

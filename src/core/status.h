@@ -14,7 +14,8 @@ enum class Fault {
   kInvalidDevice,
   kNoContext,
   kOutOfMemory,
-  kKernel,  // A checker of the AI Core model found an error.
+  kUnsupported,  // By this build.
+  kKernel,       // A checker of the AI Core model found an error, or a user's solution failed.
   kInternal
 };
 

@@ -43,6 +43,7 @@ struct Operand {
   const char* name;
   View view;  // A scalar has rank 0 and no data.
   std::optional<Scalar> scalar;
+  int source = -1;  // Where the front end got it from, since a check may move or drop inputs.
   bool is_condition = false;  // The kernel gets it as BOOL, whatever the call's dtype.
 };
 

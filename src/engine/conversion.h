@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 
 #include "core/dtype.h"
 #include "core/inline_vector.h"
@@ -25,6 +26,7 @@ class Conversion {
   /// One step that keeps every bit.
   static Conversion Copying(SimdTarget target, DType dtype);
 
+  std::span<const Kernel* const> steps() const { return steps_; }
   bool empty() const { return steps_.empty(); }
 
   /// The largest element at any point of the chain.

@@ -46,6 +46,10 @@ class ElementwiseSolution : public Solution {
     return {};
   }
 
+  std::optional<BoundKernel> Bind(const Call& call, SimdTarget target) const override {
+    return BoundKernel(call, &kernels_[target], target);
+  }
+
  private:
   Kernels kernels_;
 };
@@ -55,6 +59,10 @@ class ConversionSolution : public Solution {
   Status Run(const Call& call) const override {
     ConvertView(call.inputs[0].view, call.result_dtype, call.out);
     return {};
+  }
+
+  std::optional<BoundKernel> Bind(const Call& call, SimdTarget target) const override {
+    return BoundKernel(call, nullptr, target);
   }
 };
 
@@ -72,29 +80,19 @@ DTypeSet ServedDTypes(const Kernels& kernels) {
 
 void RunElementwise(const Call& call, const Kernels& kernels) {
   const SimdTarget target = Settings::Get().simd_target();
-  const DType compute = kernels[target].ComputeType(call.dtype);
-  const Kernel& kernel = kernels[target][compute];
-  Attributes attributes{};
-  for (int i = 0; i < call.attributes.size(); ++i) {
-    const Attribute& attribute = call.attributes[i];
-    attribute.value.StoreAs(attribute.held_as.value_or(Widened(compute)), attributes.slots[i]);
-  }
-  if (compute == call.dtype && TryRunDirectly(call, kernel, attributes)) return;
+  const BoundKernel bound(call, &kernels[target], target);
+  const Kernel& kernel = *bound.kernel();
+  if (bound.compute() == call.dtype && TryRunDirectly(call, kernel, bound.attributes())) return;
 
-  Loop loop(call.out.shape, kernel, {.cost = call.op->cost, .attributes = &attributes});
+  Loop loop(call.out.shape, kernel, {.cost = call.op->cost, .attributes = &bound.attributes()});
   for (const Operand& input : call.inputs) {
-    // Single values are not narrowed to a half type first: 131072 may well scale a half.
     if (input.scalar) {
-      loop.Add(*input.scalar, compute);
-    } else if (input.is_condition) {
-      loop.Add(input.view, {target, {input.view.dtype, DType::kBool}});
+      loop.Add(*input.scalar, bound.compute());
     } else {
-      const DType promoted = input.view.rank() == 0 ? compute : call.dtype;
-      loop.Add(input.view, {target, {input.view.dtype, promoted, compute}});
+      loop.Add(input.view, bound.ToKernel(input));
     }
   }
-  const DType computed = compute == call.dtype ? call.result_dtype : Widened(call.result_dtype);
-  loop.Add(call.out, {target, {computed, call.result_dtype, call.out.dtype}});
+  loop.Add(call.out, bound.ToOut());
   loop.Run();
 }
 

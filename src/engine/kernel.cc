@@ -73,7 +73,7 @@ void RunStreamed(const Kernel& kernel, Strip& strip, int64_t count) {
   constexpr int64_t kLongStrip = 1 << 15;
   const int parts = kAddresses / std::max(2, kernel.operands() - std::popcount(strip.repeated));
   strip.stream = true;
-  if (parts > 1 && count >= kLongStrip) {
+  if (parts > 1 && !kernel.needs_long_strips && count >= kLongStrip) {
     const int turn = std::max(kCacheLine, kTurnBytes / kernel.sizes[kernel.inputs] & -kCacheLine);
     const int64_t turns = count / parts / turn;
     InlineVector<Strip, kAddresses / 2> cursors;
@@ -106,7 +106,6 @@ void StreamLines(const std::byte* from, std::byte* to, int64_t bytes) {
 int64_t RunStreamedOutOfStep(const Kernel& kernel, Strip& strip, int64_t count) {
   constexpr int kTurn = 128;
   alignas(kCacheLine) std::byte buffers[kMaxLoopOutputs][kTurn * kMaxElementBytes + kCacheLine];
-  const int64_t bytes = int64_t{kTurn} * kernel.sizes[kernel.inputs];
   const int64_t turns = count / kTurn;
   std::byte** const outputs = strip.data + kernel.inputs;
   std::byte* targets[kMaxLoopOutputs];
@@ -118,6 +117,7 @@ int64_t RunStreamedOutOfStep(const Kernel& kernel, Strip& strip, int64_t count) 
     for (int i = 0; i < kernel.outputs; ++i) outputs[i] = buffers[i] + phase(i);
     RunGroups(kernel, strip, kTurn);
     for (int i = 0; i < kernel.outputs; ++i) {
+      const int64_t bytes = int64_t{kTurn} * kernel.sizes[kernel.inputs + i];
       if (turn == 0) {
         std::memcpy(targets[i], buffers[i] + phase(i), bytes - phase(i));
       } else {

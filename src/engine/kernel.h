@@ -7,8 +7,8 @@
 namespace foothill {
 
 inline constexpr int kMaxAttributes = 4;
-inline constexpr int kMaxLoopOperands = 9;  // Cross: three planes of three tensors.
-inline constexpr int kMaxLoopOutputs = 3;
+inline constexpr int kMaxLoopOperands = 12;
+inline constexpr int kMaxLoopOutputs = 4;
 inline constexpr int kMaxElementBytes = 24;  // A triple of doubles.
 inline constexpr int kCacheLine = 64;
 inline constexpr int kMaxGroupBytes = 1024;
@@ -44,6 +44,7 @@ struct Kernel {
   uint8_t inputs = 0;
   uint8_t outputs = 0;
   uint8_t sizes[kMaxLoopOperands] = {};  // Bytes per element, for each operand.
+  bool needs_long_strips = false;        // A call of `body` costs as much as many elements do.
 
   constexpr int operands() const { return inputs + outputs; }
 };

@@ -3,20 +3,10 @@
 #include "core/overlap.h"
 #include "engine/checks.h"
 #include "engine/loop.h"
-#include "runtime/memory.h"
 #include "runtime/profile.h"
 
 namespace foothill {
 namespace {
-
-Status CheckWritable(const char* name, const View& view) {
-  const Overlap overlap = OverlapsItself(view);
-  if (overlap == Overlap::kNo) return {};
-  return InvalidParam("{} must not overlap itself, but its strides {} {}",
-                      DescribeShape(name, view), ToString(view.strides),
-                      overlap == Overlap::kYes ? "give two indices one address"
-                                               : "are too tangled to rule that out");
-}
 
 bool WouldBeOverwritten(const Operand& input, const View& out) {
   return !input.scalar && !SameElements(input.view, out) &&
@@ -28,14 +18,9 @@ bool WouldBeOverwritten(const Operand& input, const View& out) {
 Status RunProtected(const Solution& solution, const Call& call, int first) {
   for (int i = first; i < call.inputs.size(); ++i) {
     if (!WouldBeOverwritten(call.inputs[i], call.out)) continue;
-    const View& input = call.inputs[i].view;
-    const View distinct = input.Distinct();
-    const Scratch scratch(distinct.count() * SizeOf(input.dtype));
-    const View copy = View::Contiguous(scratch.data(), input.dtype, distinct.shape);
-    ConvertView(distinct, input.dtype, copy);
-
+    std::unique_ptr<Scratch> memory;
     Call redirected = call;
-    redirected.inputs[i].view = copy.BroadcastTo(input.shape);
+    redirected.inputs[i].view = CopyOf(call.inputs[i].view, memory);
     return RunProtected(solution, redirected, i + 1);
   }
   return solution.Run(call);
@@ -43,16 +28,28 @@ Status RunProtected(const Solution& solution, const Call& call, int first) {
 
 }  // namespace
 
-Status Plan::Prepare() {
-  const Settings& settings = Settings::Get();
-  FOOTHILL_TRY(settings.CheckEnvironment());
+Status CheckWritable(const char* name, const View& view) {
+  const Overlap overlap = OverlapsItself(view);
+  if (overlap == Overlap::kNo) return {};
+  return InvalidParam("{} must not overlap itself, but its strides {} {}",
+                      DescribeShape(name, view), ToString(view.strides),
+                      overlap == Overlap::kYes ? "give two indices one address"
+                                               : "are too tangled to rule that out");
+}
+
+View CopyOf(const View& view, std::unique_ptr<Scratch>& memory) {
+  const View distinct = view.Distinct();
+  memory = std::make_unique<Scratch>(distinct.count() * SizeOf(view.dtype));
+  const View copy = View::Contiguous(memory->data(), view.dtype, distinct.shape);
+  ConvertView(distinct, view.dtype, copy);
+  return copy.BroadcastTo(view.shape);
+}
+
+Status Plan::Prepare(Engine engine) {
+  FOOTHILL_TRY(Settings::Get().CheckEnvironment());
   FOOTHILL_TRY(call_.op->check(call_));
   FOOTHILL_TRY(CheckWritable(call_.out_name, call_.out));
-  const auto find = [&](Engine engine) {
-    return FindSolution({call_.op, call_.dtype, call_.out.rank(), engine});
-  };
-  solution_ = find(settings.engine());
-  if (solution_ != nullptr && !solution_->Accepts(call_)) solution_ = find(Engine::kCpu);
+  solution_ = FindSolution({call_.op, call_.dtype, call_.out.rank(), engine}, &call_);
   if (solution_ != nullptr) return {};
   return Fail(Fault::kInternal, "{} has no solution for {}", call_.op->name, NameOf(call_.dtype));
 }

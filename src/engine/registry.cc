@@ -39,12 +39,13 @@ void RegisterSolution(const SolutionKey& key, std::shared_ptr<const Solution> so
   }
 }
 
-const Solution* FindSolution(const SolutionKey& key) {
+const Solution* FindSolution(const SolutionKey& key, const Call* call) {
   const Solution* best = nullptr;
   int best_fit = 0;
   for (const Entry* entry = BucketOf(key).load(std::memory_order_acquire); entry != nullptr;
        entry = entry->next) {
-    if (const int fit = Fit(entry->key, key); fit > best_fit) {
+    const int fit = Fit(entry->key, key);
+    if (fit > best_fit && (call == nullptr || entry->solution->Accepts(*call))) {
       best = entry->solution.get();
       best_fit = fit;
     }

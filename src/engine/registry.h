@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "engine/call.h"
+#include "engine/bound_kernel.h"
 #include "runtime/settings.h"
 
 namespace foothill {
@@ -14,10 +14,15 @@ class Solution {
   virtual ~Solution() = default;
   virtual Status Run(const Call& call) const = 0;
 
-  /// A call that it declines runs on the CPU's solution, which must accept all.
+  /// A call that it declines goes to the next best solution. The CPU's own must accept all.
   virtual bool Accepts(const Call& /*call*/) const { return true; }
 
   virtual Engine engine() const { return Engine::kCpu; }
+
+  /// What it does to each element, if that is all that it does. Only then can it be fused.
+  virtual std::optional<BoundKernel> Bind(const Call& /*call*/, SimdTarget /*target*/) const {
+    return {};
+  }
 };
 
 inline constexpr int kAnyRank = 0;
@@ -33,8 +38,8 @@ struct SolutionKey {
 void RegisterSolution(const SolutionKey& key, std::shared_ptr<const Solution> solution);
 
 /// Prefers the key's engine to the CPU, and then its rank to kAnyRank. Null if nothing fits.
-/// Solutions are never destroyed.
-const Solution* FindSolution(const SolutionKey& key);
+/// Solutions that decline `call` are passed over. Solutions are never destroyed.
+const Solution* FindSolution(const SolutionKey& key, const Call* call = nullptr);
 
 /// Registers `solution` for every rank and for each of `dtypes` on the CPU. Returns true, so that
 /// it can initialise a constant in the operator's own file.

@@ -20,6 +20,12 @@ enum class HandleKind : uint8_t {
   kTensorList,
   kScalarList,
   kExecutor,
+  kExpression,
+  kTensorLibrary,
+  kTensorLayout,
+  kTensorOperation,
+  kTensorPreference,
+  kTensorPlan,
 };
 
 /// Owns the objects behind one kind of opaque pointer. Such a pointer is no address but a kind, a
@@ -86,7 +92,9 @@ class HandleTable {
   bool Issued(const void* handle) const { return SlotOf(handle) != nullptr; }
 
  private:
-  static constexpr uintptr_t kKindBits = uintptr_t{static_cast<uint8_t>(kKind)} << 60;
+  // The top four bits are never 0, as an address has them. Kinds past 15 spill into bit 3.
+  static constexpr uintptr_t kKindIndex = static_cast<uint8_t>(kKind) - 1;
+  static constexpr uintptr_t kKindBits = (kKindIndex % 15 + 1) << 60 | kKindIndex / 15 << 3;
   static constexpr uint32_t kChunkSlots = 256;
 
   struct Slot {

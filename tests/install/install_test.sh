@@ -32,13 +32,15 @@ expect_polar ./by_pkg_config
 
 # Each header stands alone, as C and as C++.
 cd "$root/include"
-for header in acl/*.h aclnn/*.h foothill/{foothill,operators}.h aclnnop/{,level2/}aclnn_svd.h; do
+c_headers=(acl/*.h aclnn/*.h acltensor/acltensor.h foothill/{foothill,fusion,operators}.h)
+for header in "${c_headers[@]}" aclnnop/{,level2/}aclnn_svd.h; do
   "$cc" -x c -std=c99 "${strict[@]}" -fsyntax-only "$header"
   "$cxx" -x c++ -std=c++11 "${strict[@]}" -fsyntax-only "$header"
 done
+"$cxx" -x c++ -std=c++11 "${strict[@]}" -fsyntax-only foothill/fused.h acltensor/elementwise_solution.h
 
 # The library exports what the headers declare, and nothing else.
-declared=$(cat acl/*.h aclnn/*.h foothill/{foothill,operators}.h | "$cc" -fpreprocessed -dD -E -P - 2>/dev/null |
+declared=$(cat "${c_headers[@]}" | "$cc" -fpreprocessed -dD -E -P - 2>/dev/null |
   grep -oE '\b(acl|foothill)[A-Za-z0-9]+\(' | tr -d '(' | sort -u)
 exported=$(nm -D --demangle --defined-only ../lib64/libfoothill.so | cut -d' ' -f3- | sort -u)
 diff <(echo "$declared") <(grep -v '^foothill::model::' <<<"$exported")

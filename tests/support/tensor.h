@@ -38,6 +38,13 @@ class Tensor {
   /// The element `offset` elements after the one at index 0.
   std::byte* at(int64_t offset = 0) const { return origin_ + offset * element_size(); }
 
+  /// What the descriptor has for its data, before its offset.
+  void* storage() const {
+    void* data = nullptr;
+    aclGetRawTensorAddr(handle(), &data);
+    return data;
+  }
+
   template <class T>
   T* data() const {
     return reinterpret_cast<T*>(origin_);

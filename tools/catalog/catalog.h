@@ -15,6 +15,8 @@ enum class Role {
   kTensor,
   kOutput,
   kInOut,
+  kTensorList,
+  kOutputList,
   kCondition,
   kScalarInput,
   kScalar,

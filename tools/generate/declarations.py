@@ -13,6 +13,8 @@ C_TYPES = {
     "Tensor": "const aclTensor*",
     "Output": "aclTensor*",
     "InOut": "aclTensor*",
+    "TensorList": "const aclTensorList*",
+    "OutputList": "const aclTensorList*",
     "Condition": "const aclTensor*",
     "ScalarInput": "const aclScalar*",
     "Scalar": "const aclScalar*",
@@ -92,6 +94,8 @@ class Operator:
     result: str = "same"
     converts_result: bool = True
     check: str = ""
+    fuses: bool = True
+    needs: list[str] = field(default_factory=list)
     cost: int = 1
     max_ulp: dict[str, float] = field(default_factory=dict)
     aicore_max_ulp: dict[str, float] = field(default_factory=dict)
@@ -114,7 +118,7 @@ class Operator:
                 raise DeclarationError(f"`signature` must list 'Role name' pairs, not {text!r}")
             _require("signature", [match[1]], list(C_TYPES))
             parameters.append(Parameter(match[1], match[3], optional=bool(match[2])))
-        if [p.role for p in parameters].count("Output") != 1:
+        if sum(p.role in ("Output", "OutputList") for p in parameters) != 1:
             raise DeclarationError(f"`signature` must have one Output, but is {self.signature!r}")
         return tuple(parameters)
 
@@ -124,6 +128,14 @@ class Operator:
             yield form
             if self.in_place and form.parameters[0].role == "Tensor":
                 yield form.in_place()
+
+    def fused_forms(self) -> list[Form]:
+        """The forms that an expression can apply, without their outputs."""
+        base = self.parameters()
+        if not self.fuses or base[-1].role != "Output" or all(p.role != "Tensor" for p in base):
+            return []
+        apart = (form for form in self.forms() if form.parameters[-1].role == "Output")
+        return [replace(form, parameters=form.parameters[:-1]) for form in apart]
 
     def headers(self) -> list[str]:
         return self.header.split(", ")
@@ -157,4 +169,5 @@ def load(choice: str = "") -> dict[str, list[Operator]]:
     wanted = [word.strip().lower() for word in choice.split(",") if word.strip()]
     _require("ops", wanted, sorted(owners))
     chosen = {owners[word] for word in wanted} or set(folders)
+    chosen |= {needed for name in chosen for op in folders[name] for needed in op.needs}
     return {name: ops for name, ops in folders.items() if name in chosen}

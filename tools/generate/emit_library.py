@@ -1,6 +1,6 @@
 """The public headers, and the library's own declarations and entry points."""
 
-from .declarations import OPS_ROOT, PROMOTIONS, RESULTS, Form, Operator
+from .declarations import OPS_ROOT, PROMOTIONS, RESULTS, Form, Operator, Parameter
 
 NOTICE = "/* Generated from src/ops/<folder>/ops.toml. Do not edit. */\n"
 HEADER_NAMES = OPS_ROOT.parent / "api" / "header_names.txt"
@@ -21,6 +21,24 @@ def _phase_two(form: Form) -> str:
     )
 
 
+def _fused_function(op: Operator, form: Form) -> str:
+    parameters = ", ".join(f"Argument {p.name}" for p in form.parameters)
+    arguments = ", ".join(p.name for p in form.parameters)
+    return (
+        f"/// {op.doc}{form.note}\ninline Value {form.name}({parameters}) {{\n"
+        f'  return Apply("{form.name}", {{{arguments}}});\n}}\n\n'
+    )
+
+
+def _fused_header(operators: list[Operator]) -> str:
+    return (
+        f"{NOTICE}#ifndef FOOTHILL_FUSED_H_\n#define FOOTHILL_FUSED_H_\n\n"
+        '#include "foothill/expression.h"\n\nnamespace foothill {\nnamespace fused {\n\n'
+        + "".join(_fused_function(op, form) for op in operators for form in op.fused_forms())
+        + "}  // namespace fused\n}  // namespace foothill\n\n#endif\n"
+    )
+
+
 def public_headers(operators: list[Operator]) -> dict[str, str]:
     declarations = "\n".join(
         f"/** {op.doc}{form.note} */\n{_phase_one(form)};\n{_phase_two(form)};\n"
@@ -32,6 +50,7 @@ def public_headers(operators: list[Operator]) -> dict[str, str]:
         "#ifndef FOOTHILL_OPERATORS_H_\n#define FOOTHILL_OPERATORS_H_\n\n"
         f'#include "aclnn/aclnn_base.h"\n\n{declarations}\n#endif\n'
     }
+    headers["foothill/fused.h"] = _fused_header(operators)
     lines = HEADER_NAMES.read_text(encoding="utf-8").splitlines()
     names = {name for line in lines if not line.startswith("#") for name in line.split()}
     for name in names | {name for op in operators for name in op.headers()}:
@@ -65,11 +84,22 @@ def declarations_header(operators: list[Operator]) -> str:
     )
 
 
+def _argument(p: Parameter, value: str) -> str:
+    return f'{{Role::k{p.role}, "{p.name}", {value}, {str(p.optional).lower()}}}'
+
+
+def _signature(op: Operator, form: Form) -> str:
+    parameters = ", ".join(_argument(p, "nullptr") for p in form.parameters)
+    return (
+        f'\nconst Signature k{form.name}{{"{form.name}", &foothill::ops::k{op.name},\n'
+        f"    {{{parameters}}}}};\n"
+        f"[[maybe_unused]] const bool k{form.name}Registered = RegisterSignature(k{form.name});\n"
+    )
+
+
 def _definitions(op: Operator, form: Form) -> str:
     arguments = ", ".join(
-        f'{{Role::k{p.role}, "{p.name}", {"" if p.is_descriptor else "&"}{p.name}, '
-        f"{str(p.optional).lower()}}}"
-        for p in form.parameters
+        _argument(p, p.name if p.is_descriptor else f"&{p.name}") for p in form.parameters
     )
     return (
         f"\n{_phase_one(form)} {{\n"
@@ -83,7 +113,8 @@ def _definitions(op: Operator, form: Form) -> str:
 
 def entry_points(folder: str, operators: list[Operator]) -> str:
     return (
-        f'{NOTICE}#include "api/two_phase.h"\n#include "ops/{folder}/declarations.h"\n\n'
+        f'{NOTICE}#include "api/signature.h"\n#include "ops/{folder}/declarations.h"\n\n'
         "using namespace foothill::api;\n"
         + "".join(_definitions(op, form) for op in operators for form in op.forms())
+        + "".join(_signature(op, form) for op in operators for form in op.fused_forms())
     )

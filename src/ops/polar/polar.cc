@@ -66,6 +66,10 @@ class PolarSolution : public Solution {
     }
     return {};
   }
+
+  std::optional<BoundKernel> Bind(const Call& call, SimdTarget target) const override {
+    return BoundKernel(call, &kPolarKernels[target], target);
+  }
 };
 
 [[maybe_unused]] const bool kRegistered =

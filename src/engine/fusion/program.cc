@@ -1,0 +1,135 @@
+#include "engine/fusion/program.h"
+
+#include <algorithm>
+
+namespace foothill {
+namespace {
+
+/// Larger blocks save calls, but let memory and the vector units take turns instead of overlapping.
+constexpr int kBlockBytes = 2048;
+
+}  // namespace
+
+Program::Register Program::NewRegister(const Place& place) {
+  places_.push_back(place);
+  return static_cast<Register>(places_.size() - 1);
+}
+
+Program::Register Program::AddInput(DType dtype) {
+  kernel_.sizes[kernel_.inputs] = SizeOf(dtype);
+  return NewRegister({Place::kOperand, SizeOf(dtype), kernel_.inputs++});
+}
+
+Program::Register Program::AddConstant(const Scalar& value, DType dtype) {
+  const int size = SizeOf(dtype);
+  std::byte* const group = constants_.emplace_back().group;
+  value.StoreAs(dtype, group);
+  for (int i = 1; i < kGroup; ++i) std::memcpy(group + i * size, group, size);
+  return NewRegister({Place::kConstant, size, static_cast<int>(constants_.size() - 1)});
+}
+
+Program::Register Program::AddStep(const Kernel& kernel, const Attributes& attributes,
+                                   std::span<const Register> inputs) {
+  Step step{&kernel, attributes, {}};
+  for (const Register input : inputs) step.registers.push_back(input);
+  step.registers.push_back(NewRegister({Place::kBuffer, kernel.sizes[kernel.inputs]}));
+  return steps_.emplace_back(step).registers.back();
+}
+
+Program::Register Program::AddConversion(const Conversion& conversion, Register from) {
+  for (const Kernel* step : conversion.steps()) {
+    const auto [entry, is_new] = converted_.try_emplace({step, from});
+    if (is_new) entry->second = AddStep(*step, kNoAttributes, {&from, 1});
+    from = entry->second;
+  }
+  return from;
+}
+
+void Program::AddOutput(Register from, const Kernel& copy) {
+  // An input is read before any output is written, since the two may share memory.
+  if (places_[from].kind == Place::kOperand) from = AddStep(copy, kNoAttributes, {&from, 1});
+  outputs_.emplace_back(from, &copy);
+}
+
+/// Only the last step writes straight to an output. An earlier one could overwrite an input that
+/// is still needed, or stream past the cache what a later step reads.
+void Program::ConnectOutputs() {
+  const Register last = steps_.empty() ? -1 : steps_.back().registers.back();
+  const bool last_is_direct =
+      std::ranges::count(outputs_, last, [](auto o) { return o.first; }) == 1;
+  for (auto [from, copy] : outputs_) {
+    if (from != last || !last_is_direct) from = AddStep(*copy, kNoAttributes, {&from, 1});
+    places_[from].kind = Place::kOperand;
+    places_[from].index = kernel_.operands();
+    kernel_.sizes[kernel_.operands()] = places_[from].size;
+    ++kernel_.outputs;
+  }
+}
+
+/// Returns how many it took.
+int Program::AssignBuffers() {
+  std::vector<const Step*> last_reader(places_.size());
+  for (const Step& step : steps_) {
+    for (const Register used : step.registers) last_reader[used] = &step;
+  }
+  int count = 0;
+  std::vector<int> free;
+  for (Step& step : steps_) {
+    if (Place& result = places_[step.registers.back()]; result.kind == Place::kBuffer) {
+      if (free.empty()) free.push_back(count++);
+      result.index = free.back();
+      free.pop_back();
+    }
+    for (const Register used : step.registers) {
+      if (places_[used].kind != Place::kBuffer || last_reader[used] != &step) continue;
+      free.push_back(places_[used].index);
+      last_reader[used] = nullptr;
+    }
+  }
+  return count;
+}
+
+bool Program::Finish() {
+  ConnectOutputs();
+  const int buffers = std::max(1, AssignBuffers());
+  const int widest = std::ranges::max(places_, {}, &Place::size).size;
+  block_ = std::min(kBlockBytes, kBufferBytes / buffers) / widest & -kGroup;
+  buffer_bytes_ = block_ * widest;
+  const void* const self = this;
+  std::memcpy(self_.slots[0], &self, sizeof self);
+  return block_ > 0;
+}
+
+void Program::Body(const Strip& strip) {
+  const auto& program = *static_cast<const Program*>(strip.attributes->Get<const void*>(0));
+  alignas(kCacheLine) std::byte buffers[kBufferBytes];
+  for (int64_t start = 0; start < strip.count; start += program.block_) {
+    program.RunBlock(strip, start, std::min<int64_t>(program.block_, strip.count - start), buffers);
+  }
+}
+
+void Program::RunBlock(const Strip& whole, int64_t start, int64_t count, std::byte* buffers) const {
+  Strip strip;
+  strip.count = count;
+  for (const Step& step : steps_) {
+    strip.repeated = 0;
+    strip.attributes = &step.attributes;
+    for (int i = 0; i < step.registers.size(); ++i) {
+      const auto [kind, size, index] = places_[step.registers[i]];
+      bool repeated = kind == Place::kConstant;
+      if (kind == Place::kBuffer) {
+        strip.data[i] = buffers + index * buffer_bytes_;
+      } else if (repeated) {
+        strip.data[i] = const_cast<std::byte*>(constants_[index].group);
+      } else {
+        repeated = (whole.repeated >> index & 1U) != 0;
+        strip.data[i] = whole.data[index] + (repeated ? 0 : start * size);
+      }
+      strip.repeated |= uint32_t{repeated} << i;
+      strip.stream = whole.stream && kind == Place::kOperand;  // The last is the output.
+    }
+    step.kernel->body(strip);
+  }
+}
+
+}  // namespace foothill
