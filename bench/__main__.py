@@ -1,4 +1,4 @@
-"""Runs Foothill side by side with PyTorch, NumPy, JAX, SLEEF and libmvec."""
+"""Runs Foothill side by side with PyTorch, NumPy, JAX, numexpr, SLEEF and libmvec."""
 
 import argparse
 import json
@@ -37,7 +37,7 @@ def _measure(library: Path, threads: int, only: str) -> tuple[str, list[Timing]]
 def main() -> None:
     parser = argparse.ArgumentParser(prog="build.sh --bench", description=__doc__)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--only", default="", help="only the cases whose name has this text")
+    parser.add_argument("--only", default="", help="only the cases whose name has this text, or one of A|B")
     cores = len(os.sched_getaffinity(0))
     parser.add_argument(
         "--threads", type=int, nargs="+", default=[1, 2][:cores], choices=range(1, cores + 1)
@@ -52,11 +52,11 @@ def main() -> None:
     if not timings:
         sys.exit(f"--only must be part of the name of a case, but is {arguments.only!r}")
 
-    text = f"{setup}\n\n{report.targets_table(timings)}\n{report.peers_table(timings)}"
+    text = f"{setup}\n\n{report.targets_table(timings)}\n{report.functions_table(timings)}"
     folder = arguments.build / "bench"
-    (folder / "results.md").write_text(text, encoding="utf-8")
+    (folder / "results.md").write_text(f"{text}\n{report.peers_table(timings)}", encoding="utf-8")
     (folder / "results.json").write_text(json.dumps(list(map(asdict, timings)), indent=1))
-    if any(timing.size in LARGE and timing.group == "JAX" for timing in timings):
+    if any(timing.size in LARGE and timing.case in chart.CASES for timing in timings):
         chart.draw(timings, folder / "speedup.svg")
     print(f"\n{text}\nThe tables, every time and the chart are in {folder}")
 

@@ -9,12 +9,18 @@ from matplotlib.ticker import NullLocator
 from .results import FRAMEWORKS, Rivals, Timing, size_label, speedup, threads_label
 from .targets import LARGE
 
+CASES = (
+    "Polar float32",
+    "Real complex64",
+    "Cross [N,3]",
+    *(f"{name} float32" for name in ("Add", "Acos", "Sin", "Exp", "Log", "Tanh", "Atan2")),
+)
 COLOURS = ("#d9552b", "#3d7ab8", "#4a9c6d")
 
 
 def draw(timings: list[Timing], path: Path) -> None:
     size, threads = LARGE[0], max(t.threads for t in timings)
-    cases = list(dict.fromkeys(t.case for t in timings if t.size == size and t.group == "JAX"))
+    cases = [case for case in CASES if any(t.case == case for t in timings)]
     figure = Figure(figsize=(7.5, 1.2 + 0.45 * len(cases)), layout="constrained")
     axes = figure.add_subplot()
     for place, (group, colour) in enumerate(zip(FRAMEWORKS, COLOURS, strict=True)):

@@ -3,9 +3,10 @@
 import ctypes
 import ctypes.util
 import platform
+import struct
 from collections.abc import Callable
 from ctypes import POINTER, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +16,39 @@ from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 Job = Callable[[], object]
+Formula = tuple[Any, ...]  # An entry point's name, then arrays, floats and formulas.
 
 ACL_FORMAT_ND = 2
 ACL_DTYPES = {
     np.dtype(np.float32): 0,
     np.dtype(np.float16): 1,
+    np.dtype(np.int32): 3,
+    np.dtype(np.bool_): 12,
     np.dtype(np.float64): 11,
     np.dtype(np.complex64): 16,
     np.dtype(ml_dtypes.bfloat16): 27,
 }
 
 
+# Random numbers repeat after this many, which no branch predictor or cache can tell.
+RANDOM_PERIOD = 1_000_003
+
+
+def double_bits(value: float) -> int:
+    """A C double, as an argument of `Native.operator`."""
+    return int(struct.unpack("q", struct.pack("d", value))[0])
+
+
 def _declare(library: ctypes.CDLL, name: str, result: Any, *arguments: Any) -> None:
     function = getattr(library, name)
     function.restype = result
     function.argtypes = arguments
+
+
+@cache
+def _vector_library(name: str) -> ctypes.CDLL | None:
+    path = ctypes.util.find_library(name.lower().removeprefix("lib"))
+    return ctypes.CDLL(path) if path else None
 
 
 class Native:
@@ -48,8 +67,10 @@ class Native:
         _declare(lib, "aclCreateTensor", c_void_p, *tensor)
         _declare(lib, "BenchFind", c_void_p, c_char_p)
         _declare(lib, "BenchCall", c_int, c_void_p, c_void_p, c_int64)
-        for loop in ("BenchMap", "BenchStream"):
-            _declare(lib, loop, None, c_void_p, c_void_p, c_void_p, c_int64, c_int)
+        _declare(lib, "BenchFuse", c_int, c_void_p)
+        loop = (c_void_p, c_void_p, c_void_p, c_int64, c_int)
+        _declare(lib, "BenchStream", None, *loop)
+        _declare(lib, "BenchMap", None, c_void_p, *loop)
         self._check(lib.aclInit(None))
         self._check(lib.foothillSetNumThreads(threads))
         self._check(lib.foothillSetEngine(b"cpu"))
@@ -77,7 +98,11 @@ class Native:
 
     def uniform(self, shape: tuple[int, ...], dtype: DTypeLike, low: float, high: float) -> Array:
         array = self.zeros(shape, dtype)
-        array[...] = np.random.default_rng(len(self._blocks)).uniform(low, high, shape)
+        random = np.random.default_rng(len(self._blocks))
+        period = random.uniform(low, high, min(array.size, RANDOM_PERIOD)).astype(dtype)
+        for start in range(0, array.size, period.size):
+            part = array.reshape(-1)[start : start + period.size]
+            part[...] = period[: part.size]
         return array
 
     def release(self) -> None:
@@ -106,6 +131,34 @@ class Native:
         self._check(job())
         return job
 
+    def fused(self, formula: Formula, out: Array) -> Job:
+        """Both phases of an expression."""
+        expression = c_void_p()
+        self._check(self._lib.foothillCreateExpression(ctypes.byref(expression)))
+        known: dict[int, int] = {}
+
+        def add(part: Formula | Array | float) -> int:
+            if id(part) in known:
+                return known[id(part)]
+            value = c_int()
+            if isinstance(part, tuple):
+                values = (c_int * (len(part) - 1))(*map(add, part[1:]))
+                call = self._lib.foothillExpressionApply
+                arguments: tuple[Any, ...] = (part[0].encode(), values, c_size_t(len(values)))
+            else:
+                kind = "Scalar" if isinstance(part, float) else "Tensor"
+                call = getattr(self._lib, f"foothillExpression{kind}")
+                arguments = (c_void_p(self._word(part)),)
+            self._check(call(expression, *arguments, ctypes.byref(value)))
+            known[id(part)] = value.value
+            return value.value
+
+        result = add(formula)
+        self._check(
+            self._lib.foothillExpressionOutput(expression, result, c_void_p(self._word(out)))
+        )
+        return partial(self._lib.BenchFuse, expression)
+
     def on_model(self, job: Job) -> Job:
         """`job` on the model of the AI Core. It fails unless a kernel runs."""
 
@@ -125,25 +178,23 @@ class Native:
         a, b, out = (self.zeros((size,), np.uint8).ctypes.data for _ in range(3))
         return partial(self._lib.BenchStream, a, b, out, size, self.threads)
 
-    def vector_functions(self, name: str, x: Array, out: Array) -> dict[str, Job]:
-        """The C function `name` over `x`, from each vector math library that has it."""
-        if x.dtype not in (np.float32, np.float64):
-            return {}
+    def vector_functions(
+        self, name: str, inputs: list[Array], out: Array
+    ) -> dict[tuple[str, float], Job]:
+        """The C function `name` from each vector math library, by library and bound in ULP."""
         width = self._lib.BenchVectorBytes()
-        lanes = width // x.itemsize
-        single = x.dtype == np.float32
+        lanes = width // out.itemsize
+        single = out.dtype == np.float32
         isa = {16: "b", 32: "d", 64: "e"}[width] if platform.machine() == "x86_64" else "n"
         sleef = f"Sleef_{name}{'f' if single else 'd'}{lanes}"
-        symbols = {
-            "SLEEF 1 ULP": ("sleef", f"{sleef}_u10"),
-            "SLEEF 3.5 ULP": ("sleef", f"{sleef}_u35"),
-            "libmvec 4 ULP": ("mvec", f"_ZGV{isa}N{lanes}v_{name}{'f' if single else ''}"),
-        }
-        jobs: dict[str, Job] = {}
-        for label, (library, symbol) in symbols.items():
-            path = ctypes.util.find_library(library)
-            function = getattr(ctypes.CDLL(path), symbol, None) if path else None
+        suffixes = {0: "", 0.5: "_u05", 1: "_u10", 1.5: "_u15", 3.5: "_u35"}
+        symbols = {("SLEEF", ulp): sleef + suffix for ulp, suffix in suffixes.items()}
+        symbols["libmvec", 4] = f"_ZGV{isa}N{lanes}{'v' * len(inputs)}_{name}{'f' * single}"
+        data = (inputs[0].ctypes.data, inputs[-1].ctypes.data, out.ctypes.data)
+        jobs: dict[tuple[str, float], Job] = {}
+        for key, symbol in symbols.items():
+            function = getattr(_vector_library(key[0]), symbol, None)
             if function is not None:
-                pointers = (ctypes.cast(function, c_void_p), x.ctypes.data, out.ctypes.data)
-                jobs[label] = partial(self._lib.BenchMap, *pointers, x.nbytes, self.threads)
+                pointer = ctypes.cast(function, c_void_p)
+                jobs[key] = partial(self._lib.BenchMap, pointer, *data, out.nbytes, self.threads)
         return jobs

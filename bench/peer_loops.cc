@@ -19,7 +19,7 @@ constexpr int kVectorBytes = 16;
 
 // Vectors of floats and of doubles travel in the same registers, so one type serves both.
 using Vector [[gnu::vector_size(kVectorBytes)]] = float;
-using Function = Vector (*)(Vector);
+using Function = Vector (*)(Vector, Vector);  // One of a single argument ignores the second.
 
 void StorePastCaches(Vector* to, Vector value) {
 #if defined(__AVX512F__)
@@ -38,10 +38,10 @@ void StorePastCaches(Vector* to, Vector value) {
 FOOTHILL_API int BenchVectorBytes() { return kVectorBytes; }
 
 /// All pointers here are aligned, and `bytes` is a multiple of the vector's size.
-FOOTHILL_API void BenchMap(Function function, const Vector* in, Vector* out, int64_t bytes,
-                           int threads) {
+FOOTHILL_API void BenchMap(Function function, const Vector* a, const Vector* b, Vector* out,
+                           int64_t bytes, int threads) {
 #pragma omp parallel for num_threads(threads) schedule(static)
-  for (int64_t i = 0; i < bytes / kVectorBytes; ++i) out[i] = function(in[i]);
+  for (int64_t i = 0; i < bytes / kVectorBytes; ++i) out[i] = function(a[i], b[i]);
 }
 
 /// Reads two bytes for each that it writes, as Real, Add and Cross do.

@@ -1,15 +1,20 @@
 """The benchmark's tables, in Markdown."""
 
+import statistics
 from collections.abc import Iterable
 from itertools import product
 
-from .results import FRAMEWORKS, Rivals, Timing, size_label, speedup, threads_label
-from .targets import TARGETS
+from .results import FRAMEWORKS, LIBRARIES, Rivals, Timing, size_label, speedup, threads_label
+from .targets import FUNCTION_TARGETS, MEAN_TARGET, NOT_TRANSCENDENTAL, TARGETS, TORCH_AND_NUMPY
 
 
 def _table(header: list[str], rows: Iterable[list[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def _marked(ratio: float, target: float) -> str:
+    return f"{ratio:.2f}" if ratio >= target else f"**{ratio:.2f}**"
 
 
 def targets_table(timings: list[Timing]) -> str:
@@ -25,18 +30,49 @@ def targets_table(timings: list[Timing]) -> str:
             if ratio is None or size not in target.sizes:
                 cells.append("")
             else:
-                cells.append(f"{ratio:.2f}" if ratio >= target.ratio else f"**{ratio:.2f}**")
+                cells.append(_marked(ratio, target.ratio))
         if any(cells):
             rows.append([target.case, target.rivals.label, f"{target.ratio:g}", *cells])
     labels = [f"{size_label(size)}, {threads_label(threads)}" for size, threads in columns]
     return _table(["Case", "Against", "Target", *labels], rows)
 
 
+def functions_table(timings: list[Timing]) -> str:
+    """A cell has the ratio at each size and thread count. Below it, the geometric means."""
+    settings = list(product(TARGETS[0].sizes, sorted({t.threads for t in timings})))
+    names = [t.case.removesuffix(" float64") for t in timings if t.case.endswith(" float64")]
+    names = [name for name in dict.fromkeys(names) if " " not in name]
+
+    def ratios(case: str, rivals: Rivals) -> list[float]:
+        own = [t for t in timings if t.case == case]
+        return list(filter(None, (speedup(own, case, *setting, rivals) for setting in settings)))
+
+    rows = [
+        [name]
+        + [
+            " ".join(_marked(ratio, target) for ratio in ratios(f"{name} {dtype}", rivals))
+            for dtype, rivals, target in FUNCTION_TARGETS
+        ]
+        for name in names
+    ]
+    header = [f"{dtype}: {rivals.label}, {target:g}" for dtype, rivals, target in FUNCTION_TARGETS]
+    streaming = {t.case for t in timings if t.group == "stream"}
+    cases = [f"{name} float32" for name in names if name not in NOT_TRANSCENDENTAL]
+    counted = [ratios(case, TORCH_AND_NUMPY) for case in cases if case not in streaming]
+    means = [statistics.geometric_mean(column) for column in zip(*counted, strict=True)]
+    return (
+        f"{_table(['Function', *header], rows)}\n"
+        f"Geometric mean of {len(counted)} transcendental functions in float32 against "
+        f"{TORCH_AND_NUMPY.label}, with a target of {MEAN_TARGET}: "
+        f"{' '.join(_marked(mean, MEAN_TARGET) for mean in means)}\n"
+    )
+
+
 def peers_table(timings: list[Timing]) -> str:
     """Foothill's time, and its speed relative to each peer's best formulation."""
-    libraries = dict.fromkeys(t.name for t in timings if t.group == "library")
+    libraries = dict.fromkeys(t.name for t in timings if t.group in LIBRARIES)
     peers = [Rivals(group, (group,)) for group in FRAMEWORKS]
-    peers += [Rivals(name, ("library",), name) for name in libraries]
+    peers += [Rivals(name, LIBRARIES, name) for name in libraries]
     order = list(dict.fromkeys(t.case for t in timings))
     ours = [t for t in timings if t.group == "Foothill"]
     rows = []

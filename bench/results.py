@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 FRAMEWORKS = ("PyTorch", "NumPy", "JAX")
+LIBRARIES = ("accurate library", "looser library")  # By their bound, against ours.
 
 
 @dataclass(frozen=True)

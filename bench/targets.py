@@ -8,8 +8,28 @@ BEST = Rivals("best framework", FRAMEWORKS)
 TORCH = Rivals("PyTorch", ("PyTorch",))
 TORCH_POLAR = Rivals("`torch.polar`", ("PyTorch",), "polar")
 JAX = Rivals("JAX", ("JAX",))
+TORCH_AND_NUMPY = Rivals("PyTorch and NumPy", ("PyTorch", "NumPy"))
+FUSERS = Rivals("PyTorch, numexpr and JAX", ("PyTorch", "numexpr", "JAX"))
+AS_ACCURATE = Rivals("libraries as accurate", ("accurate library",))
 STREAM = Rivals("streaming loop", ("stream",))
 LARGE = (1 << 24,)
+MEMORY_BOUND = (
+    *(f"{name} float32" for name in ("Mul", "Div", "EqTensor", "LtTensor", "Maximum", "SWhere")),
+    *(f"{name} float32" for name in ("Clamp", "ClampTensor")),
+    *(f"Cast float32 to {name}" for name in ("float16", "bfloat16", "float64", "int32")),
+)
+LAYOUTS = ("row", "column", "[N,3] with [3]", "stride 2", "transposed")
+
+# The columns of the table of functions: dtype, rivals, target.
+FUNCTION_TARGETS = (
+    ("float32", BEST, 1),
+    ("float32", AS_ACCURATE, 1),
+    ("float64", TORCH_AND_NUMPY, 1),
+    ("float16", TORCH, 1.5),
+    ("bfloat16", TORCH, 1.5),
+)
+MEAN_TARGET = 1.8  # Of the transcendental functions in float32, against TORCH_AND_NUMPY.
+NOT_TRANSCENDENTAL = ("Sqrt", "Rsqrt", "Cbrt", "Hypot", "Reciprocal", "Abs", "FloorDivide", "FmodTensor", "RemainderTensorTensor")
 
 
 @dataclass(frozen=True)
@@ -40,5 +60,9 @@ TARGETS = (
     Target("Cross [3,N]", STREAM, 0.85, LARGE),
     Target("Sin float32", TORCH, 1.3),
     Target("Cos float32", TORCH, 1.3),
+    *(Target(name, STREAM, 0.85, LARGE) for name in MEMORY_BOUND),
+    *(Target(f"Add, {name}", TORCH_AND_NUMPY, 1) for name in LAYOUTS),
+    Target("Fused k acos(x) + b", FUSERS, 2),
+    Target("Fused haversine", FUSERS, 2),
     Target("Add, 8 elements", Rivals("`np.add`", ("NumPy",)), 2, (8,)),
 )

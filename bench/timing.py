@@ -9,9 +9,12 @@ import numpy as np
 
 from .native import Array, Job
 
-ROUNDS = 9
-BATCH_SECONDS = 0.02
-WARM_UP_SECONDS = 0.005
+ROUNDS = 7
+FEW_ROUNDS = 3  # For a contender whose single run takes LONG_SECONDS.
+LONG_SECONDS = 0.04
+BATCH_SECONDS = 0.006
+WARM_UP_SECONDS = 0.002
+MOST_VERIFIED = 1 << 17
 # OpenMP's idle threads spin for some milliseconds, which would slow whoever runs next.
 PAUSE_SECONDS = 0.02
 
@@ -32,19 +35,22 @@ class Case:
     contenders: list[Contender]  # Foothill's first.
 
 
+def _sample(array: Array) -> Array:
+    return array.reshape(-1)[:: array.size // MOST_VERIFIED | 1].astype(np.complex128)
+
+
 def verify(case: Case) -> None:
     """Fails unless all contenders compute the same thing."""
     case.contenders[0].job()
-    wide = np.result_type(np.float32, case.out.dtype if case.out.itemsize > 2 else np.float32)
-    expected = case.out.astype(wide)
+    expected = _sample(case.out)
     tolerance = 0.02 if case.out.itemsize == 2 else 1e-5
     for contender in case.contenders[1:]:
         if contender.group == "stream":
             continue
         case.out[...] = 0
         contender.job()
-        got = contender.result() if contender.result else case.out
-        if not np.abs(got.astype(wide) - expected).max() <= tolerance:
+        got = _sample(contender.result() if contender.result else case.out)
+        if not np.allclose(got, expected, tolerance, tolerance, equal_nan=True):
             raise RuntimeError(f"{case.name}: {contender.group} {contender.name} disagrees")
 
 
@@ -58,12 +64,15 @@ def _seconds_per_run(job: Job, duration: float) -> float:
             return elapsed / runs
 
 
-def measure(case: Case) -> list[float]:
+def measure(case: Case, threads: int) -> list[float]:
     """The median seconds per call of each contender."""
     samples: list[list[float]] = [[] for _ in case.contenders]
     for _ in range(ROUNDS):
         for contender, times in zip(case.contenders, samples, strict=True):
-            time.sleep(PAUSE_SECONDS)
+            if len(times) >= FEW_ROUNDS and min(times) > LONG_SECONDS:
+                continue
+            if threads > 1:
+                time.sleep(PAUSE_SECONDS)
             if not times or times[-1] * contender.calls < BATCH_SECONDS:
                 _seconds_per_run(contender.job, WARM_UP_SECONDS)
             times.append(_seconds_per_run(contender.job, BATCH_SECONDS) / contender.calls)

@@ -5,25 +5,30 @@ import sys
 from pathlib import Path
 
 import jax
+import numexpr
 import numpy as np
 import torch
 
-from . import cases, timing
+from . import core_cases, elementwise_cases, fused_cases, timing
 from .native import Native
 
 
 def main(library: str, threads: str, only: str) -> None:
     torch.set_num_threads(int(threads))
     native = Native(Path(library), int(threads))
-    versions = f"PyTorch {torch.__version__}, NumPy {np.__version__}, JAX {jax.__version__}"
+    numexpr.set_num_threads(int(threads))
+    peers = {"PyTorch": torch, "NumPy": np, "JAX": jax, "numexpr": numexpr}
+    versions = ", ".join(f"{name} {module.__version__}" for name, module in peers.items())
     print(json.dumps({"setup": f"{native.simd_target()}; {versions}"}))
-    for recipe in cases.recipes():
-        if only.lower() not in recipe.name.lower() or not native.has(recipe.operator):
+    for recipe in (*core_cases.recipes(), *elementwise_cases.recipes(), *fused_cases.recipes()):
+        chosen = any(text in recipe.name.lower() for text in only.lower().split("|"))
+        if not chosen or not all(map(native.has, recipe.operators.split())):
             continue
         for size in recipe.sizes:
             case = recipe.case(native, size)
             timing.verify(case)
-            for contender, seconds in zip(case.contenders, timing.measure(case), strict=True):
+            times = timing.measure(case, native.threads)
+            for contender, seconds in zip(case.contenders, times, strict=True):
                 row = {"case": case.name, "size": size, "threads": native.threads}
                 row |= {"group": contender.group, "name": contender.name, "seconds": seconds}
                 print(json.dumps(row), flush=True)

@@ -1,8 +1,7 @@
-"""What is measured. Plain element-wise cases follow from the `bench` key of a declaration."""
+"""The cases of Polar, Real and Cross, and the cost of a small call."""
 
 import timeit
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -11,59 +10,10 @@ import jax.numpy as jnp
 import numpy as np
 import torch
 
-from tools.generate import declarations
-
 from .frameworks import with_jax, with_numpy, with_torch
-from .native import Array, Job, Native
-from .timing import Case, Contender
-
-SIZES = (1 << 16, 1 << 24)
-
-
-@dataclass(frozen=True)
-class Recipe:
-    name: str
-    operator: str
-    build: Callable[[Native, int], tuple[Array, list[Contender]]]
-    sizes: tuple[int, ...] = SIZES
-
-    def case(self, native: Native, size: int) -> Case:
-        return Case(self.name, *self.build(native, size))
-
-
-def _ours(job: Job, calls: int = 1) -> Contender:
-    return Contender("Foothill", "aclnn", job, calls=calls)
-
-
-def _bandwidth(native: Native, out: Array) -> Contender:
-    return Contender("stream", "loop", native.stream(out.nbytes))
-
-
-def _into_last(function: Callable[..., object]) -> Callable[..., object]:
-    return lambda *arrays: function(*arrays[:-1], out=arrays[-1])
-
-
-def _elementwise(
-    op: declarations.Operator, dtype: str, native: Native, size: int
-) -> tuple[Array, list[Contender]]:
-    roles = [parameter.role for parameter in op.parameters()]
-    inputs = [
-        native.uniform((size,), dtype, *op.bench["range"]) for _ in range(roles.count("Tensor"))
-    ]
-    out = native.zeros((size,), dtype)
-    in_torch, in_numpy = op.bench["torch"], op.bench["numpy"]
-    contenders = [
-        _ours(native.operator(op.name, *inputs, *[1.0] * roles.count("Scalar"), out)),
-        with_torch(in_torch, _into_last(getattr(torch, in_torch)), *inputs, out),
-        *with_numpy(in_numpy, getattr(np, in_numpy), *inputs, out, threads=native.threads),
-        with_jax(in_numpy, getattr(jnp, in_numpy), *inputs),
-    ]
-    if "libm" in op.bench:
-        functions = native.vector_functions(op.bench["libm"], inputs[0], out)
-        contenders += [Contender("library", name, job) for name, job in functions.items()]
-    if op.bench.get("streams"):
-        contenders.append(_bandwidth(native, out))
-    return out, contenders
+from .native import Array, Native
+from .recipe import SIZES, Built, Recipe, bandwidth, into_last, ours
+from .timing import Contender
 
 
 def _polar_into_parts(xp: Any, r: Any, angle: Any, cos: Any, sin: Any, out: Any) -> None:
@@ -89,7 +39,7 @@ def _polar_in_jax(r: Any, angle: Any, *, hoist: bool) -> Any:
 
 def _polar(
     period: int | None, reach: float, native: Native, size: int
-) -> tuple[Array, list[Contender]]:
+) -> Built:
     shape = (size,) if period is None else (size // period, period)
     r = native.uniform(shape, np.float32, 0, 2)
     angle = native.uniform(shape[-1:], np.float32, -reach, reach)
@@ -98,8 +48,8 @@ def _polar(
     out = native.zeros(shape, np.complex64)
     arrays = (r, angle, cos, sin, out)
     contenders = [
-        _ours(native.operator("Polar", r, angle, out)),
-        with_torch("polar", _into_last(torch.polar), r, angle, out),
+        ours(native.operator("Polar", r, angle, out)),
+        with_torch("polar", into_last(torch.polar), r, angle, out),
         with_torch("into parts", partial(_polar_into_parts, torch), *arrays),
         with_torch("complex", _polar_by_complex, r, angle, cos, sin, re, im, out),
         with_jax("complex", partial(_polar_in_jax, hoist=False), r, angle),
@@ -120,25 +70,25 @@ def _polar(
     return out, contenders
 
 
-def _polar_on_model(native: Native, size: int) -> tuple[Array, list[Contender]]:
+def _polar_on_model(native: Native, size: int) -> Built:
     r = native.uniform((size,), np.float32, 0, 2)
     angle = native.uniform((size,), np.float32, -100, 100)
     out = native.zeros((size,), np.complex64)
     return out, [
-        _ours(native.on_model(native.operator("Polar", r, angle, out))),
-        with_torch("polar", _into_last(torch.polar), r, angle, out),
+        ours(native.on_model(native.operator("Polar", r, angle, out))),
+        with_torch("polar", into_last(torch.polar), r, angle, out),
     ]
 
 
-def _real(native: Native, size: int) -> tuple[Array, list[Contender]]:
+def _real(native: Native, size: int) -> Built:
     z = native.uniform((2 * size,), np.float32, -1, 1).view(np.complex64)
     out = native.zeros((size,), np.float32)
     return out, [
-        _ours(native.operator("Real", z, out)),
+        ours(native.operator("Real", z, out)),
         with_torch("copy_", torch.Tensor.copy_, out, z.real),
         *with_numpy("copyto", np.copyto, out, z.real, threads=native.threads),
         with_jax("real", jnp.real, z),
-        _bandwidth(native, out),
+        bandwidth(native, 3 * out.nbytes),
     ]
 
 
@@ -149,29 +99,29 @@ def _cross_in_numpy(a: Array, b: Array, spare: Array, out: Array) -> None:
         np.subtract(out[i], np.multiply(a[k], b[j], out=spare[0]), out=out[i])
 
 
-def _cross(axis: int, native: Native, size: int) -> tuple[Array, list[Contender]]:
+def _cross(axis: int, native: Native, size: int) -> Built:
     shape = (3, size // 3) if axis == 0 else (size // 3, 3)
     a, b = (native.uniform(shape, np.float32, -1, 1) for _ in range(2))
     out = native.zeros(shape, np.float32)
     by_component = [np.moveaxis(array, axis, 0) for array in (a, b, out)]
     by_component.insert(2, native.zeros((1, size // 3), np.float32))
     return out, [
-        _ours(native.operator("LinalgCross", a, b, axis, out)),
-        with_torch("linalg.cross", _into_last(partial(torch.linalg.cross, dim=axis)), a, b, out),
+        ours(native.operator("LinalgCross", a, b, axis, out)),
+        with_torch("linalg.cross", into_last(partial(torch.linalg.cross, dim=axis)), a, b, out),
         *with_numpy("by component", _cross_in_numpy, *by_component, threads=native.threads, axis=1),
         with_jax("cross", partial(jnp.cross, axis=axis), a, b),
-        _bandwidth(native, out),
+        bandwidth(native, 3 * out.nbytes),
     ]
 
 
-def _small_add(native: Native, size: int) -> tuple[Array, list[Contender]]:
+def _small_add(native: Native, size: int) -> Built:
     """Each side loops in its own language, so that only the calls are timed."""
     calls = 10_000
     a, b = (native.uniform((size,), np.float32, -1, 1) for _ in range(2))
     out = native.zeros((size,), np.float32)
     timer = timeit.Timer("add(a, b, out)", globals={"add": np.add, "a": a, "b": b, "out": out})
     return out, [
-        _ours(native.operator("Add", a, b, 1.0, out, times=calls), calls),
+        ours(native.operator("Add", a, b, 1.0, out, times=calls), calls),
         Contender("NumPy", "add", partial(timer.timeit, calls), calls=calls),
     ]
 
@@ -184,8 +134,4 @@ def recipes() -> Iterator[Recipe]:
     yield Recipe("Real complex64", "Real", _real)
     yield Recipe("Cross [N,3]", "LinalgCross", partial(_cross, 1))
     yield Recipe("Cross [3,N]", "LinalgCross", partial(_cross, 0))
-    for operators in declarations.load().values():
-        for op in operators:
-            for dtype in op.bench.get("dtypes", []):
-                yield Recipe(f"{op.name} {dtype}", op.name, partial(_elementwise, op, dtype))
     yield Recipe("Add, 8 elements", "Add", _small_add, sizes=(8,))
