@@ -14,7 +14,7 @@ class BoundKernel {
   BoundKernel(const Call& call, const KernelTable* kernels, SimdTarget target)
       : call_(call),
         target_(target),
-        compute_(kernels != nullptr ? kernels->ComputeType(call.dtype) : call.result_dtype),
+        compute_(kernels != nullptr ? ComputeType(call, *kernels) : call.result_dtype),
         kernel_(kernels != nullptr ? &(*kernels)[compute_] : nullptr) {
     for (int i = 0; i < call.attributes.size(); ++i) {
       const Attribute& attribute = call.attributes[i];
@@ -39,10 +39,19 @@ class BoundKernel {
   Conversion ToOut() const {
     const bool widened = kernel_ != nullptr && compute_ != call_.dtype;
     const DType result = call_.result_dtype;
-    return {target_, {widened ? Widened(result) : result, result, call_.out.dtype}};
+    const DType written = call_.written_dtype.value_or(widened ? Widened(result) : result);
+    return {target_, {written, result, call_.out.dtype}};
   }
 
  private:
+  static DType ComputeType(const Call& call, const KernelTable& kernels) {
+    return kernels[call.dtype].widens && NeedsFloat(call) ? DType::kFloat
+                                                          : kernels.ComputeType(call.dtype);
+  }
+
+  /// Whether a call on a half type has a single value that the half type may not hold.
+  static bool NeedsFloat(const Call& call);
+
   const Call& call_;
   SimdTarget target_;
   DType compute_;

@@ -68,6 +68,7 @@ struct Call {
 
   DType dtype = DType::kFloat;         // The inputs are converted to it.
   DType result_dtype = DType::kFloat;  // The result is rounded to it, then converted to `out`.
+  std::optional<DType> written_dtype;  // By the kernel, if it is wider than the result's.
 };
 
 }  // namespace foothill

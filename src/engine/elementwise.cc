@@ -16,7 +16,8 @@ bool IsReady(const View& view, DType dtype) {
 /// longer than such a call does.
 bool TryRunDirectly(const Call& call, const Kernel& kernel, const Attributes& attributes) {
   const int64_t count = call.out.count();
-  if (count > kSmallCount || !IsReady(call.out, call.result_dtype)) return false;
+  if (count > kSmallCount || call.written_dtype || !IsReady(call.out, call.result_dtype))
+    return false;
   alignas(16) std::byte constants[Call::kMaxInputs][16];
   Strip strip{{}, 0, false, count, &attributes};
   for (int i = 0; i < call.inputs.size(); ++i) {

@@ -12,37 +12,51 @@
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
-/// Takes two adjacent BF16 values as one 32-bit lane, which needs no shuffle either way.
-template <class Formula, class Out, class In>
+/// Takes two adjacent BF16 values as one 32-bit lane, which needs no shuffle either way. Its
+/// rounding keeps a NaN that comes from an operand, and the default one; another could become a
+/// number.
+template <class Formula, class Out, class... In>
 struct BFloat16PairStep {
   using D = hn::ScalableTag<float>;
+  using Bits = hn::RebindToUnsigned<D>;
   static constexpr int kGroup = 2 * hn::MaxLanes(D());
 
+  /// In the upper half of each lane.
+  static HWY_INLINE auto Rounded(const Attributes& attributes, auto... x) {
+    const Bits du;
+    const auto y = hn::BitCast(du, ApplyFormula<Formula>(D(), attributes, hn::BitCast(D(), x)...));
+    return y + hn::Set(du, 0x7fff) + hn::And(hn::ShiftRight<16>(y), hn::Set(du, 1));
+  }
+
+  template <class... Pointers>
   static HWY_INLINE void Run(const Attributes& attributes, std::byte* const* out, bool stream,
-                             const std::byte* in) {
-    const D d;
-    const hn::RebindToUnsigned<D> du;
-    const auto upper_half = hn::Set(du, 0xffff0000);
-    const auto rounded = [&](auto x) HWY_ATTR {
-      const auto y = hn::BitCast(du, ApplyFormula<Formula>(d, attributes, hn::BitCast(d, x)));
-      return y + hn::Set(du, 0x7fff) + hn::And(hn::ShiftRight<16>(y), hn::Set(du, 1));
-    };
-    const auto pairs = Access<uint32_t>::Load(du, in);
-    const auto first = hn::ShiftRight<16>(rounded(hn::ShiftLeft<16>(pairs)));
-    StoreVector(du, hn::OrAnd(first, rounded(hn::And(pairs, upper_half)), upper_half), out[0],
-                stream);
+                             Pointers... in) {
+    const Bits du;
+    const auto upper = hn::Set(du, 0xffff0000);
+    const auto first = Rounded(attributes, hn::ShiftLeft<16>(Access<uint32_t>::Load(du, in))...);
+    const auto second = Rounded(attributes, hn::And(Access<uint32_t>::Load(du, in), upper)...);
+    StoreVector(du, hn::OrAnd(hn::ShiftRight<16>(first), second, upper), out[0], stream);
   }
 };
 
-/// For a formula of one operand whose only NaNs are its operand's and the default one. Rounding
-/// could turn another NaN into a number.
-template <class Formula>
-inline constexpr KernelTable kUnaryHalves = {
-    {DType::kFloat16, kVectorKernel<Formula, Float16, Float16>},
+template <class T, size_t>
+using Repeated = T;
+
+template <template <class...> class Step, class Formula, class Half, size_t... kInput>
+consteval KernelTable::Entry HalfEntry(std::index_sequence<kInput...> /*inputs*/) {
+  Kernel kernel = KernelOf<Step, Formula, Half, Repeated<Half, kInput>...>::Describe();
+  kernel.widens = true;
+  return {DTypeOf<Half>(), kernel};
+}
+
+/// Both half types, for a formula of `kInputs` floats. The table needs a kernel for FLOAT too.
+template <class Formula, size_t kInputs = 1>
+inline constexpr KernelTable kHalves = {
+    HalfEntry<VectorStep, Formula, Float16>(std::make_index_sequence<kInputs>()),
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128  // Their loads need aligned lanes.
-    {DType::kBFloat16, kVectorKernel<Formula, BFloat16, BFloat16>},
+    HalfEntry<VectorStep, Formula, BFloat16>(std::make_index_sequence<kInputs>()),
 #else
-    {DType::kBFloat16, KernelOf<BFloat16PairStep, Formula, BFloat16, BFloat16>::Describe()},
+    HalfEntry<BFloat16PairStep, Formula, BFloat16>(std::make_index_sequence<kInputs>()),
 #endif
 };
 

@@ -25,6 +25,24 @@ void Advance(const Kernel& kernel, Strip& strip, int64_t count) {
   }
 }
 
+template <class T>
+void RepeatWord(const std::byte* value, int count, std::byte* to) {
+  T line[kCacheLine / sizeof(T)];
+  std::memcpy(line, value, sizeof(T));
+  std::fill(std::begin(line), std::end(line), line[0]);
+  for (size_t done = 0; done < count * sizeof(T); done += kCacheLine) {
+    std::memcpy(to + done, line, kCacheLine);
+  }
+}
+
+/// Fills whole cache lines. A broadcast column does this for each row, so it must be quick.
+void Repeat(std::byte* value, int size, int count, std::byte* to) {
+  if (size == 2) return RepeatWord<uint16_t>(value, count, to);
+  if (size == 4) return RepeatWord<uint32_t>(value, count, to);
+  if (size == 8) return RepeatWord<uint64_t>(value, count, to);
+  CopyTile({value, 0, 0}, {to, 0, size}, {1, count}, size);
+}
+
 /// The first `count` elements of `strip`, which are fewer than a group.
 void RunPadded(const Kernel& kernel, const Strip& strip, int64_t count) {
   alignas(kCacheLine) std::byte buffers[kMaxLoopOperands][kMaxGroupBytes];
@@ -176,11 +194,14 @@ void RunKernel(const Kernel& kernel, const Strip& whole) {
   alignas(kCacheLine) std::byte repeats[kMaxLoopOperands][kMaxGroupBytes];
   for (uint32_t left = strip.repeated; left != 0; left &= left - 1) {
     const int i = std::countr_zero(left);
-    const int size = kernel.sizes[i];
-    CopyTile({strip.data[i], 0, 0}, {repeats[i], 0, size}, {1, kernel.group}, size);
+    Repeat(strip.data[i], kernel.sizes[i], kernel.group, repeats[i]);
     strip.data[i] = repeats[i];
   }
 
+  if (!whole.stream && (whole.count & (kernel.group - 1)) == 0) {
+    strip.count = whole.count;
+    return kernel.body(strip);
+  }
   const bool stream = whole.stream && whole.count >= kShortestStreamed;
   RunCached(kernel, strip, whole.count - (stream ? StreamMost(kernel, strip, whole.count) : 0));
 }

@@ -44,7 +44,9 @@ struct Kernel {
   uint8_t inputs = 0;
   uint8_t outputs = 0;
   uint8_t sizes[kMaxLoopOperands] = {};  // Bytes per element, for each operand.
-  bool needs_long_strips = false;        // A call of `body` costs as much as many elements do.
+  bool widens =
+      false;  // It is the FLOAT kernel, or one like it, between half-type loads and stores.
+  bool needs_long_strips = false;  // A call of `body` costs as much as many elements do.
 
   constexpr int operands() const { return inputs + outputs; }
 };

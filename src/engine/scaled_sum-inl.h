@@ -6,7 +6,7 @@
 #define FOOTHILL_ENGINE_SCALED_SUM_INL_H
 #endif
 
-#include "engine/map-inl.h"
+#include "engine/halves-inl.h"
 #include "simd/complex-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -46,7 +46,7 @@ struct ScaledSum {
 
 template <class Formula>
 inline constexpr KernelTable kFloating =
-    kBinary<Formula, float, double, Complex<float>, Complex<double>>;
+    kBinary<Formula, float, double, Complex<float>, Complex<double>> + kHalves<Formula, 2>;
 
 template <class Formula>
 inline constexpr KernelTable kNumeric =

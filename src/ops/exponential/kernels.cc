@@ -43,12 +43,11 @@ struct LogAddExp2Formula {
   static HWY_INLINE auto Apply(auto d, auto a, auto b) { return LogAddExp<LogBase::kTwo>(d, a, b); }
 };
 
-constexpr KernelTable kExpKernels = kUnary<ExpFormula, float, double> + kUnaryHalves<ExpFormula>;
-constexpr KernelTable kExp2Kernels =
-    kUnary<Exp2Formula, float, double> + kUnaryHalves<HalfExp2Formula>;
+constexpr KernelTable kExpKernels = kUnary<ExpFormula, float, double> + kHalves<ExpFormula>;
+constexpr KernelTable kExp2Kernels = kUnary<Exp2Formula, float, double> + kHalves<HalfExp2Formula>;
 constexpr KernelTable kExpm1Kernels = kUnary<Expm1Formula, float, double>;
 constexpr KernelTable kSigmoidKernels =
-    kUnary<SigmoidFormula, float, double> + kUnaryHalves<HalfSigmoidFormula>;
+    kUnary<SigmoidFormula, float, double> + kHalves<HalfSigmoidFormula>;
 constexpr KernelTable kLogAddExpKernels = kBinary<LogAddExpFormula, float, double>;
 constexpr KernelTable kLogAddExp2Kernels = kBinary<LogAddExp2Formula, float, double>;
 

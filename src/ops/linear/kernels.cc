@@ -116,7 +116,7 @@ constexpr KernelTable kOfThree = {{DTypeOf<T>(), kVectorKernel<Formula, T, T, T,
 
 template <class Formula>
 constexpr KernelTable kOfThreeFloats =
-    kOfThree<Formula, float, double, Complex<float>, Complex<double>>;
+    kOfThree<Formula, float, double, Complex<float>, Complex<double>> + kHalves<Formula, 3>;
 
 constexpr KernelTable kReversed = kNumeric<ReversedDifference>;
 constexpr KernelTable kWithProduct =

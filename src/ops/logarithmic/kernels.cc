@@ -42,10 +42,9 @@ struct XLogYTensorFormula {
   }
 };
 
-constexpr KernelTable kLogKernels = kUnary<LogFormula, float, double> + kUnaryHalves<LogFormula>;
-constexpr KernelTable kLog2Kernels = kUnary<Log2Formula, float, double> + kUnaryHalves<Log2Formula>;
-constexpr KernelTable kLog10Kernels =
-    kUnary<Log10Formula, float, double> + kUnaryHalves<Log10Formula>;
+constexpr KernelTable kLogKernels = kUnary<LogFormula, float, double> + kHalves<LogFormula>;
+constexpr KernelTable kLog2Kernels = kUnary<Log2Formula, float, double> + kHalves<Log2Formula>;
+constexpr KernelTable kLog10Kernels = kUnary<Log10Formula, float, double> + kHalves<Log10Formula>;
 constexpr KernelTable kLog1pKernels = kUnary<Log1pFormula, float, double>;
 constexpr KernelTable kLogitKernels = kUnary<LogitFormula, float, double>;
 constexpr KernelTable kXLogYTensorKernels = kBinary<XLogYTensorFormula, float, double>;

@@ -18,7 +18,7 @@ Status CheckShift(Call& call) {
     call.attributes.push_back({"lowest", Scalar::Of(range.lowest)});
     call.attributes.push_back({"highest", Scalar::Of(range.highest)});
     call.op = call.op == &kLeftShift ? &kWideLeftShift : &kWideRightShift;
-    call.dtype = call.result_dtype = DType::kInt64;
+    call.written_dtype = call.dtype = DType::kInt64;
   }
   return {};
 }

@@ -2,7 +2,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/elementwise.h"
-#include "engine/map-inl.h"
+#include "engine/halves-inl.h"
 #include "ops/roots/declarations.h"
 #include "simd/cbrt-inl.h"
 #include "simd/complex-inl.h"
@@ -47,31 +47,9 @@ struct Length {
   static HWY_INLINE auto Apply(auto d, auto x, auto y) { return Hypot(d, x, y); }
 };
 
-/// One step of a kernel for BF16 that holds two elements in a lane, and so needs no shuffle. It
-/// need not round to even: no exact root or reciprocal of a BF16 value is a tie.
-template <class Formula, class /*Out*/, class /*In*/>
-struct PairedStep {
-  using D = hn::ScalableTag<float>;
-  static constexpr int kGroup = 2 * hn::MaxLanes(D());
-
-  static HWY_INLINE void Run(const Attributes& /*attributes*/, std::byte* const* out, bool stream,
-                             const std::byte* in) {
-    const hn::RebindToUnsigned<D> du;
-    const auto rounded = [&](auto bits) HWY_ATTR {
-      return hn::BitCast(du, Formula::Apply(D(), hn::BitCast(D(), bits))) + hn::Set(du, 0x8000);
-    };
-    const auto upper = hn::Set(du, 0xffff0000);
-    const auto pairs = Access<uint32_t>::Load(du, in);
-    const auto lower = hn::ShiftRight<16>(rounded(hn::ShiftLeft<16>(pairs)));
-    StoreVector(du, hn::OrAnd(lower, rounded(hn::And(pairs, upper)), upper), out[0], stream);
-  }
-};
-
 /// These wait for the divider, so that kernels for half types get their conversions for nothing.
 template <class Formula>
-constexpr KernelTable kDividing =
-    kUnary<Formula, Float16, float, double> +
-    KernelTable{{DType::kBFloat16, KernelOf<PairedStep, Formula, BFloat16, BFloat16>::Describe()}};
+constexpr KernelTable kDividing = kUnary<Formula, float, double> + kHalves<Formula>;
 
 constexpr KernelTable kRoot = kDividing<Root>;
 constexpr KernelTable kInverseRoot = kDividing<InverseRoot>;

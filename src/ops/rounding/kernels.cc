@@ -92,7 +92,7 @@ struct Signum {
 };
 
 template <class Formula>
-constexpr KernelTable kFloats = kUnaryHalves<Formula> + kUnary<Formula, float, double>;
+constexpr KernelTable kFloats = kHalves<Formula> + kUnary<Formula, float, double>;
 
 template <class Formula>
 constexpr KernelTable kIntegers =

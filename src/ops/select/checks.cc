@@ -44,7 +44,7 @@ void SaturateIntegers(Call& call) {
   call.attributes.push_back({"lowest", Scalar::Of(range.lowest)});
   call.attributes.push_back({"highest", Scalar::Of(range.highest)});
   call.attributes.push_back({"is upper", Scalar::Of<int8_t>(HasOnlyUpperBound(call))});
-  call.result_dtype = IsSigned(call.dtype) ? DType::kInt64 : DType::kUInt64;
+  call.written_dtype = DType::kUInt64;
   UseWideIntegers(call, call.inputs.size() == 2 ? kWideBound : kWideClamp);
 }
 
