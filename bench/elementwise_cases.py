@@ -99,7 +99,7 @@ def _layout(layout: str, native: Native, size: int) -> Built:
 def recipes() -> Iterator[Recipe]:
     for operators in declarations.load().values():
         for op in (op for op in operators if op.bench):
-            for dtype in op.bench.get("dtypes", DTYPES):
+            for dtype in DTYPES:
                 if dtype in DTYPES[:2] or "torch" in op.bench:
                     yield Recipe(f"{op.name} {dtype}", op.name, partial(_declared, op, dtype))
     yield Recipe("SWhere float32", "SWhere", _where, SIZES[1:])

@@ -85,16 +85,18 @@ void RunCached(const Kernel& kernel, Strip& strip, int64_t count) {
 /// The same for whole cache lines of output, streamed.
 void RunStreamed(const Kernel& kernel, Strip& strip, int64_t count) {
   // One core gets the most from memory when it follows several addresses at once. So a kernel with
-  // few operands works on two or three distant parts of a long strip in turn.
-  constexpr int kAddresses = 6;
+  // few operands works on two or four distant parts of a long strip in turn.
+  // Three parts ran some casts at a third of the speed.
+  constexpr int kMostParts = 4;
   constexpr int kTurnBytes = 512;
   constexpr int64_t kLongStrip = 1 << 15;
-  const int parts = kAddresses / std::max(2, kernel.operands() - std::popcount(strip.repeated));
+  const int parts =
+      kMostParts >> std::max(0, kernel.operands() - std::popcount(strip.repeated) - 2);
   strip.stream = true;
   if (parts > 1 && !kernel.needs_long_strips && count >= kLongStrip) {
     const int turn = std::max(kCacheLine, kTurnBytes / kernel.sizes[kernel.inputs] & -kCacheLine);
     const int64_t turns = count / parts / turn;
-    InlineVector<Strip, kAddresses / 2> cursors;
+    InlineVector<Strip, kMostParts> cursors;
     for (; cursors.size() < parts; count -= turns * turn) {
       cursors.push_back(strip);
       Advance(kernel, strip, turns * turn);
@@ -176,6 +178,30 @@ int64_t StreamMost(const Kernel& kernel, Strip& strip, int64_t count) {
   return head + streamed;
 }
 
+struct RepeatedGroups {
+  alignas(kCacheLine) std::byte of[kMaxLoopOperands - 1][kMaxGroupBytes];
+};
+
+/// Makes `strip` like `given`, but with a whole group of each repeated value.
+[[gnu::always_inline]] inline void Expand(const Kernel& kernel, const Strip& given,
+                                          RepeatedGroups& groups, Strip& strip) {
+  // Not one copy of the struct: wide loads of what was just stored in pieces would stall.
+  strip.repeated = given.repeated;
+  strip.stream = given.stream && given.count >= kShortestStreamed;
+  strip.count = given.count;
+  strip.attributes = given.attributes;
+  for (int i = 0; i < kernel.operands(); ++i) {
+    strip.data[i] = Repeats(given, i) ? groups.of[i] : given.data[i];
+    if (Repeats(given, i)) Repeat(given.data[i], kernel.sizes[i], kernel.group, groups.of[i]);
+  }
+}
+
+[[gnu::always_inline]] inline void RunExpanded(const Kernel& kernel, Strip& strip) {
+  const int64_t count = strip.count;
+  if (!strip.stream && (count & (kernel.group - 1)) == 0) return kernel.body(strip);
+  RunCached(kernel, strip, count - (strip.stream ? StreamMost(kernel, strip, count) : 0));
+}
+
 }  // namespace
 
 bool WritesInPlace(const Kernel& kernel, std::byte* const* operands) {
@@ -188,22 +214,25 @@ void RunKernel(const Kernel& kernel, const Strip& whole) {
     return kernel.body(whole);
   }
 
-  // Not one copy of the struct: wide loads of what was just stored in pieces would stall.
-  Strip strip{{}, whole.repeated, false, 0, whole.attributes};
-  for (int i = 0; i < kernel.operands(); ++i) strip.data[i] = whole.data[i];
-  alignas(kCacheLine) std::byte repeats[kMaxLoopOperands][kMaxGroupBytes];
-  for (uint32_t left = strip.repeated; left != 0; left &= left - 1) {
-    const int i = std::countr_zero(left);
-    Repeat(strip.data[i], kernel.sizes[i], kernel.group, repeats[i]);
-    strip.data[i] = repeats[i];
-  }
+  RepeatedGroups repeats;
+  Strip strip;
+  Expand(kernel, whole, repeats, strip);
+  RunExpanded(kernel, strip);
+}
 
-  if (!whole.stream && (whole.count & (kernel.group - 1)) == 0) {
-    strip.count = whole.count;
-    return kernel.body(strip);
+void RunKernelOnRows(const Kernel& kernel, Strip& first, const int64_t* row_strides, int64_t rows) {
+  // Repeated values are expanded a row ahead. A wide load of what has just been stored in pieces
+  // would wait for all of the last row's stores.
+  RepeatedGroups repeats[2];
+  Strip strips[2];
+  Expand(kernel, first, repeats[0], strips[0]);
+  for (int64_t row = 1; row <= rows; ++row) {
+    if (row < rows) {
+      for (int i = 0; i < kernel.operands(); ++i) first.data[i] += row_strides[i];
+      Expand(kernel, first, repeats[row & 1], strips[row & 1]);
+    }
+    RunExpanded(kernel, strips[(row - 1) & 1]);
   }
-  const bool stream = whole.stream && whole.count >= kShortestStreamed;
-  RunCached(kernel, strip, whole.count - (stream ? StreamMost(kernel, strip, whole.count) : 0));
 }
 
 void FinishStreaming() { hwy::FlushStream(); }

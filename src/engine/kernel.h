@@ -55,6 +55,9 @@ struct Kernel {
 /// body, so an element's bits do not depend on its place.
 void RunKernel(const Kernel& kernel, const Strip& whole);
 
+/// The same for `rows` strips, each `row_strides` bytes after the last. It uses up `first`.
+void RunKernelOnRows(const Kernel& kernel, Strip& first, const int64_t* row_strides, int64_t rows);
+
 /// Whether an output has the address of an input.
 bool WritesInPlace(const Kernel& kernel, std::byte* const* operands);
 

@@ -71,7 +71,10 @@ struct VectorStep {
 template <class Formula, class Out, class... In>
 struct ElementStep {
   using Bytes = hn::ScalableTag<uint8_t>;
-  static constexpr int kGroup = std::max<int>(hn::MaxLanes(Bytes()), 16);
+  // One vector of the narrowest operand. With more, the results would pass through the stack, and
+  // those stores would halve the speed of streaming.
+  static constexpr int kGroup =
+      std::max<int>(hn::MaxLanes(Bytes()) / std::min({sizeof(Out), sizeof(In)...}), 8);
 
   template <class... Pointers>
   static HWY_INLINE void Run(const Attributes& attributes, std::byte* const* out, bool stream,

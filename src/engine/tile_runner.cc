@@ -68,11 +68,7 @@ void TileRunner::RunTile(std::byte* const* origins, TileShape shape) {
     if (layout.col_stride == 0 && !loop_.IsOutput(i)) strip.repeated |= 1U << i;
   }
 
-  for (int64_t rows = loop_.flat_ ? 1 : shape.rows;;) {
-    RunKernel(kernel, strip);
-    if (--rows == 0) break;
-    for (int i = 0; i < kernel.operands(); ++i) strip.data[i] += row_strides[i];
-  }
+  RunKernelOnRows(kernel, strip, row_strides, loop_.flat_ ? 1 : shape.rows);
 
   for (int i = kernel.inputs; i < kernel.operands(); ++i) {
     if (loop_.operands_[i].staged) WriteOutput(i, in_memory(i), shape);

@@ -57,22 +57,6 @@ struct AtanConstants<double> {
       0x1.0c6145b5b441fp-1, 0x1.700a7c578463ep-1, 0x1.c470abf2d3d06p-1, 0x1.0b39f4eca23c1p0};
 };
 
-/// Lookup. AVX2 has to gather doubles, but can permute their halves.
-template <class D, class T, class Index>
-HWY_INLINE hn::Vec<D> LookupOfEight(D d, const std::array<T, 8>& table, Index index) {
-#if HWY_TARGET == HWY_AVX2
-  if constexpr (sizeof(T) == 8) {
-    const auto twice = index + index;
-    const auto halves = hn::Or(twice, hn::ShiftLeft<32>(twice + hn::Set(hn::DFromV<Index>(), 1)));
-    const auto* words = reinterpret_cast<const float*>(table.data());
-    const hn::Repartition<float, D> df;
-    return hn::BitCast(d,
-                       Permute<16>(df, words, hn::BitCast(hn::Repartition<int32_t, D>(), halves)));
-  }
-#endif
-  return Lookup(d, table, index);
-}
-
 /// For `unbounded` >= 0, or NaN.
 template <class D, class V>
 HWY_INLINE V AtanOfPositive(D d, V unbounded) {
@@ -83,11 +67,10 @@ HWY_INLINE V AtanOfPositive(D d, V unbounded) {
   const V a = hn::IfThenElse(hn::Gt(unbounded, largest), largest, unbounded);
   const V in_table = hn::Clamp(unbounded, hn::Set(d, 0.375), hn::Set(d, 4));
   const auto range = hn::ShiftRight<std::numeric_limits<T>::digits - 2>(hn::BitCast(du, in_table));
-  const V c = LookupOfEight(d, Constants::kCentres, range);
+  const V c = Lookup(d, Constants::kCentres, range);
   const V t = (a - c) / Fma(a, c, hn::Set(d, 1));
   const V z = t * t;
-  return LookupOfEight(d, Constants::kAngles, range) +
-         Fma(t * z, Polynomial(d, z, Constants::kTerms), t);
+  return Lookup(d, Constants::kAngles, range) + Fma(t * z, Polynomial(d, z, Constants::kTerms), t);
 }
 
 template <class D, class V = hn::Vec<D>>
