@@ -32,7 +32,10 @@ def _declared(op: declarations.Operator, dtype: str, native: Native, size: int) 
     if name := bench.get("torch"):
         contenders.append(with_torch(name, into_last(getattr(torch, name)), *inputs, out))
     if (name := bench.get("numpy")) and dtype in DTYPES[:2]:
-        contenders += with_numpy(name, getattr(np, name), *inputs, out, threads=native.threads)
+        function = getattr(np, name)
+        # The others take `out` faster by position.
+        function = into_last(function) if name in ("maximum", "minimum") else function
+        contenders += with_numpy(name, function, *inputs, out, threads=native.threads)
     if dtype != "float32":
         return out, contenders
     if name := bench.get("jax"):

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/setup.sh
 
-install_packages git clang-format clang-tidy libomp-dev shellcheck sollya python3-venv
+install_packages git clang-format clang-tidy-22 libomp-22-dev shellcheck sollya python3-venv
 make_environment build/lint-env tools/lint-requirements.txt
 PATH="$PWD/build/lint-env/bin:$PATH"
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
@@ -26,5 +26,5 @@ cmake --preset release -B build/lint -DFOOTHILL_BUILD_TESTS=ON -DFOOTHILL_BUILD_
 # clang-tidy reads a launch as foothill-cc rewrites it.
 python3 -B -m tools.lint_overlay build/lint examples/kernel.cc
 files '*.c' '*.cc' |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/lint --vfsoverlay=build/lint/overlay.json --quiet \
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build/lint --vfsoverlay=build/lint/overlay.json --quiet \
     2> >(grep -v 'warnings generated' >&2)

@@ -24,7 +24,7 @@
 #include "simd/exp_constants.h"
 #include "simd/exponent-inl.h"
 #include "simd/pair-inl.h"
-#include "simd/words-inl.h"
+#include "simd/table-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
@@ -58,9 +58,9 @@ HWY_INLINE ReducedExp<V> ReduceExp(D d, V x) {
   const V shift = hn::Set(d, kExpShift<T>);
   const V index = Fma(x, hn::Set(d, Constants::kLog2E), shift);
   const V k = index - shift;
-  return {k, LookupWords(d, kScaledPowers<T, kExponent>, index),
+  return {k, Lookup(d, kScaledPowers<T, kExponent>, index),
           NegFma(k, hn::Set(d, Constants::kLn2[0]), x),
-          NegFma(k, hn::Set(d, Constants::kLn2[1]), LookupWords(d, Constants::kShortfalls, index))};
+          NegFma(k, hn::Set(d, Constants::kLn2[1]), Lookup(d, Constants::kShortfalls, index))};
 }
 
 /// low + exp(r) - 1 - r, for a reduced r.
@@ -112,9 +112,8 @@ HWY_INLINE hn::Vec<D> Exp(D d, hn::Vec<D> x) {
 template <class D, class V, class T = hn::TFromD<D>>
 HWY_INLINE V Exp2OfParts(D d, V index, V k, V rest) {
   using Constants = ExpConstants<T>;
-  const V r =
-      Fma(rest, hn::Set(d, Constants::kLn2[0]), LookupWords(d, Constants::kShortfalls, index));
-  return ScaleByPowerOfTwo(d, TimesExp(d, LookupWords(d, Constants::kPowers, index), r), k);
+  const V r = Fma(rest, hn::Set(d, Constants::kLn2[0]), Lookup(d, Constants::kShortfalls, index));
+  return ScaleByPowerOfTwo(d, TimesExp(d, Lookup(d, Constants::kPowers, index), r), k);
 }
 
 template <class D, class T = hn::TFromD<D>>

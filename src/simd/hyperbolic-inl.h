@@ -59,11 +59,11 @@ HWY_INLINE Hyperbolic<V> SinhCoshOfDouble(D d, V x) {
   const V r = NegFma(k, hn::Set(d, Constants::kLn2[1]), high);
 
   // exp(c) / 2 and exp(-c) / 2, both over 2^floor(k). The second soon ceases to count.
-  const V up = LookupWords(d, kScaledPowers<double, -1>, index);
-  const V down = ScaleNormal(d, LookupWords(d, kMirroredPowers, index),
+  const V up = Lookup(d, kScaledPowers<double, -1>, index);
+  const V down = ScaleNormal(d, Lookup(d, kMirroredPowers, index),
                              AtLeast(k * hn::Set(d, -2), hn::Set(d, -200)));
-  const V up_shortfall = LookupWords(d, Constants::kShortfalls, index);
-  const V down_low = down * LookupWords(d, kMirroredShortfalls, index);
+  const V up_shortfall = Lookup(d, Constants::kShortfalls, index);
+  const V down_low = down * Lookup(d, kMirroredShortfalls, index);
   const V sinh = up - down;
   const Pair<V> cosh = OrderedSum(up, down);
   const V sinh_low = Fms(up, up_shortfall, down_low) + ((up - sinh) - down);

@@ -24,7 +24,7 @@
 #include "simd/exponent-inl.h"
 #include "simd/log_constants.h"
 #include "simd/pair-inl.h"
-#include "simd/words-inl.h"
+#include "simd/table-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
@@ -42,7 +42,7 @@ HWY_INLINE ReducedLog<V> ReduceLog(D d, Scaled<V> x) {
   constexpr const auto& kInverses = LogReduction<T>::kInverses;
   constexpr T kSteps = kInverses.size() - 1;
   const V index = Fma(x.mantissa, hn::Set(d, kSteps), hn::Set(d, kRoundingShift<T> - kSteps));
-  return {x.exponent, index, Fms(x.mantissa, LookupWords(d, kInverses, index), hn::Set(d, 1))};
+  return {x.exponent, index, Fms(x.mantissa, Lookup(d, kInverses, index), hn::Set(d, 1))};
 }
 
 /// The logarithm of x / (1 + r), to some 40 bits for float and 90 for double. The parts overlap:
@@ -50,8 +50,8 @@ HWY_INLINE ReducedLog<V> ReduceLog(D d, Scaled<V> x) {
 template <LogBase kBase, class D, class V>
 HWY_INLINE Pair<V> LeadingLog(D d, ReducedLog<V> x) {
   using Constants = LogConstants<hn::TFromD<D>, kBase>;
-  const V high = LookupWords(d, Constants::kHighs, x.index);
-  const V low = LookupWords(d, Constants::kLows, x.index);
+  const V high = Lookup(d, Constants::kHighs, x.index);
+  const V low = Lookup(d, Constants::kLows, x.index);
   if constexpr (kBase == LogBase::kTwo) return {x.exponent + high, low};
   return {Fma(x.exponent, hn::Set(d, Constants::kHighs.back()), high),
           Fma(x.exponent, hn::Set(d, Constants::kLows.back()), low)};

@@ -57,13 +57,12 @@ HWY_INLINE hn::Vec<D> Lookup(D d, const std::array<T, kSize>& table, Index index
   }
 #endif
 #if HWY_TARGET == HWY_AVX2
-  if constexpr (sizeof(T) == 8 && kSize == 8) {  // AVX2 can permute the halves of doubles.
-    const auto twice = bits + bits;
-    const auto low = hn::And(twice, hn::Set(di, 2 * kSize - 1));
-    const auto halves = hn::Or(low, hn::ShiftLeft<32>(twice + hn::Set(di, 1)));
+  if constexpr (sizeof(T) == 8 && kSize <= 16) {  // AVX2 can permute the halves of doubles.
+    const hn::Repartition<int32_t, D> dw;
+    const auto twice = hn::DupEven(hn::ShiftLeft<1>(hn::BitCast(dw, index)));
+    const auto halves = hn::Or(twice, hn::BitCast(dw, hn::Set(di, int64_t{1} << 32)));
     const auto* words = reinterpret_cast<const float*>(table.data());
-    return hn::BitCast(d, Permute<2 * kSize>(hn::Repartition<float, D>(), words,
-                                             hn::BitCast(hn::Repartition<int32_t, D>(), halves)));
+    return hn::BitCast(d, Permute<2 * kSize>(hn::Repartition<float, D>(), words, halves));
   }
 #endif
   return hn::GatherIndex(d, table.data(), hn::And(bits, hn::Set(di, kSize - 1)));
