@@ -1,8 +1,9 @@
 // NumPy's validation sets of hard inputs. They are not part of this repository:
-// FOOTHILL_REFERENCE_DATA names a folder whose numpy-umath/ has the files of NumPy's
-// numpy/_core/tests/data. A row is `dtype,input bits,output bits,tolerance in ULP`.
+// FOOTHILL_REFERENCE_DATA names NumPy's folder numpy/_core/tests/data, or one that has its files in
+// numpy-umath/. A row is `dtype,input bits,output bits,tolerance in ULP`.
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -88,8 +89,10 @@ TEST_P(NumpyValidation, EveryRowPasses) {
   const std::string& op = GetParam();
   const std::string name =
       (op[0] == 'A' ? "arc" : std::string(1, std::tolower(op[0]))) + op.substr(1);
-  const std::string path = folder + ("/numpy-umath/umath-validation-set-" + name + ".csv");
-  SCOPED_TRACE(path);
+  std::filesystem::path path = folder;
+  if (std::filesystem::exists(path / "numpy-umath")) path /= "numpy-umath";
+  path /= "umath-validation-set-" + name + ".csv";
+  SCOPED_TRACE(path.string());
   std::ifstream file(path);
   ASSERT_TRUE(file) << "cannot be read";
   const std::vector<Row> rows = ReadRows(file);

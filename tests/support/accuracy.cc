@@ -192,7 +192,8 @@ WorstError Sweep(const OperatorCase& record, aclDataType dtype, uint64_t first, 
     const Tensor input = inputs.View(shape, {1});
     const Tensor out = results.View(shape, {1});
     fill(input, first + done * step, step);
-    InvokeOnEngine(record, dtype, {input, out});
+    InvokeOnEngine(record, dtype,
+                   record.swept_number ? Args{input, *record.swept_number, out} : Args{input, out});
     JudgeCall(record.function.in_double, input, out, worst);
   }
   return worst;

@@ -81,6 +81,9 @@ struct OperatorCase {
   /// A plain number parameter. By default, a `dim` of -1 or a moderate real number.
   std::function<Arg(Random&, const catalog::Parameter&, aclDataType dtype)> number = {};
 
+  /// With a `reference` and a `function` too: the plain number for which the two agree.
+  std::optional<double> swept_number = {};
+
   /// Dtypes that the operator refuses or treats specially. Its own tests cover them.
   std::function<bool(Family highest_input, aclDataType out)> skips = {};
 

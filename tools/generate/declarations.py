@@ -1,4 +1,4 @@
-"""Reads and checks `src/ops/*/ops.toml`. docs/architecture.md describes the keys."""
+"""Reads and checks `src/ops/*/ops.toml`. docs/adding-an-operator.md describes the keys."""
 
 import re
 import tomllib

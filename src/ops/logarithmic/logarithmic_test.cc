@@ -63,12 +63,15 @@ Arg AnyEps(Random& random, const catalog::Parameter& /*eps*/, aclDataType /*dtyp
   return random.Pick<double>({-1, -1, -1, 0, 1e-6, random.Uniform(0, 0.6)});
 }
 
-const bool kLogit = AddCase({.op = "Logit",
-                             .dtypes = RealDTypes(),
-                             .promotes = Promotes::kToFloat,
-                             .reference = LogOdds,
-                             .value = HardProbability,
-                             .number = AnyEps});
+const bool kLogit = AddCase(
+    {.op = "Logit",
+     .dtypes = RealDTypes(),
+     .promotes = Promotes::kToFloat,
+     .function = [](auto x) { return x < 0.25 ? log(x / (1 - x)) : log1p((2 * x - 1) / (1 - x)); },
+     .reference = LogOdds,
+     .value = HardProbability,
+     .number = AnyEps,
+     .swept_number = -1});
 
 std::vector<Expected> TimesLog(const Point& point) {
   const Exact& x = point.inputs[0].re;
