@@ -135,6 +135,17 @@ TEST_P(Arguments, DTypeOutsideTheContractIsRefused) {
   }
 }
 
+TEST_P(Arguments, OutputThatOverlapsItselfIsRefused) {
+  ForEach(&Parameter::is_output, [&](const Parameter& parameter, Args& args, Arg& arg) {
+    const std::string rule = Quoted(parameter) + " of shape [2, 3] must not overlap itself";
+    arg = Tensor(arg.tensor()->dtype(), {2, 3}, {0, 1});
+    ExpectRefusal(entry_.name, args,
+                  rule + ", but its strides [0, 1] give two indices one address");
+    arg = Tensor(arg.tensor()->dtype(), {2, 3}, {2, -1});
+    ExpectRefusal(entry_.name, args, rule);
+  });
+}
+
 using Shapes = Arguments;
 
 TEST_P(Shapes, OutputOfAnotherShapeIsRefused) {
@@ -147,17 +158,6 @@ TEST_P(Shapes, OutputOfAnotherShapeIsRefused) {
     if (record_.fills_out) return;
     arg = Tensor(arg.tensor()->dtype(), {1, 2, 3});
     ExpectRefusal(entry_.name, args, "but has shape [1, 2, 3]");
-  });
-}
-
-TEST_P(Shapes, OutputThatOverlapsItselfIsRefused) {
-  ForEach(&Parameter::is_output, [&](const Parameter& parameter, Args& args, Arg& arg) {
-    const std::string rule = Quoted(parameter) + " of shape [2, 3] must not overlap itself";
-    arg = Tensor(arg.tensor()->dtype(), {2, 3}, {0, 1});
-    ExpectRefusal(entry_.name, args,
-                  rule + ", but its strides [0, 1] give two indices one address");
-    arg = Tensor(arg.tensor()->dtype(), {2, 3}, {2, -1});
-    ExpectRefusal(entry_.name, args, rule);
   });
 }
 

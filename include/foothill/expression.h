@@ -69,6 +69,10 @@ class Argument {
     number_.bits = static_cast<uint64_t>(integer);
   }
 
+  /// A descriptor would convert to `true`. Expression::Input makes a Value of a tensor.
+  template <class T>
+  Argument(T* descriptor) = delete;
+
   template <class T>
   Argument(std::complex<T> z) : dtype_(ACL_COMPLEX128) {
     number_.parts[0] = z.real();
@@ -150,6 +154,9 @@ class Expression {
     Error::Check(foothillExpressionTensor(handle_, tensor, &value.id));
     return value;
   }
+
+  /// For a call that has only numbers as its arguments.
+  Value Scalar(Argument number) { return {handle_, number.In(handle_)}; }
 
   void Output(Value value, aclTensor* out) {
     Error::Check(foothillExpressionOutput(handle_, Argument(value).In(handle_), out));

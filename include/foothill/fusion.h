@@ -45,7 +45,7 @@ FOOTHILL_API aclnnStatus foothillExpressionOutput(foothillExpression* expression
                                                   foothillValue value, aclTensor* out);
 
 /** The two phases, as of any operator. The executor does not need the expression any more. For
- * aclSetTensorAddr, tensors count in the order in which they were added, inputs first. */
+ * aclSetTensorAddr, tensors count in the order in which they were first added, inputs first. */
 FOOTHILL_API aclnnStatus foothillFuseGetWorkspaceSize(const foothillExpression* expression,
                                                       uint64_t* workspaceSize,
                                                       aclOpExecutor** executor);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <variant>
 
 #include "api/bound_call.h"
@@ -40,12 +41,19 @@ class Executor {
   void MakeRepeatable() { repeatable_ = true; }
 
  private:
+  struct Bindings {
+    std::multimap<const void*, Binding> by_descriptor;
+    std::multimap<std::pair<size_t, size_t>, Binding> by_place;  // Index and item.
+    size_t parameters;
+  };
+
   template <class Visitor>
-  Status Visit(Visitor visit) {
+  std::invoke_result_t<Visitor, BoundCall&> Visit(Visitor visit) {
     return work_.index() == 0 ? visit(std::get<0>(work_)) : visit(*std::get<1>(work_));
   }
 
   std::variant<BoundCall, std::unique_ptr<Composite>> work_;
+  std::unique_ptr<Bindings> bindings_;  // Made for the first Rebind.
   bool repeatable_ = false;
 };
 

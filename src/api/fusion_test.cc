@@ -155,6 +155,85 @@ TEST(Fusion, TakesEveryElementwiseEntryPoint) {
   }
 }
 
+/// Tensor i is a scalar if bit i of `scalars` is set. Empty if the call is refused.
+std::optional<fused::Value> ApplyToTwos(fused::Expression& expression,
+                                        const catalog::EntryPoint& entry, const Tensor& twos,
+                                        const Tensor& truths, const Scalar& two, int scalars) {
+  Random random(scalars);
+  std::vector<foothillValue> ids;
+  for (const catalog::Parameter& parameter : entry.parameters) {
+    if (parameter.is_output()) break;
+    if (parameter.is_tensor() && (scalars >> ids.size() & 1) == 0) {
+      ids.push_back(
+          expression.Input((parameter.role == Role::kCondition ? truths : twos).handle()).id);
+      continue;
+    }
+    const Arg scalar =
+        parameter.is_input()
+            ? two
+            : CaseOf(entry.op).DrawAttribute(random, parameter, twos.dtype()).scalar().value();
+    foothillExpressionScalar(expression.get(), scalar.word().As<aclScalar*>(), &ids.emplace_back());
+  }
+  fused::Value result{expression.get(), 0};
+  if (foothillExpressionApply(result.expression, entry.name, ids.data(), ids.size(), &result.id) !=
+      0)
+    return {};
+  return result;
+}
+
+/// Adds an output that keeps so many values alive that the whole expression runs call by call.
+void PreventFusion(fused::Expression& expression, const Tensor& wide) {
+  std::vector<fused::Value> counts = {expression.Input(wide.handle())};
+  while (counts.size() < 40) counts.push_back(counts.back() + counts[0]);
+  fused::Value total = counts.back();
+  for (; !counts.empty(); counts.pop_back()) total = total + counts.back();
+  expression.Output(total, wide.handle());
+}
+
+TEST(Fusion, TakesScalarsForTensorsWhetherOrNotItFuses) {
+  SKIP_UNLESS_BUILT("Add");
+  const Tensor truths = Tensor::Of(ACL_BOOL, {3}, {1, 0});
+  const Tensor wide(ACL_COMPLEX128, {1});
+  for (const catalog::EntryPoint* entry : FusedEntryPoints()) {
+    if (!entry->is_first_form()) continue;
+    SCOPED_TRACE(entry->name);
+    const bool floats = std::ranges::count(CaseOf(entry->op).dtypes, ACL_FLOAT) > 0;
+    const Tensor twos = Tensor::Of(floats ? ACL_FLOAT : ACL_INT32, {3}, {2});
+    int accepted = 0;
+    for (const aclDataType dtype : {ACL_BOOL, ACL_INT64, ACL_DOUBLE}) {
+      for (int scalars = 1; scalars < 8; ++scalars) {
+        std::vector<Tensor> outs;
+        for (const bool fuses : {true, false}) {
+          fused::Expression expression;
+          const auto result = ApplyToTwos(expression, *entry, twos, truths, {2, dtype}, scalars);
+          if (!result) break;
+          expression.Output(*result, outs.emplace_back(result->dtype(), result->shape()).handle());
+          if (!fuses) PreventFusion(expression, wide);
+          expression.Run();
+        }
+        if (!outs.empty()) ExpectSameValues(outs[0], outs[1]);
+        accepted += scalars == 1 && !outs.empty() ? 1 : 0;
+      }
+    }
+    EXPECT_EQ(accepted > 0, entry->parameters[0].role != Role::kCondition);
+  }
+}
+
+TEST(Fusion, InfersTheDTypeAndShapeThatAreNotTheKernels) {
+  SKIP_UNLESS_BUILT("Maximum");
+  fused::Expression expression;
+  const auto input = [&](aclDataType dtype, const Shape& shape) {
+    return expression.Input(Tensor(dtype, shape).handle());
+  };
+  const fused::Value bytes = input(ACL_INT8, {3});
+  EXPECT_EQ(Apply("Maximum", {bytes, input(ACL_INT64, {})}).dtype(), ACL_INT8);
+  EXPECT_EQ(
+      Apply("MaskedFillTensor", {bytes, input(ACL_BOOL, {3}), input(ACL_INT8, {1, 1})}).shape(),
+      Shape{3});
+}
+
+static_assert(!std::is_constructible_v<fused::Argument, aclTensor*>);
+
 class FusedArithmetic : public ::testing::Test {
  protected:
   void SetUp() override { SKIP_UNLESS_BUILT("Add"); }

@@ -18,7 +18,7 @@ Status AddPlain(const Argument& parameter, const Scalar& given, Call& call) {
   const DType dtype = PlainDType(parameter.role);
   const double limit = dtype == DType::kInt32 ? 0x1p31 : 0x1p63;
   const auto [re, im] = given.number();
-  if (im != 0 || (IsSigned(dtype) && !(given.IsWhole() && std::abs(re) <= limit - 1))) {
+  if (im != 0 || (IsSigned(dtype) && (!given.IsWhole() || std::abs(re) > limit - 1))) {
     return InvalidParam("`{}` must be a value of {}, but is {}", parameter.name, NameOf(dtype),
                         ToString(given));
   }

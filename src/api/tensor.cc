@@ -101,7 +101,7 @@ Status BindData(const char* name, void* data, int64_t offset_bytes, View& view) 
     return Fail(Fault::kNullPointer, "the data of `{}` must not be null, since its shape is {}",
                 name, ToString(view.shape));
   }
-  view.data = static_cast<std::byte*>(data) + offset_bytes;
+  view.data = data != nullptr ? static_cast<std::byte*>(data) + offset_bytes : nullptr;
   return {};
 }
 

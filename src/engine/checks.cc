@@ -23,7 +23,8 @@ Status CheckInputDType(const Call& call, const Operand& input) {
     return InvalidParam("`{}` must have dtype {}, but has {}", input.name, ToString(dtypes),
                         NameOf(input.view.dtype));
   }
-  const Operand& first = call.inputs[0];
+  const Operand& first =
+      *std::ranges::find(call.inputs, false, [](const Operand& x) { return x.scalar.has_value(); });
   if (call.op->promotion == PromotionRule::kEqual && input.view.dtype != first.view.dtype) {
     return InvalidParam("`{}` must have the dtype of `{}`, {}, but has {}", input.name, first.name,
                         NameOf(first.view.dtype), NameOf(input.view.dtype));
@@ -97,6 +98,7 @@ Status CheckBroadcast(const Call& call) {
 Status ResolveDTypes(Call& call, std::optional<DType> weak) {
   Promotion promotion;
   bool integral_tensors = true;
+  bool only_scalars = true;  // As only an expression can have it.
   for (const Operand& input : call.inputs) {
     if (input.scalar) {
       FOOTHILL_TRY(CheckScalarKind(call, input));
@@ -105,6 +107,7 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak) {
     }
     FOOTHILL_TRY(CheckInputDType(call, input));
     if (input.is_condition) continue;
+    only_scalars = false;
     promotion.AddTensor(input.view.dtype, input.view.rank());
     integral_tensors = integral_tensors && IsIntegral(input.view.dtype);
   }
@@ -115,6 +118,9 @@ Status ResolveDTypes(Call& call, std::optional<DType> weak) {
     return InvalidParam("`{}` and `{}` must promote to an integer dtype, but none holds {} and {}",
                         call.inputs[0].name, call.inputs[1].name, NameOf(call.inputs[0].view.dtype),
                         NameOf(call.inputs[1].view.dtype));
+  }
+  if (only_scalars && IsIntegral(dtype) && !call.op->dtypes.contains(dtype)) {
+    dtype = call.op->dtypes.contains(DType::kInt64) ? DType::kInt64 : DType::kFloat;
   }
   if (call.op->promotion == PromotionRule::kToFloat && IsIntegral(dtype)) dtype = DType::kFloat;
   if (integral_tensors && !IsIntegral(dtype) && NeedsDouble(call)) {

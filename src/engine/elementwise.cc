@@ -58,7 +58,12 @@ class ElementwiseSolution : public Solution {
 class ConversionSolution : public Solution {
  public:
   Status Run(const Call& call) const override {
-    ConvertView(call.inputs[0].view, call.result_dtype, call.out);
+    View from = call.inputs[0].view;
+    alignas(16) std::byte element[16];
+    if (const std::optional<Scalar>& scalar = call.inputs[0].scalar) {
+      scalar->StoreAs(from.dtype, from.data = element);
+    }
+    ConvertView(from, call.result_dtype, call.out);
     return {};
   }
 

@@ -74,8 +74,8 @@ Status Settings::ReadEnvironment() {
 Status Settings::SetThreads(const char* name, std::string_view count) {
   int threads = 0;
   const char* end = count.data() + count.size();
-  if (std::from_chars(count.data(), end, threads).ptr != end || threads < 1 ||
-      threads > kMaxThreads) {
+  if (std::from_chars(count.data(), count.data() + count.size(), threads).ptr != end ||
+      threads < 1 || threads > kMaxThreads) {
     return InvalidParam("`{}` must be a whole number from 1 to {}, but is {:?}", name, kMaxThreads,
                         count);
   }

@@ -60,7 +60,7 @@ struct OperatorCase {
   /// Whether `out` may have another dtype than the result.
   bool converts_result = true;
 
-  /// Whether the reference gets the inputs' own values, if all of them are integers.
+  /// Whether the reference gets the inputs' own values, if they and the result are integers.
   bool keeps_integers = false;
 
   /// Whether scalars and rank-0 tensors are rounded to a half type, as other tensors are.

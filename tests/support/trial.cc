@@ -181,7 +181,8 @@ class Trial {
 
   /// The dtype in which the reference sees an input.
   aclDataType HeldAs(const Input& input) const {
-    if (record_.keeps_integers && AllIntegral()) return input.dtype;
+    const bool stays_whole = Info(point_.dtype).is_integral() || result_dtype_ == ACL_BOOL;
+    if (record_.keeps_integers && AllIntegral() && stays_whole) return input.dtype;
     const bool wide = input.single() && !record_.narrows_singles;
     return wide ? ScalarPrecision(point_.dtype) : point_.dtype;
   }

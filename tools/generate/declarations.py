@@ -169,5 +169,6 @@ def load(choice: str = "") -> dict[str, list[Operator]]:
     wanted = [word.strip().lower() for word in choice.split(",") if word.strip()]
     _require("ops", wanted, sorted(owners))
     chosen = {owners[word] for word in wanted} or set(folders)
-    chosen |= {needed for name in chosen for op in folders[name] for needed in op.needs}
+    while more := {n for name in chosen for op in folders[name] for n in op.needs} - chosen:
+        chosen |= more
     return {name: ops for name, ops in folders.items() if name in chosen}

@@ -47,6 +47,7 @@ Status CheckCounts(const char* kind, const Parameters& parameters, const model::
 Status CheckSize(const Signature::Parameter& parameter, const gert::Tensor& tensor) {
   const gert::Shape& shape = tensor.GetStorageShape();
   std::vector<int64_t> sizes;
+  sizes.reserve(shape.GetDimNum());
   for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) sizes.push_back(shape[axis]);
   const int64_t count = shape.GetShapeSize();
   if (count >= 0 && count <= kMaxViewBytes / 16 &&

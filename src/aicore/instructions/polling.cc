@@ -71,7 +71,8 @@ void NotePoll(Instruction& instruction, int64_t place) {
   const int64_t limit =
       kMaxIdleAccesses + std::min<int64_t>(grid.blocks(), kCores) * kAccessesPerTurn;
   const bool polls = repeated && ++core.repeated_accesses % kRepeatsPerTurn == 0;
-  if (polls && (grid.idle_accesses += kRepeatsPerTurn) > limit) {
+  if (polls) grid.idle_accesses += kRepeatsPerTurn;
+  if (polls && grid.idle_accesses > limit) {
     GiveUp(instruction, "a loop waits for global memory that no core changes",
            "wait for another core with SyncAll, IBWait or CrossCoreWaitFlag",
            fmt::format("the cores have gone to the same places {} times with no change", limit));

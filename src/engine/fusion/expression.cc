@@ -48,10 +48,11 @@ Status InferOutput(Call& call) {
   call.out_name = "result";
   call.out = View::Contiguous(nullptr, DType::kFloat, shape);
 
-  // A check finds the result's dtype even if it then objects to that of the output.
+  // A check finds the result's dtype, and may reshape an input, even if it then objects to the
+  // output.
   Call trial = call;
   static_cast<void>(call.op->check(trial));
-  call.out.dtype = trial.result_dtype;
+  call.out = View::Contiguous(nullptr, trial.result_dtype, ResultShape(trial));
   trial = call;
   return call.op->check(trial);
 }

@@ -99,6 +99,15 @@ TEST_F(FusedWork, OfManyTensorsIsSplitIntoFewPasses) {
   EXPECT_EQ(Passes(), 10);
 }
 
+TEST_F(FusedWork, ThatSeveralPassesShareIsDoneOnce) {
+  const ValueId x = Ones({64});
+  ValueId shared = x;
+  for (int i = 0; i < 49; ++i) shared = Sum(shared, x);
+  ValueId total = shared;
+  for (int i = 0; i < 40; ++i) total = Sum(total, Sum(shared, Ones({64})));
+  EXPECT_EQ(Additions(total, 50 + 40 * 51), (49 + 2 * 40) * 64);
+}
+
 TEST_F(FusedWork, OfTheLongestChainIsOnePass) {
   const ValueId x = Ones({64});
   ValueId total = x;

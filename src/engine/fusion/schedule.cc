@@ -13,6 +13,7 @@ constexpr int kCostOfHoisting = 8;
 constexpr int kCostOfPass = 1024;
 
 constexpr int kHighCost = 1 << 16;
+constexpr int kRounds = 4;
 
 /// How far back to look for a loop that can take on one more result.
 constexpr int kPassesSearched = 16;
@@ -27,7 +28,6 @@ std::vector<ValueId> Union(const std::vector<ValueId>& a, const std::vector<Valu
 
 Status Schedule::Make(Engine engine, bool fuse) {
   nodes_ = std::vector<Node>(expression_.size());
-  passes_.clear();
   CountUses();
   for (ValueId id = 0; id < expression_.size(); ++id) {
     nodes_[id].extent = expression_[id].view.Distinct().shape;
@@ -35,6 +35,15 @@ Status Schedule::Make(Engine engine, bool fuse) {
   }
   ChooseTemporaries();
 
+  // New temporaries regroup the passes, and so may leave other values shared.
+  MakePasses();
+  for (int round = 0; round < kRounds && StoreWhatPassesShare(); ++round) MakePasses();
+  return {};
+}
+
+void Schedule::MakePasses() {
+  passes_.clear();
+  for (ValueId id = 0; id < expression_.size(); ++id) FindLeaves(id);
   for (ValueId id = 0; id < expression_.size(); ++id) {
     Node& node = nodes_[id];
     if (!node.stored) continue;
@@ -52,7 +61,31 @@ Status Schedule::Make(Engine engine, bool fuse) {
     }
     ++index;
   }
-  return {};
+}
+
+/// Returns whether it stored anything.
+bool Schedule::StoreWhatPassesShare() {
+  constexpr int kNone = -1;
+  constexpr int kSeveral = -2;
+  std::vector<int> computed_in(nodes_.size(), kNone);
+  const auto need = [&](ValueId id, int pass) {
+    computed_in[id] = computed_in[id] == kNone || computed_in[id] == pass ? pass : kSeveral;
+  };
+  auto count = static_cast<int>(passes_.size());
+  for (int pass = 0; pass < count; ++pass) {
+    for (const Pass::Result result : passes_[pass].results) need(result.value, pass);
+  }
+  for (ValueId id = expression_.size() - 1; id >= 0; --id) {
+    Node& node = nodes_[id];
+    if (!node.stored && computed_in[id] == kSeveral && node.cost > kCostOfHoisting) {
+      node.stored = true;
+      node.pass = count++;
+    }
+    if (!node.stored && computed_in[id] == kNone) continue;
+    for (const ValueId operand : node.operands)
+      need(operand, node.stored ? node.pass : computed_in[id]);
+  }
+  return count > std::ssize(passes_);
 }
 
 void Schedule::CountUses() {
@@ -123,7 +156,6 @@ void Schedule::ChooseTemporaries() {
   for (const Node& node : nodes_) {
     for (const ValueId id : node.operands) HoistIfItPays(id, node.extent);
   }
-  for (ValueId id = 0; id < expression_.size(); ++id) FindLeaves(id);
 }
 
 std::vector<ValueId> Schedule::LeavesOf(ValueId id) const {

@@ -62,6 +62,8 @@ class Schedule {
   Status PlanCall(ValueId id, Engine engine, bool fuse);
   void HoistIfItPays(ValueId id, const Dims& user);
   void ChooseTemporaries();
+  void MakePasses();
+  bool StoreWhatPassesShare();
   std::vector<ValueId> LeavesOf(ValueId id) const;
   void FindLeaves(ValueId id);
   int Place(const Dims& shape, const std::vector<ValueId>& leaves, Pass::Result result);

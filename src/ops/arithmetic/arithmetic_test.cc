@@ -114,6 +114,7 @@ const bool kFloorDivide =
     AddCase({.op = "FloorDivide",
              .dtypes = RealDTypes(),
              .reference = [](const Point& point) { return WholeQuotient(point, true); },
+             .keeps_integers = true,
              .value = DivisionOperand,
              .skips = IsOfBools});
 
@@ -130,6 +131,7 @@ std::vector<Expected> QuotientInMode(const Point& point) {
 const bool kDivMod = AddCase({.op = "DivMod",
                               .dtypes = AllDTypes(),
                               .reference = QuotientInMode,
+                              .keeps_integers = true,
                               .value = DivisionOperand,
                               .number = Mode,
                               .skips = IsOfBools});
@@ -210,6 +212,8 @@ TEST(Mul, DoesNotNarrowAScalarFirst) {
 
 TEST(Mul, OfIntegersByAFloatScalarIsFloat) {
   ExpectExactly("Muls", {Item{ACL_INT32, {1}}, Scalar{2.5, ACL_DOUBLE}}, Float(2.5));
+  ExpectExactly("Muls", {Item{ACL_INT32, {(1 << 24) + 1}}, Scalar{1.5, ACL_DOUBLE}},
+                Float(0x1.8p24));
 }
 
 TEST(Mul, SurvivesComplexProductsThatOverflow) {

@@ -44,7 +44,7 @@ Status CheckDiv(Call& call) {
   return {};
 }
 
-Status CheckFloorDivide(Call& call) { return CheckWholeDivision(call); }
+Status CheckFloorDivide(Call& call) { return CheckWholeDivision(call, WholePart::kFloor); }
 
 Status CheckDivMod(Call& call) {
   const int64_t mode = call.attributes[0].value.integer();
@@ -53,8 +53,9 @@ Status CheckDivMod(Call& call) {
   }
   call.attributes.erase(0);
   call.op = mode == 0 ? &kDiv : &kFloorDivide;
-  FOOTHILL_TRY(call.op->check(call));
-  if (mode == 1) call.op = &kDivMod;  // Its own kernels truncate.
+  if (mode != 1) return call.op->check(call);
+  FOOTHILL_TRY(CheckWholeDivision(call, WholePart::kTruncated));  // With FloorDivide's dtypes.
+  if (call.op == &kFloorDivide) call.op = &kDivMod;               // Its own kernels truncate.
   return {};
 }
 

@@ -5,11 +5,17 @@
 
 namespace foothill::ops {
 
-inline Status CheckWholeDivision(Call& call) {
-  FOOTHILL_TRY(CheckElementwise(call));
-  if (call.dtype != DType::kBool) return {};
-  return InvalidParam("`{}` and `{}` must not promote to BOOL, which has no division",
-                      call.inputs[0].name, call.inputs[1].name);
-}
+enum class WholePart : uint8_t {
+  kFloor,
+  kTruncated,
+  kRestOfFloor,
+  kRestOfTruncated,
+  kCommonDivisor
+};
+
+Status CheckWholeDivision(Call& call, WholePart part);
+
+/// Hands a checked call on integers to a slow kernel that takes any 64-bit values.
+void UseWideDivision(Call& call, WholePart part);
 
 }  // namespace foothill::ops

@@ -29,12 +29,14 @@ bool IsOfBools(Family highest, aclDataType /*out*/) { return highest == Family::
 const bool kFmod = AddCase({.op = "FmodTensor",
                             .dtypes = RealDTypes(),
                             .reference = Rest<false>,
+                            .keeps_integers = true,
                             .value = Operand,
                             .skips = IsOfBools});
 
 const bool kRemainder = AddCase({.op = "RemainderTensorTensor",
                                  .dtypes = RealDTypes(),
                                  .reference = Rest<true>,
+                                 .keeps_integers = true,
                                  .value = Operand,
                                  .skips = IsOfBools});
 
@@ -56,8 +58,18 @@ Value Composite(Random& random, aclDataType own, aclDataType /*dtype*/) {
 const bool kGcd = AddCase({.op = "Gcd",
                            .dtypes = DTypesOf(Family::kBool, Family::kInteger),
                            .reference = Euclid,
+                           .keeps_integers = true,
                            .value = Composite,
                            .skips = IsOfBools});
+
+TEST(Remainder, DoesNotWrapASingleValue) {
+  ExpectExactly("RemainderTensorScalar", {Item{ACL_UINT8, {200}}, Scalar{256, ACL_INT32}},
+                {ACL_UINT8, {200}});
+  ExpectExactly("FmodTensor", {Item{ACL_UINT8, {200}}, Tensor::Of(ACL_INT64, {}, {300})},
+                {ACL_UINT8, {200}});
+  ExpectExactly("RemainderScalarTensor", {Scalar{300, ACL_INT64}, Item{ACL_UINT8, {7}}},
+                {ACL_UINT8, {6}});
+}
 
 TEST(Remainder, HasTheSignOfTheDivisorAndFmodThatOfTheDividend) {
   // Dividend, divisor, fmod, remainder.

@@ -179,10 +179,13 @@ TEST(Arange, AllowsForTheCallersRounding) {
     args.emplace_back(Tensor(ACL_FLOAT, {count}));
     ExpectRefusal("Arange", args, "`out` must have " + std::to_string(usual) + " elements, to go");
   };
+  refuse({Int(0), Real(1), Real(0.1)}, 11, 10);
   for (const int64_t count : {2, 5}) refuse({Int(0), Real(0.3), Real(0.1)}, count, 3);
   for (const int64_t count : {3, 5}) {
     refuse({Int(0), Real(0.35), Real(0.1)}, count, 4);
     refuse({Real(0), Real(4), Real(1)}, count, 4);
+    refuse({Real(1e7), Real(1e7 + 4), Real(1)}, count, 4);
+    refuse({Real(1e6), Real(1e6 + 1), Real(0.25)}, count, 4);
     refuse({Int(INT64_MAX - 4), Int(INT64_MAX), Int(1)}, count, 4);
   }
 }
@@ -224,9 +227,9 @@ TEST(Linspace, TruncatesTheExactValuesForIntegers) {
     const int shift = static_cast<int>(random.Pick<int64_t>({0, 30, 58}));
     const int64_t start = static_cast<int64_t>(random.Bits()) >> shift;
     const int64_t end = static_cast<int64_t>(random.Bits()) >> shift;
-    std::vector<Value> expected;
+    std::vector<Value> expected(count);
     for (int64_t i = 0; i < count; ++i) {
-      expected.emplace_back(start + (Exact(end) - start) * i / (count - 1));
+      expected[i] = start + (Exact(end) - start) * i / (count - 1);
     }
     ExpectValues(Sequence("Linspace", {Int(start), Int(end), count}, ACL_INT64, count), expected);
   }

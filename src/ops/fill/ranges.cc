@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/convert.h"
 #include "ops/fill/declarations.h"
 #include "ops/fill/ramps.h"
 #include "ops/fill/whole.h"
@@ -17,14 +18,12 @@ struct Sizes {
   double most;
 };
 
-/// The spacing of the coarsest dtype that a caller may have counted the steps in.
-double CallersEpsilon(const Call& call) {
-  double epsilon = 0;
-  for (const Attribute& attribute : call.attributes) {
-    const DType dtype = RealOf(attribute.value.dtype());
-    if (!IsIntegral(dtype)) epsilon = std::max(epsilon, IsHalf(dtype) ? 0x1p-7 : 0x1p-23);
-  }
-  return epsilon;
+/// How far a scalar may be from the number that its caller counted with, and then rounded.
+double Doubt(const Scalar& scalar) {
+  const DType dtype = RealOf(scalar.dtype());
+  if (IsIntegral(dtype) || dtype == DType::kDouble) return 0;
+  const double doubt = std::abs(scalar.number().re) * (IsHalf(dtype) ? 0x1p-8 : 0x1p-24);
+  return scalar.IsWhole() && doubt < 1 ? 0 : doubt;
 }
 
 Sizes SizesFor(const Call& call, bool with_end) {
@@ -34,20 +33,21 @@ Sizes SizesFor(const Call& call, bool with_end) {
   const double from = start.number().re;
   const double to = end.number().re;
   const double by = step.number().re;
-  const double doubt = (std::abs(from) / 2 + std::abs(to) / 2) * 4 * CallersEpsilon(call);
+  const auto size = [&](double x) { return with_end ? std::floor(x) + 1 : std::ceil(x); };
+  const double steps = std::isfinite(to - from) ? (to - from) / by : to / by - from / by;
+  const double slack = (Doubt(start) + Doubt(end) + Doubt(step) * std::abs(steps)) / std::abs(by);
   if (start.IsWhole() && end.IsWhole() && step.IsWhole()) {
     const Whole distance = WholeOf(end) - WholeOf(start);
     const bool one_more = with_end || distance % WholeOf(step) != 0;
-    const Whole count = distance / WholeOf(step) + (one_more ? 1 : 0);
-    const auto size = static_cast<double>(count);
-    const double slack = doubt < 1 ? 0 : 1;  // Small whole numbers are exact in any dtype.
-    return {size, size - slack, size + slack};
+    const Whole whole = distance / WholeOf(step) + (one_more ? 1 : 0);
+    const auto count = static_cast<double>(whole);
+    return slack == 0 ? Sizes{count, count, count} : Sizes{count, count - 1, count + 1};
   }
-  const double steps = std::isfinite(to - from) ? (to - from) / by : to / by - from / by;
-  const double slack = std::min(2 * doubt / std::abs(by), 1.0);
-  const auto size = [&](double x) { return with_end ? std::floor(x) + 1 : std::ceil(x); };
   const double usual = std::max(size(steps), from == to ? 0.0 : 1.0);  // It may have underflowed.
-  return {usual, size(steps - slack), std::max(size(steps + slack), usual)};
+  const double in_floats = size((Convert<float>(to) - Convert<float>(from)) / Convert<float>(by));
+  const double other = std::abs(in_floats - usual) == 1 ? in_floats : usual;
+  return {usual, std::min(other, std::fmax(size(steps - slack), usual - 1)),
+          std::max({other, usual, std::fmin(size(steps + slack), usual + 1)})};
 }
 
 /// 1, 0 or -1.

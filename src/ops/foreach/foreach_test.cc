@@ -6,6 +6,7 @@ namespace {
 /// A list of views of `tensors`. It owns its descriptors, and so needs ones of its own.
 aclTensorList* ListOf(const std::vector<Tensor>& tensors) {
   std::vector<aclTensor*> items;
+  items.reserve(tensors.size());
   for (const Tensor& t : tensors) {
     items.push_back(aclCreateTensor(t.shape().data(), t.shape().size(), t.dtype(),
                                     t.strides().data(), 0, ACL_FORMAT_ND, nullptr, 0, t.at()));
@@ -52,6 +53,9 @@ TEST(ForeachMulScalar, TakesNewDataForOneItem) {
   const catalog::EntryPoint& entry = Entry("ForeachMulScalar");
   ASSERT_OK(entry.plan(Words({x, factor, out}).data(), &size, &executor));
   ASSERT_OK(aclSetDynamicTensorAddr(executor, 0, 1, other.handle(), other[1].at()));
+  const List longer = {other[0], other[0], other[0]};
+  EXPECT_FAILS(aclSetDynamicTensorAddr(executor, 0, 2, longer.handle(), other[1].at()), 161002,
+               "`item` must be within the list that parameter 0 was given, but is 2");
   ASSERT_OK(entry.run(nullptr, 0, executor, nullptr));
   ExpectValues(out[0], {20});
   ExpectValues(out[1], {50});

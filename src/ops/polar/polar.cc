@@ -58,7 +58,7 @@ class PolarSolution : public Solution {
  public:
   Status Run(const Call& call) const override {
     const View angle = call.inputs[1].view.BroadcastTo(call.out.shape).Distinct();
-    if (angle.shape == call.out.shape) {
+    if (angle.shape == call.out.shape || call.inputs[0].scalar || call.inputs[1].scalar) {
       RunElementwise(call, kPolarKernels);
     } else {
       const View length = call.inputs[0].view.BroadcastTo(call.out.shape);

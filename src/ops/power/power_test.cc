@@ -156,6 +156,10 @@ TEST(Pow, OfIntegersWrapsAndTruncatesReciprocals) {
   }
 }
 
+TEST(Pow, OfIntegersDoesNotWrapAnExponentOfRankZero) {
+  ExpectExactly(kPow, {Item{ACL_UINT8, {2}}, Tensor::Of(ACL_INT32, {}, {256})}, {ACL_UINT8, {0}});
+}
+
 TEST(Pow, OfIntegersRefusesAScalarExponentOutOfRange) {
   const Tensor x(ACL_INT8, {2});
   ExpectRefusal("PowTensorScalar", {x, Scalar{-1, ACL_INT64}, x},
@@ -173,7 +177,13 @@ TEST(Pow, OfComplexValuesKeepsCutsZerosAndRange) {
   ExpectExactly(kPow, {Complex64(kInf, 0), Complex64(2, 0)}, Complex64(kInf, 0));
   ExpectClose(kPow, {Complex64(-4, 0), Complex64(0.25, 0)}, Complex64(1, 1));
   ExpectClose(kPow, {Complex64(-4, -0.0), Complex64(0.25, 0)}, Complex64(1, -1));
+  ExpectExactly(kPow, {Complex64(-kInf, 0), Complex64(1, 0)}, Complex64(-kInf, 0));
+  ExpectExactly(kPow, {Complex64(-kInf, 0), Complex64(0.5, 0)}, Complex64(0, kInf));
+  ExpectExactly(kPow, {Complex64(-4, 0), Complex64(0.5, 0)}, Complex64(0, 2));
+  ExpectExactly(kPow, {Complex64(1, 0), Complex64(kNan, kInf)}, Complex64(1, 0));
   // The square of the base overflows.
+  ExpectExactly("PowTensorScalar", {Item{ACL_COMPLEX128, {{0, 1e200}}}, Scalar{2}},
+                {ACL_COMPLEX128, {{-kInf, 0}}});
   ExpectExactly("PowTensorScalar", {Item{ACL_COMPLEX128, {0x1p530}}, Scalar{-2}},
                 {ACL_COMPLEX128, {{0x1p-1060, -0.0}}});
 }

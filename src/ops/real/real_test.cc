@@ -7,7 +7,7 @@ namespace {
 
 const bool kReal = AddCase({
     .op = "Real",
-    .dtypes = {ACL_FLOAT16, ACL_FLOAT, ACL_COMPLEX32, ACL_COMPLEX64, ACL_COMPLEX128},
+    .dtypes = AllDTypes(),
     .reference = [](const Point& point) { return std::vector<Expected>{{point.inputs[0].re}}; },
     .result = [](const Point& point) { return Info(point.dtype).part; },
     .converts_result = false,
@@ -22,7 +22,7 @@ TEST(Real, IgnoresTheImaginaryPart) {
 TEST(Real, KeepsNanPayloads) {
   const uint64_t signalling[] = {0x7c01, 0xff800123, 0, 0x7ff0000000000abc};
   OnEveryTarget([&] {
-    for (const aclDataType dtype : CaseOf("Real").dtypes) {
+    for (const aclDataType dtype : DTypesOf(Family::kFloat, Family::kComplex)) {
       const Tensor self(dtype, {67});
       const Tensor out(Info(dtype).part, {67});
       const int size = out.element_size();

@@ -90,6 +90,9 @@ TEST(Clamp, GivesNanFromTheValueOrABound) {
   for (const auto as : {Float, Double, Half}) {
     ExpectExactly("Clamp", {as(kNan), Scalar{0}, Scalar{2}}, as(kNan));
     ExpectExactly("Clamp", {as(1), Scalar{kNan}, Scalar{2}}, as(kNan));
+    ExpectExactly("Clamp", {as(1), Scalar{0}, Scalar{kNan}}, as(kNan));
+    ExpectExactly("ClampMin", {as(1), Scalar{kNan}}, as(kNan));
+    ExpectExactly("ClampMax", {as(1), Scalar{kNan}}, as(kNan));
     ExpectExactly("ClampTensor", {as(1), as(0), as(kNan)}, as(kNan));
   }
 }

@@ -30,6 +30,7 @@ double FastErfinv(double x) {
   }
   if (!(a < 1)) return a == 1 ? x * kInf : kNan;
   double y = std::sqrt(-std::log1p(-a * a)) / kSlope;
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): it converges, and counts nothing.
   for (double step = 1; std::abs(step) > 0x1p-26 * y; y += step) {
     const double rest = std::erfc(y);
     step = std::log(rest / (1 - a)) * rest * std::exp(y * y) / kSlope;
