@@ -72,7 +72,7 @@ Status BoundCall::AddScalar(const Argument& argument) {
   ScalarObject* scalar = nullptr;
   FOOTHILL_TRY(Lookup(argument.value, argument.name, scalar));
   if (argument.role == Role::kScalar) {
-    plan_.call().attributes.push_back({argument.name, scalar->value});
+    plan_.call().attributes.emplace_back(argument.name, scalar->value);
   } else {
     Operand& input = plan_.call().inputs.emplace_back(argument.name);
     input.view.dtype = scalar->value.dtype();

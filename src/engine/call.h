@@ -49,9 +49,12 @@ struct Operand {
 
 /// Any argument that is not an operand.
 struct Attribute {
+  Attribute(const char* parameter, const Scalar& given, std::optional<DType> held = {})
+      : name(parameter), value(given), held_as(held) {}
+
   const char* name;
   Scalar value;
-  std::optional<DType> held_as = {};  // For the kernel. By default, the dtype that it computes in.
+  std::optional<DType> held_as;  // For the kernel. By default, the dtype that it computes in.
 };
 
 /// One use of an operator, with its own copy of every argument.

@@ -54,7 +54,10 @@ void Conversion::Run(std::byte* from, std::byte* to, int64_t count, std::byte* c
   for (int i = 0; i < steps_.size(); ++i) {
     const bool last = i + 1 == steps_.size();
     std::byte* next = last ? to : spare[(i + 1) % 2];
-    RunKernel(*steps_[i], {{from, next}, 0, last && stream, count, &kNoAttributes});
+    Strip strip(0, last && stream, count, &kNoAttributes);
+    strip.data[0] = from;
+    strip.data[1] = next;
+    RunKernel(*steps_[i], strip);
     from = next;
   }
 }

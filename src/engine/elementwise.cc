@@ -19,7 +19,7 @@ bool TryRunDirectly(const Call& call, const Kernel& kernel, const Attributes& at
   if (count > kSmallCount || call.written_dtype || !IsReady(call.out, call.result_dtype))
     return false;
   alignas(16) std::byte constants[Call::kMaxInputs][16];
-  Strip strip{{}, 0, false, count, &attributes};
+  Strip strip(0, false, count, &attributes);
   for (int i = 0; i < call.inputs.size(); ++i) {
     const Operand& input = call.inputs[i];
     if (input.scalar) {

@@ -46,7 +46,7 @@ void Repeat(std::byte* value, int size, int count, std::byte* to) {
 /// The first `count` elements of `strip`, which are fewer than a group.
 void RunPadded(const Kernel& kernel, const Strip& strip, int64_t count) {
   alignas(kCacheLine) std::byte buffers[kMaxLoopOperands][kMaxGroupBytes];
-  Strip padded{{}, strip.repeated, false, kernel.group, strip.attributes};
+  Strip padded(strip.repeated, false, kernel.group, strip.attributes);
   for (int i = 0; i < kernel.operands(); ++i) {
     padded.data[i] = Repeats(strip, i) ? strip.data[i] : buffers[i];
     if (i >= kernel.inputs || Repeats(strip, i)) continue;

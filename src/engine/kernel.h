@@ -29,6 +29,11 @@ inline constexpr Attributes kNoAttributes{};
 
 /// A run of elements in which each operand is contiguous or, if an input, one repeated value.
 struct Strip {
+  // These leave `data` alone, since clearing it would show in the time of a small call.
+  Strip() = default;
+  Strip(uint32_t repeats, bool streams, int64_t elements, const Attributes* given)
+      : repeated(repeats), stream(streams), count(elements), attributes(given) {}
+
   std::byte* data[kMaxLoopOperands];  // Inputs, then outputs. An output may equal an input.
   uint32_t repeated;                  // Bit i is set if input i is one value.
   bool stream;                        // Write past the caches.

@@ -49,7 +49,10 @@ TEST(RunKernel, StreamsWholeLinesAndPadsTheRest) {
       int32_t addend = 5000;
       std::byte* in_place = Bytes(values[offset]);
       streamed_elements = 0;
-      RunKernel(kSum, {{in_place, Bytes(addend), in_place}, 0b10, true, count, nullptr});
+      Strip strip(0b10, true, count, nullptr);
+      strip.data[0] = strip.data[2] = in_place;
+      strip.data[1] = Bytes(addend);
+      RunKernel(kSum, strip);
       ASSERT_EQ(values, expected);
       EXPECT_GE(streamed_elements, count >= 1000 ? count - 30 : 0);
     }
@@ -71,7 +74,8 @@ TEST(RunKernel, StreamsOutputsThatAreOutOfStep) {
     std::vector<int32_t> in = Counting(count);
     std::vector<int32_t> out(4 * count, -1);
     std::vector<int32_t> expected = out;
-    Strip strip{{Bytes(in[0])}, 0, true, count, nullptr};
+    Strip strip(0, true, count, nullptr);
+    strip.data[0] = Bytes(in[0]);
     for (int k = 0; k < 3; ++k) {
       const int start = count % 17 + k * (count + 3);
       strip.data[1 + k] = Bytes(out[start]);

@@ -18,12 +18,6 @@ void CopyElements(TileLayout from, TileLayout to, TileShape shape, Size size) {
       for (int64_t col = 0; col < shape.cols; ++col) std::memcpy(target + col * size, source, size);
       continue;
     }
-    if (from.col_stride == 2 * size && to.col_stride == size) {  // Constant, so it vectorises.
-      for (int64_t col = 0; col < shape.cols; ++col) {
-        std::memcpy(target + col * size, source + 2 * col * size, size);
-      }
-      continue;
-    }
 #pragma GCC unroll 4
     for (int64_t col = 0; col < shape.cols; ++col) {
       std::memcpy(target + col * to.col_stride, source + col * from.col_stride, size);

@@ -2,7 +2,34 @@
 
 #include <algorithm>
 
+#include "engine/cast_kernels.h"
+#include "runtime/settings.h"
+
 namespace foothill {
+namespace {
+
+/// Packs a tile. Every other element of a row is what the real parts of complex values are, so
+/// those casts can do that case in vectors.
+void Pack(TileLayout from, std::byte* to, TileShape shape, int size, bool aligned) {
+  constexpr int64_t kShortestRow = 64;
+  const DType part = size == 2 ? DType::kFloat16 : size == 4 ? DType::kFloat : DType::kDouble;
+  if (from.col_stride != 2 * size || size != SizeOf(part) || !aligned ||
+      shape.cols < kShortestRow) {
+    return CopyTile(from, TileLayout::Packed(to, shape, size), shape, size);
+  }
+  const CastKernels& casts = CastKernelsFor(Settings::Get().simd_target());
+  const int64_t last = shape.cols - 1;  // Nothing may be read after it.
+  for (int64_t row = 0; row < shape.rows;
+       ++row, from.data += from.row_stride, to += shape.cols * size) {
+    Strip strip(0, false, last, &kNoAttributes);
+    strip.data[0] = from.data;
+    strip.data[1] = to;
+    RunKernel(casts.direct[IndexOf(ComplexOf(part))][IndexOf(part)], strip);
+    std::memcpy(to + last * size, from.data + 2 * last * size, size);
+  }
+}
+
+}  // namespace
 
 TileRunner::TileRunner(const Loop& loop) : loop_(loop) {
   if (loop.staging_size_ == 0) return;
@@ -53,8 +80,8 @@ void TileRunner::RunTile(std::byte* const* origins, TileShape shape) {
     return TileLayout{origins[i], loop_.axes_[1].strides[i], loop_.axes_[0].strides[i]};
   };
 
-  Strip strip{
-      {}, 0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols, loop_.options_.attributes};
+  Strip strip(0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols,
+              loop_.options_.attributes);
   int64_t row_strides[kMaxLoopOperands] = {};
   for (int i = 0; i < kernel.operands(); ++i) {
     TileLayout layout = in_memory(i);
@@ -90,7 +117,8 @@ TileLayout TileRunner::StageInput(int operand, TileLayout memory, TileShape shap
     std::byte* packed = memory.data;
     if (conversion.empty() || !memory.IsPacked(shape, size) || !loop_.operands_[operand].aligned) {
       packed = conversion.empty() ? stage.buffer : spare_[0];
-      CopyTile(memory, TileLayout::Packed(packed, shape, size), shape, size);
+      Pack(memory, packed, shape, size,
+           loop_.operands_[operand].aligned && loop_.options_.width == 1);
     }
     conversion.Run(packed, stage.buffer, shape.count() * loop_.options_.width, spare_, false);
   }

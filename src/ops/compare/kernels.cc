@@ -147,11 +147,11 @@ constexpr KernelTable kEquality = kOfPairs<Formula, Bool, uint8_t, uint16_t, uin
 template <const KernelTable& kTable, DType kDType>
 void RunSwapped(const Strip& strip) {
   const uint32_t repeated = (strip.repeated & 1U) << 1 | strip.repeated >> 1;
-  kTable[kDType].body({{strip.data[1], strip.data[0], strip.data[2]},
-                       repeated,
-                       strip.stream,
-                       strip.count,
-                       strip.attributes});
+  Strip swapped(repeated, strip.stream, strip.count, strip.attributes);
+  swapped.data[0] = strip.data[1];
+  swapped.data[1] = strip.data[0];
+  swapped.data[2] = strip.data[2];
+  kTable[kDType].body(swapped);
 }
 
 /// The kernels of `kTable` with their two inputs exchanged, which spares compiling them again.
