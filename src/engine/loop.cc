@@ -11,7 +11,7 @@ namespace foothill {
 namespace {
 
 constexpr int64_t kShortRow = 256;
-constexpr int64_t kMaxStagedTile = 2048;
+constexpr int64_t kMaxStagedTile = 4096;
 constexpr int64_t kTransposedRows = 16;
 constexpr int64_t kTilesPerThread = 8;
 

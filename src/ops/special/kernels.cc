@@ -2,7 +2,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/elementwise.h"
-#include "engine/map-inl.h"
+#include "engine/halves-inl.h"
 #include "ops/special/declarations.h"
 #include "simd/erf-inl.h"
 
@@ -22,7 +22,7 @@ struct Inverse {
   static HWY_INLINE auto Apply(auto d, auto x) { return Erfinv(d, x); }
 };
 
-constexpr KernelTable kPlain = kUnary<Plain, float, double>;
+constexpr KernelTable kPlain = kUnary<Plain, float, double> + kHalves<Plain>;
 constexpr KernelTable kComplement = kUnary<Complement, float, double>;
 constexpr KernelTable kInverse = kUnary<Inverse, float, double>;
 
