@@ -9,7 +9,6 @@
 #include <emmintrin.h>
 #endif
 
-#include "core/inline_vector.h"
 #include "engine/tile_copy.h"
 
 namespace foothill {
@@ -82,32 +81,6 @@ void RunCached(const Kernel& kernel, Strip& strip, int64_t count) {
   }
 }
 
-/// The same for whole cache lines of output, streamed.
-void RunStreamed(const Kernel& kernel, Strip& strip, int64_t count) {
-  // One core gets the most from memory when it follows several addresses at once. So a kernel with
-  // few operands works on two or four distant parts of a long strip in turn.
-  // Three parts ran some casts at a third of the speed.
-  constexpr int kMostParts = 4;
-  constexpr int kTurnBytes = 512;
-  constexpr int64_t kLongStrip = 1 << 15;
-  const int parts =
-      kMostParts >> std::max(0, kernel.operands() - std::popcount(strip.repeated) - 2);
-  strip.stream = true;
-  if (parts > 1 && !kernel.needs_long_strips && count >= kLongStrip) {
-    const int turn = std::max(kCacheLine, kTurnBytes / kernel.sizes[kernel.inputs] & -kCacheLine);
-    const int64_t turns = count / parts / turn;
-    InlineVector<Strip, kMostParts> cursors;
-    for (; cursors.size() < parts; count -= turns * turn) {
-      cursors.push_back(strip);
-      Advance(kernel, strip, turns * turn);
-    }
-    for (int64_t i = 0; i < turns; ++i) {
-      for (Strip& cursor : cursors) RunGroups(kernel, cursor, turn);
-    }
-  }
-  RunGroups(kernel, strip, count);
-}
-
 void StreamLines(const std::byte* from, std::byte* to, int64_t bytes) {
 #if defined(__x86_64__)
 #pragma GCC unroll 4
@@ -174,7 +147,8 @@ int64_t StreamMost(const Kernel& kernel, Strip& strip, int64_t count) {
   const int fills_lines = kCacheLine >> std::countr_zero(kernel.sizes[kernel.inputs]);
   const int64_t streamed = (count - head) & -std::max<int64_t>(fills_lines, kernel.group);
   RunCached(kernel, strip, head);
-  RunStreamed(kernel, strip, streamed);
+  strip.stream = true;
+  RunGroups(kernel, strip, streamed);
   return head + streamed;
 }
 

@@ -51,7 +51,6 @@ struct Kernel {
   uint8_t sizes[kMaxLoopOperands] = {};  // Bytes per element, for each operand.
   bool widens =
       false;  // It is the FLOAT kernel, or one like it, between half-type loads and stores.
-  bool needs_long_strips = false;  // A call of `body` costs as much as many elements do.
 
   constexpr int operands() const { return inputs + outputs; }
 };

@@ -71,7 +71,7 @@ class Program {
   std::map<std::pair<const Kernel*, Register>, Register> converted_;
   std::vector<std::pair<Register, const Kernel*>> outputs_;
 
-  Kernel kernel_{.body = Body, .group = kGroup, .needs_long_strips = true};
+  Kernel kernel_{Body, kGroup};
   Attributes self_{};  // How Body finds the program.
   int block_ = 0;      // In elements.
   int buffer_bytes_ = 0;

@@ -30,6 +30,7 @@ Reference OfInput(Value (*function)(const Value&)) {
 
 const bool kAbs = AddCase({.op = "Abs",
                            .dtypes = AllDTypes(),
+                           .function = [](auto x) { return copysign(x, decltype(x)(1)); },
                            .reference = OfInput([](const Value& z) { return Value(abs(z)); }),
                            .result = RealResult});
 
@@ -37,6 +38,7 @@ const bool kAngle =
     AddCase({.op = "AngleV2",
              .dtypes = AllDTypes(),
              .promotes = Promotes::kToFloat,
+             .function = [](auto x) { return atan2(decltype(x)(0), x); },
              .reference = OfInput([](const Value& z) { return Value(atan2(z.im, z.re)); }),
              .result = RealResult});
 
