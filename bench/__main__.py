@@ -37,7 +37,9 @@ def _measure(library: Path, threads: int, only: str) -> tuple[str, list[Timing]]
 def main() -> None:
     parser = argparse.ArgumentParser(prog="build.sh --bench", description=__doc__)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--only", default="", help="only the cases whose name has this text, or one of A|B")
+    parser.add_argument(
+        "--only", default="", help="only the cases whose name has this text, or one of A|B"
+    )
     cores = len(os.sched_getaffinity(0))
     parser.add_argument(
         "--threads", type=int, nargs="+", default=[1, 2][:cores], choices=range(1, cores + 1)

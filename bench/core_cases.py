@@ -37,9 +37,7 @@ def _polar_in_jax(r: Any, angle: Any, *, hoist: bool) -> Any:
     return jax.lax.complex(r * cos, r * sin)
 
 
-def _polar(
-    period: int | None, reach: float, native: Native, size: int
-) -> Built:
+def _polar(period: int | None, reach: float, native: Native, size: int) -> Built:
     shape = (size,) if period is None else (size // period, period)
     r = native.uniform(shape, np.float32, 0, 2)
     angle = native.uniform(shape[-1:], np.float32, -reach, reach)

@@ -32,7 +32,9 @@ def _affine(native: Native, size: int) -> Built:
     b = torch.tensor(B)
     return out, [
         ours(native.fused(("Add", ("Mul", K, ("Acos", x)), B, 1.0), out)),
-        with_torch("eager", lambda a, to: torch.add(b, torch.acos(a, out=to), alpha=K, out=to), x, out),
+        with_torch(
+            "eager", lambda a, to: torch.add(b, torch.acos(a, out=to), alpha=K, out=to), x, out
+        ),
         _with_numexpr("k * arccos(x) + b", out, k=K, x=x, b=B),
         with_jax("jit", lambda a: K * jnp.arccos(a) + B, x),
     ]

@@ -29,7 +29,16 @@ FUNCTION_TARGETS = (
     ("bfloat16", TORCH, 1.5),
 )
 MEAN_TARGET = 1.8  # Of the transcendental functions in float32, against TORCH_AND_NUMPY.
-NOT_TRANSCENDENTAL = ("Sqrt", "Rsqrt", "Cbrt", "Hypot", "Reciprocal", "FloorDivide", "FmodTensor", "RemainderTensorTensor")
+NOT_TRANSCENDENTAL = (
+    "Sqrt",
+    "Rsqrt",
+    "Cbrt",
+    "Hypot",
+    "Reciprocal",
+    "FloorDivide",
+    "FmodTensor",
+    "RemainderTensorTensor",
+)
 
 
 @dataclass(frozen=True)

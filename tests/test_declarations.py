@@ -56,7 +56,8 @@ class DeclarationsTest(unittest.TestCase):
 
     def test_operators_are_chosen_by_folder_or_by_name(self):
         self.assertEqual(
-            list(declarations.load("Polar, sub,cross")), ["arithmetic", "copy", "cross", "division", "polar"]
+            list(declarations.load("Polar, sub,cross")),
+            ["arithmetic", "copy", "cross", "division", "polar"],
         )
         with self.assertRaisesRegex(declarations.DeclarationError, re.escape("but has 'polr'")):
             declarations.load("polr")
