@@ -176,7 +176,8 @@ void WorstError::Merge(const WorstError& other) {
 
 bool CanSweep(const OperatorCase& record, aclDataType dtype) {
   const TypeInfo& type = Info(dtype);
-  return record.function.in_double != nullptr && Entry(record.op).parameters.size() == 2 &&
+  return record.function.in_double != nullptr &&
+         Entry(record.op).parameters.size() == (record.swept_number ? 3 : 2) &&
          type.family == Family::kFloat && type.size <= 4;
 }
 

@@ -1,4 +1,12 @@
 // Plain loops, which the compiler vectorises, and the library's own vector math.
+
+// Arm's header and Ascend C's both define this name.
+#if defined(__aarch64__)
+#define bfloat16_t arm_bfloat16_t
+#include <arm_neon.h>
+#undef bfloat16_t
+#endif
+
 #define HWY_TARGET_INCLUDE "aicore/instructions/formula_loops.cc"
 #include <hwy/foreach_target.h>
 
