@@ -6,6 +6,7 @@
 #include <cfenv>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "acl/acl.h"
@@ -61,6 +62,48 @@ TEST_F(Process, ManyThreadsCallAtOnce) {
       mpfr_free_cache();
     });
   }
+}
+
+TEST_F(Process, AnOverrideIsTheCallingThreadsAlone) {
+  const ScopedEngine engine("cpu");
+  std::jthread([] {
+    ASSERT_OK(foothillOverrideNumThreads(1));
+    ASSERT_OK(foothillOverrideEngine("aicore"));
+    EXPECT_EQ(foothillOverrideNumThreads(-1), ACL_ERROR_RT_PARAM_INVALID);
+    EXPECT_EQ(foothillOverrideEngine("npu"), ACL_ERROR_RT_PARAM_INVALID);
+    std::jthread([] {
+      EXPECT_EQ(foothillGetNumThreads(), 3);
+      EXPECT_STREQ(foothillGetEngine(), "cpu");
+    }).join();
+    EXPECT_EQ(foothillGetNumThreads(), 1);
+    EXPECT_STREQ(foothillGetEngine(), "aicore");
+    ASSERT_OK(foothillOverrideNumThreads(0));
+    ASSERT_OK(foothillOverrideEngine(nullptr));
+    EXPECT_EQ(foothillGetNumThreads(), 3);
+    EXPECT_STREQ(foothillGetEngine(), "cpu");
+  }).join();
+}
+
+TEST_F(Process, AProfileHasTheCallsBetweenItsStartAndItsStop) {
+  const std::string path = ::testing::TempDir() + std::to_string(getpid()) + ".json";
+  const Product work(2, 3, 6);
+  EXPECT_EQ(foothillStopProfile(), ACL_ERROR_RT_PARAM_INVALID);
+  EXPECT_EQ(foothillStartProfile(nullptr), ACL_ERROR_RT_PARAM_INVALID);
+  EXPECT_EQ(foothillStartProfile((path + "/missing").c_str()), ACL_ERROR_RT_PARAM_INVALID);
+  for (const int calls : {2, 1}) {
+    ASSERT_OK(foothillStartProfile(path.c_str()));
+    EXPECT_EQ(foothillStartProfile(path.c_str()), ACL_ERROR_RT_PARAM_INVALID);
+    for (int i = 0; i < calls; ++i) EXPECT_TRUE(work.Holds());
+    ASSERT_OK(foothillStopProfile());
+    EXPECT_TRUE(work.Holds());
+    std::ifstream file(path);
+    int found = 0;
+    for (std::string line; std::getline(file, line);) {
+      found += line.find(R"("engine":)") != std::string::npos ? 1 : 0;
+    }
+    EXPECT_EQ(found, calls);
+  }
+  std::filesystem::remove(path);
 }
 
 #if !defined(__SANITIZE_THREAD__)  // It does not let a forked child start threads.

@@ -23,6 +23,16 @@ FOOTHILL_API const char* foothillGetSimdTarget(void);
 FOOTHILL_API aclError foothillSetEngine(const char* engine);
 FOOTHILL_API const char* foothillGetEngine(void);
 
+/** These two settings for the calling thread alone, whatever the process has; the getters report
+ * them. 0 and null end the override. */
+FOOTHILL_API aclError foothillOverrideNumThreads(int32_t count);
+FOOTHILL_API aclError foothillOverrideEngine(const char* engine);
+
+/** A profile of what all threads do between the two calls, as FOOTHILL_PROFILE gives, which misses
+ * that time. Stopping writes the file and prints the summary. One runs at a time. */
+FOOTHILL_API aclError foothillStartProfile(const char* path);
+FOOTHILL_API aclError foothillStopProfile(void);
+
 /** Of kernels that ran on the model of the AI Core. */
 typedef struct foothillKernelStats {
   int64_t launches;

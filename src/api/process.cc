@@ -13,13 +13,13 @@ namespace foothill::api {
 namespace {
 
 Status Init() {
-  Profile::IfOn();  // Its clock starts now.
+  Profile::OfVariable();  // Its clock starts now.
   return Settings::Get().CheckEnvironment();
 }
 
 Status Finalize() {
   ReleaseCachedMemory();
-  Profile* profile = Profile::IfOn();
+  Profile* profile = Profile::OfVariable();
   return profile != nullptr ? profile->Write() : Status();
 }
 
@@ -84,3 +84,20 @@ const char* foothillGetEngine() {
     return kEngineNames[static_cast<int>(settings.engine())];
   });
 }
+
+aclError foothillOverrideNumThreads(int32_t count) {
+  return RuntimeCall(__func__, [&] { return Settings::SetOwnThreads("count", count); });
+}
+
+aclError foothillOverrideEngine(const char* engine) {
+  return RuntimeCall(__func__, [&] { return Settings::SetOwnEngine("engine", engine); });
+}
+
+aclError foothillStartProfile(const char* path) {
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(CheckNotNull(path, "path"));
+    return Profile::Start(path);
+  });
+}
+
+aclError foothillStopProfile() { return RuntimeCall(__func__, Profile::Stop); }

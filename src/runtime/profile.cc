@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <tuple>
 #include <utility>
 
 #include "core/text.h"
@@ -47,8 +48,13 @@ int HostTrack() {
   return track;
 }
 
+constinit std::atomic<Profile*> started = nullptr;
+
+// Stopped profiles are emptied but kept, since a call on another thread may yet report to one.
+constinit std::atomic<Profile*> last_stopped = nullptr;
+
 void WriteAtExit() {
-  if (const Status status = Profile::IfOn()->Write(); !status.ok()) {
+  if (const Status status = Profile::OfVariable()->Write(); !status.ok()) {
     std::fprintf(stderr, "foothill: %s\n", status.message().c_str());
   }
 }
@@ -81,16 +87,49 @@ void Profile::Section::Add(const std::string& event) {
 
 bool Profile::Section::full() const { return text.size() >= kSectionBytes; }
 
-Profile::Profile(std::string path) : path_(std::move(path)), process_(getpid()) {}
+Profile::Profile(std::string path, const char* source)
+    : path_(std::move(path)), source_(source), process_(getpid()) {}
 
 Profile* Profile::IfOn() {
+  Profile* profile = started.load(std::memory_order_acquire);
+  return profile != nullptr ? profile : OfVariable();
+}
+
+Profile* Profile::OfVariable() {
   const std::string& path = Settings::Get().profile_path();
   if (path.empty()) return nullptr;
   static Profile* const profile = [&] {
     std::atexit(WriteAtExit);
-    return new Profile(path);
+    return new Profile(path, "FOOTHILL_PROFILE");
   }();
   return profile;
+}
+
+Status Profile::Start(const char* path) {
+  std::unique_ptr<Profile> fresh(new Profile(AbsolutePath(path), "path"));
+  Profile* running = started.load();
+  if (running == nullptr || running->process_ != fresh->process_) {  // Or else it is the parent's.
+    FOOTHILL_TRY(fresh->WriteFile("", "a"));
+    if (started.compare_exchange_strong(running, fresh.get())) {
+      std::ignore = fresh.release();
+      return {};
+    }
+  }
+  return InvalidParam("`path` is {:?}, but a profile must be stopped before the next is started",
+                      path);
+}
+
+Status Profile::Stop() {
+  Profile* profile = started.exchange(nullptr);
+  if (profile == nullptr) return InvalidParam("a profile must be started before it is stopped");
+  profile->earlier_ = last_stopped.exchange(profile);
+  if (profile->process_ != getpid()) return {};
+  Status status = profile->Write();
+  const std::lock_guard lock(profile->mutex_);
+  for (Section* section : {&profile->calls_, &profile->instructions_}) {
+    std::string().swap(section->text);
+  }
+  return status;
 }
 
 double Profile::Now() const {
@@ -160,6 +199,15 @@ std::string Profile::Summary() const {
   return text;
 }
 
+Status Profile::WriteFile(const std::string& text, const char* mode) const {
+  std::FILE* file = std::fopen(path_.c_str(), mode);
+  bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
+  if (file != nullptr && std::fclose(file) != 0) written = false;
+  if (written) return {};
+  return InvalidParam("`{}` must name a file that can be written, but {:?} gives: {}", source_,
+                      path_, std::strerror(errno));
+}
+
 Status Profile::Write() {
   if (getpid() != process_) return {};
   const std::lock_guard lock(mutex_);
@@ -177,14 +225,7 @@ Status Profile::Write() {
   }
   text += calls_.text + instructions_.text + "\n]}\n";
 
-  std::FILE* file = std::fopen(path_.c_str(), "w");
-  bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  if (file != nullptr && std::fclose(file) != 0) written = false;
-  if (!written) {
-    return InvalidParam(
-        "`FOOTHILL_PROFILE` must name a file that can be written, but {:?} gives: {}", path_,
-        std::strerror(errno));
-  }
+  FOOTHILL_TRY(WriteFile(text, "w"));
   std::fflush(stdout);
   std::fputs(Summary().c_str(), stderr);
   return {};

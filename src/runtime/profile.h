@@ -1,4 +1,4 @@
-// What FOOTHILL_PROFILE collects: a trace in Chrome's format, and a summary of the kernels.
+// What a profile collects: a trace in Chrome's format, and a summary of the kernels.
 #pragma once
 
 #include <array>
@@ -56,8 +56,16 @@ struct LaunchRecord {
 
 class Profile {
  public:
-  /// Null unless the variable is set.
+  /// The one that Start began, or else that of the variable. Null if there is neither.
   static Profile* IfOn();
+
+  /// Null unless FOOTHILL_PROFILE is set.
+  static Profile* OfVariable();
+
+  static Status Start(const char* path);
+
+  /// Writes the profile that Start began.
+  static Status Stop();
 
   /// In microseconds.
   double Now() const;
@@ -78,10 +86,14 @@ class Profile {
     int64_t dropped = 0;
   };
 
-  explicit Profile(std::string path);
+  /// `source` is what the user called the path, for messages.
+  Profile(std::string path, const char* source);
+  Status WriteFile(const std::string& text, const char* mode) const;
   std::string Summary() const;
 
   std::string path_;
+  const char* source_;
+  Profile* earlier_ = nullptr;
   int process_;
   std::chrono::steady_clock::time_point origin_ = std::chrono::steady_clock::now();
   std::mutex mutex_;

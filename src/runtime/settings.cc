@@ -34,6 +34,12 @@ const char* Variable(const char* name) {
 
 }  // namespace
 
+std::string AbsolutePath(const char* path) {
+  std::error_code error;
+  const std::filesystem::path absolute = std::filesystem::absolute(path, error);
+  return error ? path : absolute.string();
+}
+
 Settings& Settings::Create() {
   Settings* current = nullptr;
   std::unique_ptr<Settings> fresh(new Settings);
@@ -59,9 +65,7 @@ Status Settings::ReadEnvironment() {
     FOOTHILL_TRY(SetEngine("FOOTHILL_ENGINE", value));
   }
   if (const char* value = Variable("FOOTHILL_PROFILE")) {
-    std::error_code error;  // Absolute, since the program may change its directory before it ends.
-    profile_path_ = std::filesystem::absolute(value, error);
-    if (error) profile_path_ = value;
+    profile_path_ = AbsolutePath(value);
   }
   if (const char* value = Variable("FOOTHILL_SOC")) {
     int index = 0;
@@ -87,6 +91,25 @@ Status Settings::SetEngine(const char* name, std::string_view engine) {
   int index = 0;
   FOOTHILL_TRY(Choose(name, engine, kEngineNames, index));
   engine_.store(static_cast<Engine>(index), std::memory_order_relaxed);
+  return {};
+}
+
+Status Settings::SetOwnThreads(const char* name, int count) {
+  if (count < 0 || count > kMaxThreads) {
+    return InvalidParam("`{}` must be from 0 to {}, but is {}", name, kMaxThreads, count);
+  }
+  thread_choices_.threads = count;
+  return {};
+}
+
+Status Settings::SetOwnEngine(const char* name, const char* engine) {
+  if (engine == nullptr) {
+    thread_choices_.engine.reset();
+    return {};
+  }
+  int index = 0;
+  FOOTHILL_TRY(Choose(name, engine, kEngineNames, index));
+  thread_choices_.engine = static_cast<Engine>(index);
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,7 +16,11 @@ inline constexpr const char* kEngineNames[] = {"cpu", "aicore"};
 
 inline constexpr int kMaxThreads = 1024;
 
-/// What holds for the whole process. Read from the environment on first use.
+/// For a file that is written later, when the program may have changed its directory.
+std::string AbsolutePath(const char* path);
+
+/// What holds for the whole process, unless the calling thread has chosen otherwise. Read from the
+/// environment on first use.
 class Settings {
  public:
   static Settings& Get() {
@@ -28,9 +33,14 @@ class Settings {
     return environment_error_.empty() ? Status() : InvalidParam("{}", environment_error_);
   }
 
-  int threads() const { return threads_.load(std::memory_order_relaxed); }
+  int threads() const {
+    const int own = thread_choices_.threads;
+    return own != 0 ? own : threads_.load(std::memory_order_relaxed);
+  }
   SimdTarget simd_target() const { return simd_target_.load(std::memory_order_relaxed); }
-  Engine engine() const { return engine_.load(std::memory_order_relaxed); }
+  Engine engine() const {
+    return thread_choices_.engine.value_or(engine_.load(std::memory_order_relaxed));
+  }
   const char* soc_name() const { return soc_name_; }
 
   /// Empty if there is to be no profile.
@@ -44,13 +54,23 @@ class Settings {
   Status CapSimdTarget(const char* name, std::string_view cap);
   Status SetEngine(const char* name, std::string_view engine);
 
+  /// For the calling thread alone. 0 and null go back to the process's setting.
+  static Status SetOwnThreads(const char* name, int count);
+  static Status SetOwnEngine(const char* name, const char* engine);
+
  private:
+  struct ThreadChoices {
+    int threads;
+    std::optional<Engine> engine;
+  };
+
   Settings();
   static Settings& Create();
   Status ReadEnvironment();
 
   // No guarded static: a fork while another thread held the guard would hang the child.
   static inline constinit std::atomic<Settings*> instance_ = nullptr;
+  static inline constinit thread_local ThreadChoices thread_choices_{};
 
   std::atomic<int> threads_;
   std::atomic<SimdTarget> simd_target_;
