@@ -144,6 +144,15 @@ Status CheckRealAttributes(const Call& call) {
   return {};
 }
 
+Status CheckOneElement(Operand& input) {
+  if (input.view.count() != 1) {
+    return InvalidParam("`{}` must have one element, but has shape {}", input.name,
+                        ToString(input.view.shape));
+  }
+  input.view.shape = input.view.strides = Dims();
+  return {};
+}
+
 Status CheckElementwise(Call& call) {
   FOOTHILL_TRY(ResolveDTypes(call));
   return CheckBroadcast(call);

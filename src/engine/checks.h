@@ -21,6 +21,9 @@ Status CheckScaledSum(Call& call);
 /// The same, and refuses an operation in BOOL.
 Status CheckScaledDifference(Call& call);
 
+/// `input` has one element, and becomes a tensor of rank 0.
+Status CheckOneElement(Operand& input);
+
 /// No attribute has an imaginary part.
 Status CheckRealAttributes(const Call& call);
 

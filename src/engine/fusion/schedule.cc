@@ -98,11 +98,8 @@ void Schedule::CountUses() {
     ++index;
   }
   for (ValueId id = expression_.size() - 1; id >= 0; --id) {
-    if (nodes_[id].uses != 1) nodes_[id].direct_output = Pass::kTemporary;
-    if (nodes_[id].uses == 0 || !expression_[id].call) {
-      nodes_[id].direct_output = Pass::kTemporary;
-      continue;
-    }
+    if (nodes_[id].uses != 1 || !expression_[id].call) nodes_[id].direct_output = Pass::kTemporary;
+    if (nodes_[id].uses == 0 || !expression_[id].call) continue;
     for (const Operand& input : expression_[id].call->inputs) ++nodes_[input.source].uses;
   }
 }

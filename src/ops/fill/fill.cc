@@ -72,9 +72,8 @@ Status CheckFill(Call& call) {
 }
 
 Status CheckFillTensor(Call& call) {
-  const View& value = call.inputs[0].view;
-  if (value.count() == 1) return CheckFill(call);
-  return InvalidParam("`value` must have one element, but has shape {}", ToString(value.shape));
+  FOOTHILL_TRY(CheckOneElement(call.inputs[0]));
+  return CheckFill(call);
 }
 
 Status CheckFillDiagonal(Call& call) {

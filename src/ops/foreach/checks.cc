@@ -4,12 +4,7 @@
 namespace foothill::ops {
 
 Status CheckForeachMulScalar(Call& call) {
-  Operand& factor = call.inputs[1];
-  if (factor.view.count() != 1) {
-    return InvalidParam("{} must have 1 element, but has {}",
-                        DescribeShape(factor.name, factor.view), factor.view.count());
-  }
-  factor.view.shape = factor.view.strides = {};
+  FOOTHILL_TRY(CheckOneElement(call.inputs[1]));
   call.op = &kMul;
   return kMul.check(call);
 }

@@ -67,7 +67,7 @@ TEST(ForeachMulScalar, NamesTheListOrItemAtFault) {
   const auto expect = [](const Args& args, const char* message) {
     ExpectRefusal("ForeachMulScalar", args, message);
   };
-  expect({List{one}, two, List{one}}, "`scalar` of shape [2] must have 1 element, but has 2");
+  expect({List{one}, two, List{one}}, "`scalar` must have one element, but has shape [2]");
   expect({List{one}, one, List{one, two}}, "`out` must have as many tensors as `x`, 1, but has 2");
   expect({List{one, one}, one, List{one, two}}, "but has shape [2] (at item 1)");
   expect({List({}), one, List({})}, "`x` must have at least 1 tensor, but has 0");

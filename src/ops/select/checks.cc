@@ -79,16 +79,11 @@ Status CheckMaskedFill(Call& call) {
   FOOTHILL_TRY(ResolveDTypes(call));
   const Operand& self = call.inputs[0];
   const Operand& mask = call.inputs[1];
-  Operand& value = call.inputs[2];
   if (Broadcast(mask.view.shape, self.view.shape) != self.view.shape) {
     return InvalidParam("{} must broadcast to {}", DescribeShape(mask.name, mask.view),
                         DescribeShape(self.name, self.view));
   }
-  if (value.view.count() != 1) {
-    return InvalidParam("`{}` must have one element, but has shape {}", value.name,
-                        ToString(value.view.shape));
-  }
-  value.view.shape = value.view.strides = Dims();
+  FOOTHILL_TRY(CheckOneElement(call.inputs[2]));
   call.dtype = call.result_dtype = self.view.dtype;
   return CheckBroadcast(call);
 }
