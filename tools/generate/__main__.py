@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import declarations, emit_catalog, emit_library, emit_reference
+from . import declarations, emit_catalog, emit_library, emit_python, emit_reference
 
 
 def generate(folders: dict[str, list[declarations.Operator]]) -> dict[str, str]:
@@ -17,7 +17,7 @@ def generate(folders: dict[str, list[declarations.Operator]]) -> dict[str, str]:
         files[f"src/api/{folder}_entry_points.cc"] = emit_library.entry_points(folder, ops)
     files["catalog.cc"] = emit_catalog.catalog(operators)
     files["operator-reference.md"] = emit_reference.reference(operators)
-    return files
+    return files | {f"python/{path}": text for path, text in emit_python.modules(operators).items()}
 
 
 def main() -> None:
@@ -27,9 +27,10 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         folders = declarations.load(arguments.ops)
+        files = generate(folders)
     except declarations.DeclarationError as error:
         sys.exit(str(error))
-    for name, text in generate(folders).items():
+    for name, text in files.items():
         path = arguments.output / name
         # An untouched file keeps its time, and so rebuilds nothing.
         if not path.exists() or path.read_text(encoding="utf-8") != text:

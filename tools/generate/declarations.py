@@ -88,6 +88,9 @@ class Operator:
     signature: str
     header: str
     dtypes: list[str]
+    python: str = ""
+    python_doc: str = ""
+    python_choices: dict[str, int] = field(default_factory=dict)
     scalar_forms: dict[str, str] = field(default_factory=dict)
     in_place: bool = False
     promotion: str = "common"

@@ -1,6 +1,7 @@
 """The operator reference that is installed with the library."""
 
 from .declarations import Operator
+from .python_binding import binding
 
 CONDITIONS = (
     "The bounds of cross products and of complex results hold unless a product underflows. Those "
@@ -8,7 +9,7 @@ CONDITIONS = (
 )
 
 
-def _bounds(op: Operator) -> str:
+def bounds_in_words(op: Operator) -> str:
     if not op.max_ulp:
         return "exact"
     bounds = ", ".join(f"{key} {bound:g}" for key, bound in op.max_ulp.items())
@@ -25,8 +26,9 @@ def _section(op: Operator) -> str:
     return (
         f"\n## {op.name}\n\n{op.doc}\n\n"
         f"- Header: {headers}\n"
+        f"- Python: `foothill.{binding(op).name}`\n"
         f"- Input dtypes: {', '.join(op.dtypes)}\n"
-        f"- Worst error: {_bounds(op)}\n\n"
+        f"- Worst error: {bounds_in_words(op)}\n\n"
         f"| Entry point | Parameters of phase one |\n| --- | --- |\n{rows}"
     )
 

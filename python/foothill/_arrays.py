@@ -1,0 +1,177 @@
+"""Turns what users pass into what the library can read and write."""
+
+import functools
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeGuard
+
+import numpy as np
+
+from . import _dtypes, _native
+from ._errors import show
+from ._typing import Number
+
+PLAIN_NUMBERS = (bool, int, float, complex)
+
+
+@functools.cache
+def bind_torch() -> None:
+    _native.bind_torch(sys.modules["torch"])
+
+
+def is_tensor(value: object) -> bool:
+    if not isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ())):
+        return False
+    bind_torch()
+    return True
+
+
+def is_dask(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("dask.array"), "Array", ()))
+
+
+def is_array(value: object) -> bool:
+    """Of what `adopt` gives."""
+    return isinstance(value, np.ndarray) or is_tensor(value) or is_dask(value)
+
+
+def is_number(value: object) -> TypeGuard[Number]:
+    return type(value) in PLAIN_NUMBERS
+
+
+def is_foreign(value: object) -> bool:
+    """An array of another library."""
+    return hasattr(type(value), "__dlpack__") and not is_array(value)
+
+
+def wants_gradient(value: Any) -> bool:
+    return is_tensor(value) and value.requires_grad and sys.modules["torch"].is_grad_enabled()
+
+
+def stand_in(dtype: Any, shape: tuple[int, ...]) -> Any:
+    """An array that takes no memory."""
+    return np.broadcast_to(np.zeros((), _dtypes.in_numpy(dtype.name)), shape)
+
+
+def _check_dtype_and_rank(array: Any, subject: str) -> None:
+    if _dtypes.name_of(array.dtype) not in _native.DTYPE_CODES:
+        raise TypeError(
+            f"{subject} must have a bool, integer, floating or complex dtype of at most double "
+            f"precision, but has {array.dtype}"
+        )
+    if array.ndim > _native.MAX_RANK:
+        raise ValueError(
+            f"{subject} must have rank {_native.MAX_RANK} or less, but shape {list(array.shape)} "
+            f"has rank {array.ndim}"
+        )
+
+
+def _plain_tensor(tensor: Any, subject: str) -> Any:
+    torch = sys.modules["torch"]
+    if tensor.device.type != "cpu":
+        raise ValueError(f"{subject} must be on the CPU, but is on {tensor.device}")
+    if tensor.layout != torch.strided or tensor.is_nested:
+        layout = "nested" if tensor.is_nested else tensor.layout
+        raise TypeError(f"{subject} must be a dense tensor, but is {layout}")
+    _check_dtype_and_rank(tensor, subject)
+    if type(tensor) not in (torch.Tensor, torch.nn.Parameter):
+        if type(tensor).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
+            raise TypeError(f"{subject} must hold its own data, but is a {type(tensor).__name__}")
+        tensor = tensor.as_subclass(torch.Tensor)
+    with torch.no_grad():
+        if _native.is_readable(tensor):
+            return tensor
+    raise TypeError(
+        f"{subject} must be an ordinary tensor, but is under forward-mode differentiation, "
+        "torch.func or torch.jit.trace, none of which would see this call"
+    )
+
+
+def _from_dlpack(value: Any, subject: str) -> Any:
+    if (device := value.__dlpack_device__())[0] != 1:
+        raise ValueError(f"{subject} must be on the CPU, but is on DLPack's device {device}")
+    try:
+        return np.from_dlpack(value)
+    except (BufferError, RuntimeError) as error:  # NumPy's importer lacks bfloat16.
+        if hasattr(value, "__array__"):
+            return np.asarray(value)
+        raise TypeError(f"{subject} must have a dtype that NumPy imports: {error}") from None
+
+
+def _view_in_numpy(value: Any, subject: str) -> Any:
+    """It may yet be byte-swapped, or have strides that are no whole number of elements."""
+    if is_foreign(value):
+        value = _from_dlpack(value, subject)
+    own_rules = getattr(type(value), "__array_ufunc__", np.ndarray.__array_ufunc__)
+    if isinstance(value, np.ma.MaskedArray) or own_rules is not np.ndarray.__array_ufunc__:
+        raise TypeError(
+            f"{subject} must be a plain array, but is a {type(value).__name__}, whose mask, labels "
+            "or units would be lost; convert it with numpy.asarray"
+        )
+    try:
+        array = np.asarray(value)
+    except (ValueError, RuntimeError) as error:
+        raise ValueError(f"{subject} must be convertible to an array: {error}") from None
+    if array.dtype == object and not isinstance(value, np.ndarray):
+        raise TypeError(f"{subject} must be an array or a number, but is {show(value)}")
+    _check_dtype_and_rank(array, subject)
+    return array
+
+
+def _readable_copy(array: Any) -> Any:
+    return array.astype(array.dtype.newbyteorder("="))
+
+
+def adopt(value: Any, subject: str, *, among_tensors: bool) -> Any:
+    """A constant, a number, or a plain array of NumPy, PyTorch or Dask with the same meaning.
+
+    `subject` starts a message, as "add: `x1`" does.
+    """
+    if is_tensor(value):
+        return _plain_tensor(value, subject)
+    if _native.is_readable(value):
+        return value
+    if is_dask(value):
+        _check_dtype_and_rank(value, subject)
+        return value
+    if not isinstance(value, np.generic):
+        for plain in (*PLAIN_NUMBERS, str):
+            if isinstance(value, plain):
+                return str.__str__(value) if plain is str else plain(value)  # type: ignore[arg-type]
+    array = _view_in_numpy(value, subject)
+    if among_tensors and isinstance(value, np.generic):
+        return array.item()
+    if among_tensors and isinstance(value, list | tuple | range):
+        return sys.modules["torch"].tensor(value)
+    return array if _native.is_readable(array) else _readable_copy(array)
+
+
+@contextmanager
+def writable(out: Any, subject: str) -> Iterator[Any]:
+    """`out` as the library can write it. If that is a copy, it goes back to `out` on success."""
+    if is_tensor(out):
+        if wants_gradient(out):
+            raise ValueError(f"{subject} must not require a gradient, since it is overwritten")
+        tensor = _plain_tensor(out, subject)
+        target = tensor.resolve_conj().resolve_neg()
+        yield target
+        if target is not tensor:
+            tensor.copy_(target)
+    elif isinstance(out, np.ndarray) or is_foreign(out):
+        array = _view_in_numpy(out, subject)
+        if not array.flags.writeable:
+            raise ValueError(f"{subject} must be writable, but is read-only")
+        target = array if _native.is_readable(array) else _readable_copy(array)
+        yield target
+        if target is not array:
+            array[...] = target
+    else:
+        raise TypeError(f"{subject} must be an array in memory, but is {show(out)}")
+
+
+def like_foreign(result: Any, model: Any) -> Any:
+    """A NumPy result as an array of the library that `model` is from, if that says which it is."""
+    if not hasattr(model, "__array_namespace__"):
+        return result
+    return model.__array_namespace__().asarray(np.asarray(result))

@@ -1,0 +1,75 @@
+"""Element-wise functions that are more, or less, than one operator."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from . import _operators as ops
+from ._apply import apply, array_symbol
+from ._declarations import OPERATORS
+from ._dtypes import FLOAT
+from ._function import operator_function
+from ._typing import Operand, Scalar
+
+__all__ = ["multiply_each", "nan_to_num", "positive", "square"]
+
+LARGEST = {
+    "float16": 65504.0,
+    "bfloat16": float.fromhex("0x1.fep127"),
+    "float32": float(np.finfo(np.float32).max),
+    "float64": float(np.finfo(np.float64).max),
+}
+
+
+@operator_function
+def positive(x: Operand, *, out: Any = None) -> Any:
+    """A copy of `x`."""
+    return ops.astype(x, array_symbol(x, "positive").value.dtype)
+
+
+@operator_function
+def square(x: Operand, *, out: Any = None) -> Any:
+    """`x * x`."""
+    return ops.multiply(x, x)
+
+
+@operator_function
+def nan_to_num(
+    x: Operand,
+    *,
+    nan: float = 0.0,
+    posinf: float | None = None,
+    neginf: float | None = None,
+    out: Any = None,
+) -> Any:
+    """`x` with NaN and the two infinities replaced, in each part of a complex value.
+
+    The infinities' defaults are the dtype's largest and lowest finite values.
+    """
+    z = array_symbol(x, "nan_to_num")
+    part = z.real.value.dtype
+    largest = LARGEST.get(part, 0.0)
+    posinf = largest if posinf is None else posinf
+    neginf = -largest if neginf is None else neginf
+    single = apply(OPERATORS["NanToNum"], z, nan, posinf, neginf)
+    if part != "float64":
+        return single
+
+    def replaced(y: Any) -> Any:  # The operator's replacements have only single precision.
+        finite = ops.where(ops.isposinf(y), posinf, ops.where(ops.isneginf(y), neginf, y))
+        return ops.where(ops.isnan(y), nan, finite)
+
+    return replaced(z) if z.value.kind == FLOAT else ops.complex(replaced(z.real), replaced(z.imag))
+
+
+def multiply_each(arrays: Iterable[Operand], factor: Scalar, *, out: Any = None) -> list[Any]:
+    """`multiply` of each of `arrays` by `factor`, in order. `out` has an array for each."""
+    arrays = list(arrays)
+    outs = [None] * len(arrays) if out is None else list(out)
+    if len(outs) != len(arrays):
+        raise ValueError(
+            f"multiply_each: `out` must have {len(arrays)} arrays, as `arrays` has, but has "
+            f"{len(outs)}"
+        )
+    return [ops.multiply(x, factor, out=to) for x, to in zip(arrays, outs, strict=True)]

@@ -1,0 +1,31 @@
+"""The library's refusals, in Python's terms."""
+
+import re
+import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from . import _native
+from ._declarations import WORDS
+from ._operator import Operator
+
+
+def show(value: object) -> str:
+    """A short form of a user's value, for a message."""
+    return reprlib.repr(value)
+
+
+@contextmanager
+def explained(function: str, op: Operator | None = None, **names: str) -> Iterator[None]:
+    """Turns a refusal into a TypeError or a ValueError. `names` has Python's name for C's."""
+    try:
+        yield
+    except _native.Refusal as refusal:
+        text = str(refusal)
+        if op is not None:
+            text = text.removeprefix(f"{op.name}: ")
+            names = {p.c_name: p.name for p in op.parameters} | names
+        text = re.sub(r"(?<=`)\w+(?=`)|\b\w+(?= = )", lambda m: names.get(m[0], m[0]), text)
+        text = re.sub(r'"[^"]*"|\w+', lambda m: WORDS.get(m[0], m[0]), text)
+        kind = TypeError if re.search(r"must .*(dtype|promote)", text) else ValueError
+        raise kind(f"{function}: {text}") from None

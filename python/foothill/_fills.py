@@ -1,0 +1,222 @@
+"""Functions that make an array from numbers, or overwrite one.
+
+A new array is a tensor if `dtype` is one of PyTorch's, and otherwise a NumPy array.
+"""
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any, SupportsIndex
+
+import numpy as np
+
+from . import _arrays, _dtypes, _native
+from ._dtypes import COMPLEX, FLOAT
+from ._errors import explained, show
+from ._typing import DTypeLike, Number, Operand, Scalar
+
+__all__ = [
+    "arange",
+    "copyto",
+    "eye",
+    "fill_diagonal",
+    "full",
+    "linspace",
+    "logspace",
+    "ones",
+    "zeros",
+]
+
+Shape = SupportsIndex | Sequence[SupportsIndex]
+
+
+def _size(value: Any, subject: str) -> int:
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{subject} must be an integer, but is {show(value)}")
+    if not 0 <= (size := operator.index(value)) < 2**63:
+        raise ValueError(f"{subject} must be from 0 to 2^63 - 1, but is {show(value)}")
+    return size
+
+
+def _shape(shape: Shape, function: str) -> tuple[int, ...]:
+    sizes = shape if isinstance(shape, Sequence) or np.ndim(shape) == 1 else [shape]
+    return tuple(_size(size, f"{function}: each size of `shape`") for size in sizes)  # type: ignore[union-attr]
+
+
+def _source(value: Any, subject: str, *, among_tensors: bool = False) -> Any:
+    """An array that the library can read as it lies, or a number."""
+    if _arrays.wants_gradient(value):
+        raise ValueError(f"{subject} must not require a gradient, since this function has none")
+    value = _arrays.adopt(value, subject, among_tensors=among_tensors)
+    if _arrays.is_tensor(value):
+        return value.resolve_conj().resolve_neg()
+    if _arrays.is_number(value) or isinstance(value, np.ndarray):
+        return value
+    raise TypeError(f"{subject} must be a number or an array in memory, but is {show(value)}")
+
+
+def _number(value: Any, subject: str, highest: int = COMPLEX) -> Any:
+    number = _source(value, subject)
+    if not _arrays.is_number(number) and number.shape == ():
+        number = number.item()
+    if not _arrays.is_number(number) or _dtypes.kind_of_number(number) > highest:
+        noun = "a number" if highest == COMPLEX else "a real number"
+        raise TypeError(f"{subject} must be {noun}, but is {show(value)}")
+    return number
+
+
+def _usual_dtype(*numbers: Number) -> str:
+    return _dtypes.OF_NUMBERS[max(map(_dtypes.kind_of_number, numbers))]
+
+
+def _create(
+    function: str,
+    entry_point: str,
+    arguments: Sequence[Any],
+    shape: tuple[int, ...],
+    dtypes: tuple[DTypeLike, str],
+    out: Any,
+) -> Any:
+    """`dtypes` has the one asked for, and the default."""
+    dtype, default = dtypes
+    is_torch = _dtypes.is_torch_dtype(dtype) or _arrays.is_tensor(out)
+    if dtype is not None:
+        default = _dtypes.parse(dtype, is_torch=is_torch, function=function)
+    with explained(function, end="stop", selfRef="out", src="fill_value", value="fill_value"):
+        if out is None:
+            if is_torch:
+                _arrays.bind_torch()
+            out = _native.empty(default, shape, is_torch)
+        with _arrays.writable(out, f"{function}: `out`") as target:
+            if dtype is not None and _dtypes.name_of(target.dtype) != default:
+                raise TypeError(
+                    f"{function}: `out` must have dtype {default}, but has {target.dtype}"
+                )
+            if tuple(target.shape) != shape:
+                raise ValueError(
+                    f"{function}: `out` must have shape {list(shape)}, but has {list(target.shape)}"
+                )
+            in_place = entry_point.startswith("Inplace")
+            _native.call(entry_point, (target, *arguments) if in_place else (*arguments, target))
+    return out
+
+
+def zeros(shape: Shape, dtype: DTypeLike = None, *, out: Any = None) -> Any:
+    """An array of zeros, by default of float64."""
+    return _create("zeros", "InplaceZero", (), _shape(shape, "zeros"), (dtype, "float64"), out)
+
+
+def ones(shape: Shape, dtype: DTypeLike = None, *, out: Any = None) -> Any:
+    """An array of ones, by default of float64."""
+    return _create("ones", "InplaceOne", (), _shape(shape, "ones"), (dtype, "float64"), out)
+
+
+def full(shape: Shape, fill_value: Operand, dtype: DTypeLike = None, *, out: Any = None) -> Any:
+    """An array of `fill_value`, a number or an array of one element, converted as by `astype`."""
+    value = _source(fill_value, "full: `fill_value`")
+    if _arrays.is_number(value):
+        entry_point, default = "InplaceFillScalar", _usual_dtype(value)
+    else:
+        entry_point, default = "InplaceFillTensor", _dtypes.name_of(value.dtype)
+        if dtype is None and out is None and _arrays.is_tensor(value):
+            dtype = value.dtype
+    return _create("full", entry_point, (value,), _shape(shape, "full"), (dtype, default), out)
+
+
+def eye(n_rows: int, n_cols: int | None = None, *, dtype: DTypeLike = None, out: Any = None) -> Any:
+    """A matrix with ones on its diagonal and zeros elsewhere, by default square and of float64."""
+    rows = _size(n_rows, "eye: `n_rows`")
+    shape = (rows, rows if n_cols is None else _size(n_cols, "eye: `n_cols`"))
+    return _create("eye", "Eye", shape, shape, (dtype, "float64"), out)
+
+
+def _count_steps(start: Any, stop: Any, step: Any, *, endpoint: bool) -> int:
+    for name, number in (("start", start), ("stop", stop), ("step", step)):
+        if not abs(number) < (2**64 if isinstance(number, int) else math.inf):
+            raise ValueError(f"arange: `{name}` must be finite in 64 bits, but is {show(number)}")
+    if step == 0:
+        raise ValueError(f"arange: `step` must not be zero, but is {step}")
+    if start != stop and (stop > start) != (step > 0):
+        return 0
+    if all(number == int(number) and abs(number) < 2**63 for number in (start, stop, step)):
+        whole, rest = divmod(int(stop) - int(start), int(step))
+        return whole + bool(endpoint or rest)
+    steps = (stop - start) / step if math.isfinite(stop - start) else stop / step - start / step
+    steps = min(steps, 2.0**63)
+    return max(math.floor(steps) + 1 if endpoint else math.ceil(steps), int(start != stop))
+
+
+def arange(
+    start: Scalar,
+    stop: Scalar | None = None,
+    step: Scalar = 1,
+    *,
+    endpoint: bool = False,
+    dtype: DTypeLike = None,
+    out: Any = None,
+) -> Any:
+    """`start + i * step`, up to `stop`, which is included only with `endpoint`.
+
+    `arange(n)` starts at 0. The default dtype is int64 for integers, and otherwise float64.
+    """
+    given = {"start": 0 if stop is None else start, "stop": start if stop is None else stop}
+    numbers = [
+        _number(x, f"arange: `{name}`", FLOAT) for name, x in (given | {"step": step}).items()
+    ]
+    count = _count_steps(*numbers, endpoint=endpoint)
+    entry_point = "Range" if endpoint and count else "Arange"
+    arguments = numbers if count else (0, 0, 1)
+    dtypes = (dtype, _usual_dtype(0, *numbers))
+    return _create("arange", entry_point, arguments, (count,), dtypes, out)
+
+
+def _spaced(
+    function: str, ends: Sequence[Any], num: Any, dtype: DTypeLike, out: Any, *base: Number
+) -> Any:
+    start, stop = (
+        _number(x, f"{function}: `{name}`") for x, name in zip(ends, ("start", "stop"), strict=True)
+    )
+    count = _size(num, f"{function}: `num`")
+    dtypes = (dtype, _usual_dtype(0.0, start, stop))
+    entry_point = "LogSpace" if base else "Linspace"
+    return _create(function, entry_point, (start, stop, count, *base), (count,), dtypes, out)
+
+
+def linspace(
+    start: Scalar, stop: Scalar, num: int = 50, *, dtype: DTypeLike = None, out: Any = None
+) -> Any:
+    """`num` evenly spaced values from `start` to `stop`, both included, by default of float64."""
+    return _spaced("linspace", (start, stop), num, dtype, out)
+
+
+def logspace(
+    start: Scalar,
+    stop: Scalar,
+    num: int = 50,
+    *,
+    base: float = 10.0,
+    dtype: DTypeLike = None,
+    out: Any = None,
+) -> Any:
+    """`base` to the power of each of the values of `linspace`."""
+    return _spaced(
+        "logspace", (start, stop), num, dtype, out, _number(base, "logspace: `base`", FLOAT)
+    )
+
+
+def copyto(out: Any, x: Operand) -> None:
+    """Overwrites `out` with `x`, broadcast, and converted as by `astype`."""
+    source = _source(x, "copyto: `x`")
+    with explained("copyto", selfRef="out", src="x"), _arrays.writable(out, "copyto: `out`") as to:
+        _native.call("InplaceCopy", (to, source))
+
+
+def fill_diagonal(out: Any, value: Scalar, wrap: bool = False) -> None:
+    """Sets the elements of `out` whose indices are all equal to `value`.
+
+    With `wrap`, the diagonal of a tall matrix skips a row and starts again.
+    """
+    number = _number(value, "fill_diagonal: `value`")
+    with explained("fill_diagonal", selfRef="out"):
+        with _arrays.writable(out, "fill_diagonal: `out`") as target:
+            _native.call("InplaceFillDiagonal", (target, number, bool(wrap)))

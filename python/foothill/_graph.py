@@ -1,0 +1,114 @@
+"""What a trace leaves: operators on arguments, with every dtype decided and no shape."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+from . import _native
+from ._declarations import OPERATORS
+
+ABSENT = -1  # The node of an optional argument that is None.
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """One of the sources: the call's arguments, and after them what the function captured."""
+
+    name: str  # For messages.
+    source: int
+    dtype: str | None  # A number may be left as it is.
+    as_tensor: bool  # True of any array.
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str  # Of the operator.
+    arguments: tuple[int, ...]  # Earlier nodes.
+    dtype: str
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: tuple[Leaf | Step, ...]
+    results: tuple[int, ...]
+    is_torch: bool
+    gives_tuple: bool = False
+    captured: tuple[Any, ...] = ()
+    # Whether the function looked at its numbers or its shapes, and so holds only for those.
+    needs_values: bool = False
+    needs_shapes: bool = False
+    guard: Callable[[], bool] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Graph, tuple(getattr(self, field.name) for field in fields(self))
+
+    @cached_property
+    def program(self) -> _native.Program:
+        return _native.Program(self)
+
+    @property
+    def fuses(self) -> bool:
+        return all(OPERATORS[node.name].fuses for node in self.nodes if isinstance(node, Step))
+
+    @property
+    def entry_point(self) -> str | None:
+        """The form of an operator that does it all, if there is one."""
+        *leaves, step = self.nodes
+        if self.gives_tuple or isinstance(step, Leaf) or any(isinstance(n, Step) for n in leaves):
+            return None
+        op = OPERATORS[step.name]
+        given = {
+            parameter.name: node
+            for parameter, index in zip(op.parameters, step.arguments, strict=True)
+            if parameter.role == "Tensor" and index != ABSENT
+            if isinstance(node := leaves[index], Leaf)
+        }
+        numbers = {name for name, leaf in given.items() if not leaf.as_tensor}
+        for form, scalars in op.scalar_forms.items():
+            if numbers and numbers == given.keys() & scalars:
+                return form
+        # A number that has the operation's dtype can as well be a tensor of rank 0.
+        return op.name if all(given[name].dtype for name in numbers) else None
+
+    def needed_for(self, results: Iterable[int]) -> list[int]:
+        needed = set(results)
+        for index, node in reversed(list(enumerate(self.nodes))):
+            if index in needed and isinstance(node, Step):
+                needed.update(node.arguments)
+        return sorted(needed - {ABSENT})
+
+    def only(self, results: Sequence[int], *, gives_tuple: bool = False) -> "Graph":
+        """The part that gives these nodes, from the same sources."""
+        needed = self.needed_for(results)
+        place = {old: new for new, old in enumerate(needed)} | {ABSENT: ABSENT}
+        nodes = tuple(
+            replace(node, arguments=tuple(place[i] for i in node.arguments))
+            if isinstance(node, Step)
+            else node
+            for node in (self.nodes[index] for index in needed)
+        )
+        kept = tuple(place[i] for i in results)
+        return replace(self, nodes=nodes, results=kept, gives_tuple=gives_tuple)
+
+    def run(self, sources: Sequence[Any], outs: Sequence[Any] = ()) -> Any:
+        result = self.program.run(tuple(sources), tuple(outs))
+        return self._run_in_stages(sources, outs) if result is None else result
+
+    def _run_in_stages(self, sources: Sequence[Any], outs: Sequence[Any]) -> Any:
+        """For a last step that does not fuse: its inputs and its result pass through copies."""
+        step = self.nodes[-1]
+        assert isinstance(step, Step)
+        inputs, leaves = [], []
+        for place, index in enumerate(step.arguments):
+            node = self.nodes[index]
+            if isinstance(node, Leaf) and not node.as_tensor:
+                inputs.append(sources[node.source])
+                leaves.append(replace(node, source=place))
+            else:
+                inputs.append(self.only([index]).run(sources)[...])
+                leaves.append(Leaf(node.name, place, node.dtype, as_tensor=True))
+        alone = replace(step, arguments=tuple(range(len(leaves))))
+        result = Graph((*leaves, alone), (len(leaves),), self.is_torch).run(inputs)
+        copy = Graph((Leaf("out", 0, step.dtype, as_tensor=True),), (0,), self.is_torch)
+        return copy.run([result], outs) if outs else result

@@ -1,0 +1,52 @@
+from contextvars import ContextVar
+from types import ModuleType
+from typing import Any
+
+from ._graph import Graph
+
+DTYPE_CODES: dict[str, int]
+"""The aclDataType of each dtype's name."""
+MAX_RANK: int
+ENGINE: ContextVar[str | None]
+
+class Refusal(ValueError):  # noqa: N818
+    """Bad arguments. Nothing was written, and the message has the names of the C interface."""
+
+class Program:
+    def __init__(self, graph: Graph) -> None: ...
+    def run(self, sources: tuple[Any, ...], outs: tuple[Any, ...]) -> Any:
+        """None if the operator does not fuse, and the arrays do not suit it as they are."""
+
+class Dispatcher:
+    def __init__(self) -> None: ...
+    def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
+    def _graph_for(self, args: tuple[Any, ...], kwargs: dict[str, Any], /) -> Graph: ...
+
+def bind_torch(torch: ModuleType, use_exchange: bool = True) -> None:
+    """Until this is called, no tensor is readable."""
+
+def is_readable(value: object) -> bool:
+    """Whether the library can take it as it is, with no gradient to record."""
+
+def infer(op: str, arguments: tuple[Any, ...], /) -> tuple[str, tuple[int, ...]]:
+    """The result's dtype and shape. An argument is None, (dtype, shape) or (dtype, value, name)."""
+
+def call(entry_point: str, arguments: tuple[Any, ...], /) -> None:
+    """Both phases, with an argument for each parameter."""
+
+def empty(dtype: str, shape: tuple[int, ...], is_torch: bool, /) -> Any: ...
+def start() -> None: ...
+def version() -> str: ...
+def simd_target() -> str: ...
+def soc_name() -> str: ...
+def engine() -> str: ...
+def check_engine(name: str, /) -> None: ...
+def num_threads() -> int: ...
+def set_num_threads(count: int, /) -> None: ...
+def override_num_threads(count: int, /) -> None:
+    """For the calling thread, until it passes 0."""
+
+def start_profile(path: bytes, /) -> None: ...
+def stop_profile() -> None: ...
+def take_launches() -> int:
+    """The kernels that this thread has run on the model since it last asked."""

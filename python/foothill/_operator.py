@@ -1,0 +1,27 @@
+"""What the package knows of an operator. The table of them is generated."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Parameter:
+    role: str
+    name: str
+    c_name: str
+    optional: bool
+
+
+@dataclass(frozen=True)
+class Operator:
+    name: str  # Of its first entry point, without "aclnn".
+    function: str
+    parameters: tuple[Parameter, ...]  # Without the output.
+    scalar_forms: dict[str, tuple[str, ...]]
+    choices: dict[str, int]  # The words that stand for its last parameter's values.
+    dtypes: tuple[str, ...]
+    promotion: str
+    result: str
+    fuses: bool
+    max_ulp: dict[str, float]
+    aicore_max_ulp: dict[str, float]
+    ulp_of: str

@@ -1,0 +1,106 @@
+"""What NumPy's functions mean inside a fused function."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from . import _composites, _operators
+from ._dtypes import FLOAT
+from ._operators import abs as absolute
+from ._operators import astype, heaviside, isnan, reciprocal, sign, where
+from ._symbols import ArraySymbol, store
+
+METHODS: dict[str, Callable[..., Any]] = {
+    name: getattr(module, name) for module in (_operators, _composites) for name in module.__all__
+}
+# A tensor's methods of these names mean something else.
+del METHODS["where"], METHODS["equal"]
+METHODS |= {"clamp": _operators.clip, "conjugate": _operators.conj, "copy": _composites.positive}
+
+
+def _keeping_nan(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Foothill's has PyTorch's result for NaN, and NumPy's gives NaN."""
+
+    def numpys(x: Any, *others: Any) -> Any:
+        result = function(x, *others)
+        return where(isnan(x), math.nan, result) if result.value.kind == FLOAT else result
+
+    return numpys
+
+
+def _reciprocal(x: ArraySymbol) -> Any:
+    if x.value.kind < FLOAT:
+        raise TypeError("numpy.reciprocal of integers has no fused form; write 1 / x")
+    return reciprocal(x)
+
+
+def _floating(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a ufunc that takes integers as floats."""
+
+    def numpys(x: ArraySymbol) -> Any:
+        return function(astype(x, _operators.sqrt(x).value.dtype))
+
+    return numpys
+
+
+def _ignoring_nan(choose: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda a, b: where(isnan(a), b, where(isnan(b), a, choose(a, b)))
+
+
+def _copysign(size: Any, model: Any) -> Any:
+    dtype = _operators.hypot(size, model).value.dtype
+    magnitude = absolute(astype(size, dtype))
+    return where(_operators.signbit(model), -magnitude, magnitude)
+
+
+UFUNCS: dict[Any, Callable[..., Any]] = {
+    ufunc: function
+    for name, function in METHODS.items()
+    if isinstance(ufunc := getattr(np, name, None), np.ufunc)
+} | {
+    np.equal: _operators.equal,
+    np.sign: _keeping_nan(sign),
+    np.heaviside: _keeping_nan(heaviside),
+    np.reciprocal: _reciprocal,
+    np.rint: _floating(_operators.round),
+    np.fabs: _floating(absolute),
+    np.fmax: _ignoring_nan(_operators.maximum),
+    np.fmin: _ignoring_nan(_operators.minimum),
+    np.copysign: _copysign,
+    **dict.fromkeys((np.deg2rad, np.radians), _floating(lambda x: x * (math.pi / 180))),
+    **dict.fromkeys((np.rad2deg, np.degrees), _floating(lambda x: x * (180 / math.pi))),
+}
+
+# Each is given NumPy's arguments.
+FUNCTIONS: dict[Any, Callable[..., Any]] = {
+    getattr(np, name): METHODS[name]
+    for name in ("angle", "astype", "clip", "imag", "isclose", "isneginf", "isposinf", "real")
+} | {
+    np.around: _operators.round,
+    np.nan_to_num: _composites.nan_to_num,
+    np.round: _operators.round,
+    np.sinc: _operators.sinc,
+    np.where: where,
+}
+
+
+def call_ufunc(ufunc: np.ufunc, method: str, inputs: Any, kwargs: dict[str, Any]) -> Any:
+    name = f"numpy.{ufunc.__name__}"
+    if method != "__call__":
+        raise TypeError(f"a fused function must be element-wise, but calls {name}.{method}")
+    if ufunc not in UFUNCS:
+        raise TypeError(f"a fused function must use ufuncs that Foothill has, but calls {name}")
+    if others := kwargs.keys() - {"out"}:
+        raise TypeError(f"{name} takes no keyword but `out` in a fused function, but has {others}")
+    return store(UFUNCS[ufunc](*inputs), kwargs.get("out", (None,))[0])
+
+
+def call_function(function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    if function not in FUNCTIONS:
+        raise TypeError(
+            f"a fused function must use element-wise functions that Foothill has, but calls "
+            f"numpy.{function.__name__}"
+        )
+    return FUNCTIONS[function](*args, **kwargs)

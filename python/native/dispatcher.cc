@@ -1,0 +1,169 @@
+#include "native/dispatcher.h"
+
+#include <optional>
+
+namespace foothill::python {
+namespace {
+
+void AppendBytes(std::string& key, const auto& value) {
+  key.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+std::string_view TextOf(PyObject* text) {
+  Py_ssize_t size = 0;
+  const char* data = PyUnicode_AsUTF8AndSize(text, &size);
+  if (data == nullptr) throw nb::python_error();
+  return {data, static_cast<size_t>(size)};
+}
+
+/// Ends with a byte that UTF-8 never has.
+void AppendText(std::string& key, PyObject* text) { (key += TextOf(text)) += '\xff'; }
+
+void AppendValue(std::string& key, const Operand& operand) {
+  PyObject* number = operand.object.ptr();
+  if (operand.kind == Kind::kInt) {
+    AppendText(key, Own(PyNumber_ToBase(number, 16)).ptr());
+  } else if (operand.kind == Kind::kFloat || operand.kind == Kind::kComplex) {
+    AppendBytes(key, PyComplex_AsCComplex(number));
+  }
+}
+
+}  // namespace
+
+struct Dispatcher::Arguments {
+  /// False if one of them is for Python code.
+  bool Read() {
+    const Py_ssize_t count = PyTuple_GET_SIZE(args.ptr());
+    sources.reserve(count + 2);
+    for (Py_ssize_t i = 0; i < count; ++i) {
+      if (!Add(PyTuple_GET_ITEM(args.ptr(), i))) return false;
+    }
+    PyObject* name = nullptr;
+    PyObject* value = nullptr;
+    for (Py_ssize_t i = 0; kwargs.is_valid() && PyDict_Next(kwargs.ptr(), &i, &name, &value);) {
+      if (TextOf(name) == "out") {
+        if (value != Py_None && !out.emplace(value).is_array()) return false;
+        continue;
+      }
+      AppendText(key += '\xfe', name);
+      if (!Add(value)) return false;
+    }
+    return true;
+  }
+
+  bool Add(PyObject* object) {
+    const Operand& operand = sources.emplace_back(object);
+    key += static_cast<char>(operand.kind);
+    // Promotion asks only whether the rank is 0.
+    if (operand.is_array()) key += static_cast<char>(operand.dtype->acl * 2 + (operand.rank > 0));
+    if (operand.kind == Kind::kConstant) AppendBytes(key, operand.object);
+    if (operand.kind == Kind::kText) AppendText(key, object);
+    return operand.kind != Kind::kOther;
+  }
+
+  std::string Details(Needs needs) const {
+    std::string details;
+    for (const Operand& operand : sources) {
+      if (needs.values) AppendValue(details, operand);
+      if (!needs.shapes || !operand.is_array()) continue;
+      AppendBytes(details, operand.rank);
+      for (int axis = 0; axis < operand.rank; ++axis) AppendBytes(details, operand.shape[axis]);
+    }
+    return details;
+  }
+
+  nb::handle args;
+  nb::handle kwargs;  // It may be null.
+  std::string key = {};
+  std::vector<Operand> sources = {};
+  std::optional<Operand> out = {};
+};
+
+PyObject* Dispatcher::Call(PyObject* self, PyObject* args, PyObject* kwargs) noexcept {
+  try {
+    if (!nb::inst_ready(self)) throw nb::type_error("the function was never initialised");
+    nb::object result = nb::inst_ptr<Dispatcher>(self)->TryCall(self, args, kwargs);
+    if (!result.is_valid()) {
+      const nb::object keywords = Own(kwargs != nullptr ? PyDict_Copy(kwargs) : PyDict_New());
+      result = nb::handle(self).attr("_convert")(nb::handle(args), keywords);
+    }
+    return result.release().ptr();
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_TypeError, error.what());
+  }
+  return nullptr;
+}
+
+nb::object Dispatcher::TryCall(nb::handle self, nb::handle args, nb::handle kwargs) {
+  Arguments arguments{args, kwargs};
+  if (!arguments.Read()) return {};
+  const std::shared_ptr<const Entry> entry = Find(self, arguments);
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(entry->captured.ptr()); ++i) {
+    const nb::handle captured = PyTuple_GET_ITEM(entry->captured.ptr(), i);
+    if (arguments.sources.emplace_back(captured).kind == Kind::kOther) return {};
+  }
+  try {
+    const std::optional<Operand>& out = arguments.out;
+    return entry->program->Run(arguments.sources, {out ? &*out : nullptr, out ? 1U : 0U});
+  } catch (const nb::python_error& error) {
+    if (!error.matches(RefusalType())) throw;
+    return {};
+  }
+}
+
+nb::object Dispatcher::GraphFor(nb::handle args, nb::handle kwargs) {
+  Arguments arguments{args, kwargs};
+  if (!arguments.Read()) throw nb::type_error("the library cannot read one of the arguments");
+  return Find(nb::find(this), arguments)->graph;
+}
+
+std::shared_ptr<const Dispatcher::Entry> Dispatcher::Find(nb::handle self,
+                                                          const Arguments& arguments) {
+  if (const auto signature = signatures_.find(arguments.key); signature != signatures_.end()) {
+    const auto& [needs, entries] = signature->second;
+    const auto found =
+        needs.values || needs.shapes ? entries.find(arguments.Details(needs)) : entries.begin();
+    if (found != entries.end()) {
+      std::shared_ptr<const Entry> entry = found->second;
+      if (entry->guard.is_none() || entry->guard().is(Py_True)) return entry;
+    }
+  }
+  return Trace(self, arguments);
+}
+
+std::shared_ptr<const Dispatcher::Entry> Dispatcher::Trace(nb::handle self,
+                                                           const Arguments& arguments) {
+  const nb::object keywords =
+      Own(arguments.kwargs.is_valid() ? PyDict_Copy(arguments.kwargs.ptr()) : PyDict_New());
+  keywords.attr("pop")("out", nb::none());
+  const nb::object graph = self.attr("_trace")(arguments.args, keywords);
+  nb::list constants;
+  for (const Operand& operand : arguments.sources) {
+    if (operand.kind == Kind::kConstant) constants.append(operand.object);
+  }
+  const nb::object compiled = graph.attr("program");
+  auto entry = std::make_shared<const Entry>(
+      Entry{graph, compiled, nb::cast<const Program*>(compiled), nb::tuple(graph.attr("captured")),
+            graph.attr("guard"), constants});
+  const Needs asked{nb::cast<bool>(graph.attr("needs_values")),
+                    nb::cast<bool>(graph.attr("needs_shapes"))};
+
+  // Releasing an entry can run Python code, so that waits until the tables are whole again.
+  decltype(signatures_) old_signatures;
+  decltype(Signature::entries) old_entries;
+  if (signatures_.size() >= kMaxSignatures) old_signatures.swap(signatures_);
+  auto& [needs, entries] = signatures_[arguments.key];
+  if (asked.values > needs.values || asked.shapes > needs.shapes ||
+      entries.size() >= kMaxSignatures) {
+    old_entries.swap(entries);
+  }
+  needs = {needs.values || asked.values, needs.shapes || asked.shapes};
+  const auto replaced = std::exchange(entries[arguments.Details(needs)], entry);
+  return entry;
+}
+
+}  // namespace foothill::python

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "native/program.h"
+
+namespace foothill::python {
+
+/// The base of every function of the package. A call whose arguments the library can take as they
+/// are, and whose signature was seen before, runs no Python code. The subclass has two methods:
+///   _trace(args, kwargs)    gives the Graph for a new signature;
+///   _convert(args, kwargs)  makes any other call, or one that was refused.
+class Dispatcher {
+ public:
+  /// The slot tp_call.
+  static PyObject* Call(PyObject* self, PyObject* args, PyObject* kwargs) noexcept;
+
+  /// The Graph for these arguments, among which is no `out`.
+  nb::object GraphFor(nb::handle args, nb::handle kwargs);
+
+ private:
+  static constexpr size_t kMaxSignatures = 256;
+
+  struct Entry {
+    nb::object graph;
+    nb::object compiled;
+    const Program* program = nullptr;
+    nb::object captured;
+    nb::object guard;      // None, or says whether the graph still holds.
+    nb::object constants;  // Keeps their addresses from being reused.
+  };
+
+  /// What the traces of one signature looked at.
+  struct Needs {
+    bool values = false;
+    bool shapes = false;
+  };
+
+  struct Signature {
+    Needs needs;
+    std::unordered_map<std::string, std::shared_ptr<const Entry>> entries;  // By those details.
+  };
+
+  struct Arguments;
+
+  /// Nothing if Python code must make the call.
+  nb::object TryCall(nb::handle self, nb::handle args, nb::handle kwargs);
+  std::shared_ptr<const Entry> Find(nb::handle self, const Arguments& arguments);
+  std::shared_ptr<const Entry> Trace(nb::handle self, const Arguments& arguments);
+
+  std::unordered_map<std::string, Signature> signatures_;
+};
+
+}  // namespace foothill::python

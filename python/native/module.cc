@@ -1,0 +1,148 @@
+// foothill._native. Its stub, _native.pyi, says what each function does.
+#include "acl/acl.h"
+#include "native/dispatcher.h"
+#include "native/entry_call.h"
+#include "native/expression.h"
+#include "native/numpy_arrays.h"
+#include "native/torch_tensors.h"
+
+namespace foothill::python {
+namespace {
+
+using namespace nb::literals;
+
+std::vector<Operand> ReadAll(const nb::tuple& objects) {
+  std::vector<Operand> operands;
+  for (const nb::handle object : objects) operands.emplace_back(object);
+  return operands;
+}
+
+Layout LayoutOf(nb::handle dtype, const nb::tuple& shape) {
+  if (shape.size() > kMaxRank) {
+    Refuse("`shape` must have rank " + std::to_string(kMaxRank) + " or less, but is " +
+           nb::repr(shape).c_str());
+  }
+  Layout layout;
+  layout.dtype = &DTypeNamed(dtype);
+  for (const nb::handle size : shape) {
+    layout.shape[layout.rank] = Element(size, FindDType(ACL_INT64), "shape").As<int64_t>();
+    if (layout.shape[layout.rank] < 0) {
+      Refuse(std::string("`shape` must have no negative size, but is ") + nb::repr(shape).c_str());
+    }
+    layout.strides[layout.rank++] = 0;
+  }
+  return layout;
+}
+
+nb::tuple Infer(const char* op, const nb::tuple& arguments) {
+  static std::byte never_read[1];
+  Expression expression;
+  std::vector<foothillValue> values;
+  for (const nb::handle argument : arguments) {
+    if (argument.is_none()) {
+      values.push_back(FOOTHILL_NO_VALUE);
+    } else if (nb::len(argument) == 2) {
+      Layout layout = LayoutOf(argument[0], nb::tuple(argument[1]));
+      layout.data = never_read;
+      values.push_back(expression.AddTensor(layout));
+    } else {
+      const DType* dtype = argument[0].is_none() ? nullptr : &DTypeNamed(argument[0]);
+      const Element number(argument[1], dtype, nb::cast<const char*>(argument[2]));
+      values.push_back(expression.AddNumber(number, false));
+    }
+  }
+  const Layout result = expression.Describe(expression.Apply(op, values));
+  nb::list shape;
+  for (int axis = 0; axis < result.rank; ++axis) shape.append(result.shape[axis]);
+  return nb::make_tuple(result.dtype->name, nb::tuple(shape));
+}
+
+void CallByName(const char* name, const nb::tuple& arguments) {
+  const catalog::EntryPoint& entry = FindEntryPoint(name);
+  const std::vector<Operand> operands = ReadAll(arguments);
+  if (operands.size() != entry.parameters.size()) throw nb::type_error("wrong number of arguments");
+  EntryCall call(entry);
+  for (size_t i = 0; const Operand& operand : operands) {
+    if (operand.kind == Kind::kOther || operand.is_lazy()) throw nb::type_error("not readable");
+    if (entry.parameters[i++].is_output()) CheckOutput(operand, *FindDType(ACL_BOOL));
+    call.Add(operand);
+  }
+  call.Run();
+  for (size_t i = 0; const Operand& operand : operands) {
+    const bool written = entry.parameters[i++].is_output();
+    if (written && operand.kind == Kind::kTorch) MarkWritten(operand.object);
+  }
+}
+
+nb::object Empty(nb::handle dtype, const nb::tuple& shape, bool is_torch) {
+  Layout layout = LayoutOf(dtype, shape);
+  return NewArray(is_torch ? Kind::kTorch : Kind::kNumPy, layout, {});
+}
+
+nb::object RunProgram(const Program& program, const nb::tuple& sources, const nb::tuple& outs) {
+  nb::object result = program.Run(ReadAll(sources), ReadAll(outs));
+  return result.is_valid() ? result : nb::none();
+}
+
+int64_t TakeLaunches() {
+  foothillKernelStats stats;
+  Check(foothillTakeKernelStats(&stats));
+  return stats.launches;
+}
+
+void BindCalls(nb::module_& module) {
+  nb::dict codes;
+  for (const DType& dtype : kDTypes) codes[dtype.name] = static_cast<int>(dtype.acl);
+  module.attr("DTYPE_CODES") = codes;
+  module.attr("MAX_RANK") = kMaxRank;
+  module.attr("Refusal") = RefusalType();
+
+  nb::class_<Program>(module, "Program")
+      .def(nb::init<nb::handle>(), "graph"_a)
+      .def("run", RunProgram, "sources"_a, "outs"_a);
+  static const PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(Dispatcher::Call)}, {}};
+  nb::class_<Dispatcher>(module, "Dispatcher", nb::type_slots(slots))
+      .def(nb::init<>())
+      .def("_graph_for", [](Dispatcher& self, const nb::tuple& args, const nb::dict& kwargs) {
+        return self.GraphFor(args, kwargs);
+      });
+
+  module.def("bind_torch", BindTorch, "torch"_a, "use_exchange"_a = true);
+  module.def(
+      "is_readable", [](nb::handle value) { return Operand(value).kind != Kind::kOther; },
+      "value"_a.none());
+  module.def("infer", Infer);
+  module.def("call", CallByName);
+  module.def("empty", Empty);
+}
+
+void BindSettings(nb::module_& module) {
+  module.attr("ENGINE") = EngineVariable();
+  module.def("start", [] { Check(aclInit(nullptr)); });
+  module.def("version", foothillGetVersion);
+  module.def("simd_target", foothillGetSimdTarget);
+  module.def("soc_name", aclrtGetSocName);
+  module.def("engine", foothillGetEngine);
+  module.def("check_engine", [](const char* engine) {
+    Check(foothillOverrideEngine(engine));
+    foothillOverrideEngine(nullptr);
+  });
+  module.def("num_threads", foothillGetNumThreads);
+  module.def("set_num_threads", [](int32_t count) { Check(foothillSetNumThreads(count)); });
+  module.def("override_num_threads",
+             [](int32_t count) { Check(foothillOverrideNumThreads(count)); });
+  module.def("start_profile",
+             [](const nb::bytes& path) { Check(foothillStartProfile(path.c_str())); });
+  module.def("stop_profile", [] { Check(foothillStopProfile()); });
+  module.def("take_launches", TakeLaunches);
+}
+
+}  // namespace
+}  // namespace foothill::python
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature.
+  nanobind::set_leak_warnings(false);  // Functions and their graphs last as long as the process.
+  foothill::python::ImportNumPy();
+  foothill::python::BindCalls(module);
+  foothill::python::BindSettings(module);
+}

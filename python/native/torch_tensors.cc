@@ -1,0 +1,163 @@
+#include "native/torch_tensors.h"
+
+#include <algorithm>
+
+namespace foothill::python {
+namespace {
+
+/// The references are never given up, since tensors outlive every module.
+struct Torch {
+  nb::handle tensor;
+  nb::handle parameter;
+  nb::handle dtype;
+  nb::handle requires_grad;  // The name.
+  nb::handle is_conj;
+  nb::handle is_neg;
+  nb::handle is_grad_enabled;
+  nb::handle is_tracing;
+  nb::handle forward_ad;     // The module's dictionary.
+  nb::handle current_level;  // The name.
+  nb::handle increment_version;
+  nb::handle to_dlpack;
+  nb::handle from_dlpack;
+  const dlpack::Exchange* exchange = nullptr;
+} torch;
+
+constexpr const char* kCapsuleName = "dltensor";
+
+bool IsTrue(PyObject* result) { return Own(result).is(Py_True); }
+
+bool MayBeRecorded(PyObject* tensor) {
+  if (IsTrue(PyObject_GetAttr(tensor, torch.requires_grad.ptr())) &&
+      IsTrue(PyObject_CallNoArgs(torch.is_grad_enabled.ptr()))) {
+    return true;
+  }
+  if (IsTrue(PyObject_CallNoArgs(torch.is_tracing.ptr()))) return true;
+  PyObject* level = PyDict_GetItem(torch.forward_ad.ptr(), torch.current_level.ptr());
+  if (level != nullptr && PyLong_AsLong(level) < 0) return false;
+  const nb::object dual = torch.forward_ad["unpack_dual"](nb::handle(tensor));
+  return !dual.attr("tangent").is_none();
+}
+
+bool Describe(const dlpack::Tensor& tensor, Layout& layout) {
+  layout.dtype = FindDType(tensor.code, tensor.bits / 8);
+  layout.rank = tensor.rank;
+  if (tensor.device_type != dlpack::kCpu || layout.dtype == nullptr || tensor.lanes != 1 ||
+      tensor.rank > kMaxRank || (tensor.strides == nullptr && tensor.rank > 0)) {
+    return false;
+  }
+  std::copy_n(tensor.shape, tensor.rank, layout.shape);
+  std::copy_n(tensor.strides, tensor.rank, layout.strides);
+  layout.data = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
+  return true;
+}
+
+/// On failure, an exception may be set.
+bool Borrow(PyObject* object, Layout& layout) {
+  if (torch.exchange != nullptr) {
+    dlpack::Tensor tensor;
+    return torch.exchange->borrow(object, &tensor) == 0 && Describe(tensor, layout);
+  }
+  const nb::object capsule = nb::steal(PyObject_CallOneArg(torch.to_dlpack.ptr(), object));
+  const void* held =
+      capsule.is_valid() ? PyCapsule_GetPointer(capsule.ptr(), kCapsuleName) : nullptr;
+  return held != nullptr && Describe(static_cast<const dlpack::Managed*>(held)->tensor, layout);
+}
+
+/// All that a new tensor points to. PyTorch releases it on any thread, without the GIL.
+template <class Managed>
+struct Storage {
+  explicit Storage(Layout& wanted) : block(wanted.bytes()) {
+    wanted.data = block.data();
+    layout = wanted;
+    const auto bits = static_cast<uint8_t>(layout.dtype->size * 8);
+    managed.tensor = {layout.data,  dlpack::kCpu,   0, layout.rank, layout.dtype->code, bits, 1,
+                      layout.shape, layout.strides, 0};
+    managed.context = this;
+    managed.release = [](Managed* self) { delete static_cast<Storage*>(self->context); };
+  }
+
+  Block block;
+  Layout layout;
+  Managed managed{};
+};
+
+void ReleaseUnused(PyObject* capsule) {
+  if (PyCapsule_IsValid(capsule, kCapsuleName) == 0) return;  // Its consumer renamed it.
+  auto* managed = static_cast<dlpack::Managed*>(PyCapsule_GetPointer(capsule, kCapsuleName));
+  managed->release(managed);
+}
+
+}  // namespace
+
+void BindTorch(nb::handle module, bool use_exchange) {
+  const auto keep = [](nb::object object) { return object.release(); };
+  const auto name = [](const char* text) {
+    return Own(PyUnicode_InternFromString(text)).release();
+  };
+  const nb::object tensor = module.attr("Tensor");
+  const nb::object autograd = module.attr("autograd");
+  const nb::object capsules = module.attr("utils").attr("dlpack");
+  torch = {
+      .tensor = keep(tensor),
+      .parameter = keep(module.attr("nn").attr("Parameter")),
+      .dtype = keep(module.attr("dtype")),
+      .requires_grad = name("requires_grad"),
+      .is_conj = keep(tensor.attr("is_conj")),
+      .is_neg = keep(tensor.attr("is_neg")),
+      .is_grad_enabled = keep(module.attr("is_grad_enabled")),
+      .is_tracing = keep(module.attr("_C").attr("_is_tracing")),
+      .forward_ad = keep(autograd.attr("forward_ad").attr("__dict__")),
+      .current_level = name("_current_level"),
+      .increment_version = keep(autograd.attr("graph").attr("increment_version")),
+      .to_dlpack = keep(capsules.attr("to_dlpack")),
+      .from_dlpack = keep(capsules.attr("from_dlpack")),
+  };
+  constexpr const char* kTableName = "dlpack_exchange_api";
+  const nb::object table = nb::getattr(tensor, "__dlpack_c_exchange_api__", nb::none());
+  if (!use_exchange || PyCapsule_IsValid(table.ptr(), kTableName) == 0) return;
+  const auto* offered =
+      static_cast<dlpack::Exchange*>(PyCapsule_GetPointer(table.ptr(), kTableName));
+  while (offered != nullptr && offered->version.major != dlpack::kMajorVersion) {
+    offered = offered->older;
+  }
+  if (offered != nullptr && offered->borrow != nullptr) torch.exchange = offered;
+}
+
+bool IsTorchTensor(PyObject* object) {
+  const nb::handle type = nb::handle(object).type();
+  return type.is(torch.tensor) || type.is(torch.parameter);
+}
+
+bool IsTorchDType(PyObject* object) { return nb::handle(object).type().is(torch.dtype); }
+
+bool ReadTorchTensor(Operand& operand) {
+  PyObject* tensor = operand.object.ptr();
+  if (MayBeRecorded(tensor)) return false;
+  if (!Borrow(tensor, operand)) {
+    PyErr_Clear();
+    return false;
+  }
+  operand.negative = IsTrue(PyObject_CallOneArg(torch.is_neg.ptr(), tensor));
+  operand.conjugate = operand.dtype->code == dlpack::kComplex &&
+                      IsTrue(PyObject_CallOneArg(torch.is_conj.ptr(), tensor));
+  return true;
+}
+
+nb::object NewTorchTensor(Layout& layout) {
+  if (torch.exchange == nullptr) {
+    auto storage = std::make_unique<Storage<dlpack::Managed>>(layout);
+    const nb::object capsule = Own(PyCapsule_New(&storage->managed, kCapsuleName, ReleaseUnused));
+    std::ignore = storage.release();
+    return torch.from_dlpack(capsule);
+  }
+  dlpack::ManagedVersioned& managed = (new Storage<dlpack::ManagedVersioned>(layout))->managed;
+  managed.version = {dlpack::kMajorVersion, 0};
+  void* tensor = nullptr;
+  if (torch.exchange->adopt(&managed, &tensor) != 0) throw nb::python_error();
+  return nb::steal(static_cast<PyObject*>(tensor));
+}
+
+void MarkWritten(nb::handle tensor) { torch.increment_version(tensor); }
+
+}  // namespace foothill::python

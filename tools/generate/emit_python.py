@@ -1,0 +1,150 @@
+"""The Python package's table of operators, its functions, and their type stubs."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from .declarations import Operator
+from .emit_reference import bounds_in_words
+from .python_binding import PythonParameter, binding, inputs
+
+NOTICE = '"""Generated from src/ops/<folder>/ops.toml. Do not edit."""\n\n'
+TYPES = {
+    "Scalar": "Scalar",
+    "Int": "int",
+    "Int32": "int",
+    "Bool": "bool",
+    "Float": "float",
+    "Double": "float",
+    "DataType": "DTypeLike",
+}
+DTYPE_WORDS = {"BF16": "bfloat16", "FLOAT": "float32", "DOUBLE": "float64", "null": "None"}
+
+
+def _dtype_name(name: str) -> str:
+    return DTYPE_WORDS.get(name.upper(), name.lower())
+
+
+def _names(op: Operator) -> dict[str, str]:
+    """Python's name for each parameter of the C function."""
+    parameters = binding(op).parameters or ()
+    renamed = {p.declared.name: p.name for p in parameters if p.declared}
+    return {p.name: renamed.get(p.name, "x" if p.name == "self" else p.name) for p in inputs(op)}
+
+
+def _row(op: Operator) -> str:
+    names = _names(op)
+    parameters = "".join(
+        f"Parameter({p.role!r}, {names[p.name]!r}, {p.name!r}, {p.optional}), " for p in inputs(op)
+    )
+    forms = {
+        form: tuple(names[name] for name in operands.split(", "))
+        for form, operands in op.scalar_forms.items()
+    }
+    fields = {
+        "name": op.name,
+        "function": binding(op).name,
+        "scalar_forms": forms,
+        "choices": op.python_choices,
+        "dtypes": tuple(map(_dtype_name, op.dtype_names())),
+        "promotion": op.promotion,
+        "result": op.result,
+        "fuses": bool(op.fused_forms()),
+        "max_ulp": op.max_ulp,
+        "aicore_max_ulp": op.aicore_max_ulp,
+        "ulp_of": _in_python(op.ulp_of, op, {}),
+    }
+    lines = "".join(f"        {key}={value!r},\n" for key, value in fields.items())
+    return f"    {op.name!r}: Operator(\n        parameters=({parameters}),\n{lines}    ),\n"
+
+
+def _in_python(text: str, op: Operator, words: dict[str, str]) -> str:
+    """Text about the C interface, with Python's names."""
+    names = _names(op)
+    pieces = text.replace(" Foothill's extension.", "").split("`")
+    for i, piece in enumerate(pieces):
+        table = names if i % 2 else words
+        pieces[i] = "".join(table.get(word, word) for word in re.split(r"(\w+)", piece))
+    return "`".join(pieces)
+
+
+def _docstring(ops: list[Operator], words: dict[str, str]) -> str:
+    paragraphs = []
+    for op in ops:
+        own = words | {name: name for name in ("Complex", op.name)}  # These are plain words too.
+        text = f"{op.python_doc or op.doc} Worst error: {bounds_in_words(op)}."
+        selector = f"With `{_parameters([op])[-1].name}`: " if paragraphs else ""
+        paragraphs.append(selector + _in_python(text, op, own))
+    paragraphs.append(
+        f"Takes {', '.join(ops[0].dtypes)}. The result goes to `out` if that is given."
+    )
+    body = "\n\n".join(textwrap.fill(text, 92) for text in paragraphs)
+    return textwrap.indent(f'"""{body}\n"""\n', "    ")
+
+
+def _parameters(ops: list[Operator]) -> tuple[PythonParameter, ...]:
+    return binding(ops[-1]).parameters or ()
+
+
+def _annotation(op: Operator, p: PythonParameter, array: str) -> str:
+    if p.declared is None:
+        return "bool"
+    if op.python_choices and p.default == "None":
+        return f"Literal[{', '.join(map(repr, op.python_choices))}] | None"
+    return TYPES.get(p.declared.role, array) + (" | None" if p.declared.optional else "")
+
+
+def _signature(ops: list[Operator], array: str, more: Iterable[str] = ()) -> str:
+    positional: list[str] = []
+    keywords: list[str] = []
+    for p in _parameters(ops):
+        default = f" = {p.default}" if p.default else ""
+        text = f"{p.name}: {_annotation(ops[-1], p, array)}{default}"
+        (keywords if p.keyword_only else positional).append(text)
+    keywords += more
+    return ", ".join([*positional, "*", *keywords] if keywords else positional)
+
+
+def _function(name: str, ops: list[Operator], docstring: str) -> str:
+    """A later operator of the same name serves when its last argument is true."""
+    body = ""
+    for op in reversed(ops):
+        arguments = "".join(f", {p.name}" for p in _parameters([op]) if p.declared)
+        call = f"return apply(OPERATORS[{op.name!r}]{arguments})\n"
+        selector = _parameters([op])[-1].name
+        body += f"    {call}" if op is ops[0] else f"    if {selector}:\n        {call}"
+    header = f"def {name}({_signature(ops, 'Operand')}) -> Any:"
+    return f"\n\n@operator_function\n{header}\n{docstring}{body}"
+
+
+def _stub(name: str, ops: list[Operator], docstring: str) -> str:
+    kinds = (("NumPyOperand", "NumPyArray | None", "NumPyArray"), ("Operand", "Any", "Any"))
+    return "".join(
+        f"\n@overload\ndef {name}({_signature(ops, array, [f'out: {out} = None'])}) -> {result}:\n"
+        + docstring
+        for array, out, result in kinds
+    )
+
+
+def modules(operators: list[Operator]) -> dict[str, str]:
+    functions: dict[str, list[Operator]] = {}
+    for op in operators:
+        if binding(op).parameters is not None:
+            functions.setdefault(binding(op).name, []).append(op)
+    dtypes = {name.upper(): _dtype_name(name) for op in operators for name in op.dtype_names()}
+    dtypes |= DTYPE_WORDS
+    words = dtypes | {op.name: f"`{binding(op).name}`" for op in operators}
+    items = [(name, ops, _docstring(ops, words)) for name, ops in sorted(functions.items())]
+    exported = f"\n__all__ = {sorted(functions)!r}\n"
+    return {
+        "_declarations.py": f"{NOTICE}from ._operator import Operator, Parameter\n\n"
+        f"WORDS = {dtypes!r}\n\nOPERATORS = {{\n{''.join(map(_row, operators))}}}\n",
+        "_operators.py": f"{NOTICE}from typing import Any, Literal\n\n"
+        "from ._apply import apply\nfrom ._declarations import OPERATORS\n"
+        "from ._function import operator_function\n"
+        f"from ._typing import DTypeLike, Operand, Scalar\n{exported}"
+        + "".join(_function(*item) for item in items),
+        "_operators.pyi": f"{NOTICE}from typing import Any, Literal, overload\n\n"
+        f"from ._typing import DTypeLike, NumPyArray, NumPyOperand, Operand, Scalar\n{exported}"
+        + "".join(_stub(*item) for item in items),
+    }
