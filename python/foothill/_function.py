@@ -47,7 +47,6 @@ class Function(_native.Dispatcher):
         self.__signature__ = _with_out(inspect.signature(formula))
         parameters = self.__signature__.parameters.values()
         self._positional = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
-        # An attribute is a number, even if it is given as one of NumPy's scalars.
         self._attributes = {
             parameter.name
             for op in OPERATORS.values()
@@ -65,12 +64,22 @@ class Function(_native.Dispatcher):
     def __reduce__(self) -> Any:
         return self.__qualname__
 
-    def _trace(self, args: Arguments, kwargs: Keywords) -> Graph:
+    def _names(self, args: Arguments, kwargs: Keywords) -> list[str]:
+        positional = [*self._positional, *(f"args[{i}]" for i in range(len(args)))]
+        return [*positional[: len(args)], *kwargs]
+
+    def _is_numpy_attribute(self, name: str, value: Any) -> bool:
+        """An attribute is a number, even if it is given as one of NumPy's scalars."""
+        return isinstance(value, np.generic) and name in self._attributes
+
+    def _trace(self, args: Arguments, kwargs: Keywords) -> Graph | None:
         given = [*args, *kwargs.values()]
+        if any(map(self._is_numpy_attribute, self._names(args, kwargs), given)):
+            return None
         trace = Trace(given, is_fused=self._is_fused)
         symbols = list(given)
         for source, value in enumerate(given):
-            if _arrays.is_array(value):
+            if _arrays.is_array(value) or isinstance(value, np.generic):
                 symbols[source] = ArraySymbol(trace, trace.array(source))
             elif _arrays.is_number(value) and not isinstance(value, bool):
                 symbols[source] = NumberSymbol(trace, NumberValue(source, value))
@@ -97,8 +106,7 @@ class Function(_native.Dispatcher):
         given = [*args, *kwargs.values()]
         if any(isinstance(value, ArraySymbol) for value in (*given, out)):
             return store(self.__wrapped__(*args, **kwargs), out)
-        names = [*self._positional, *(f"args[{i}]" for i in range(len(args)))]
-        values = self._adopt([*names[: len(args)], *kwargs], list(map(concrete, given)))
+        values = self._adopt(self._names(args, kwargs), list(map(concrete, given)))
         result = self._call(*_split(values, args, kwargs), out)
         foreign = next(filter(_arrays.is_foreign, given), None)
         if foreign is None or out is not None:
@@ -113,7 +121,7 @@ class Function(_native.Dispatcher):
         tensors = any(map(_arrays.is_tensor, given))
         return [
             value.item()
-            if isinstance(value, np.generic) and name in self._attributes
+            if self._is_numpy_attribute(name, value)
             else _arrays.adopt(value, f"{self.__name__}: `{name}`", among_tensors=tensors)
             for name, value in zip(names, given, strict=True)
         ]

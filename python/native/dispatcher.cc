@@ -1,6 +1,9 @@
 #include "native/dispatcher.h"
 
+#include <algorithm>
 #include <optional>
+
+#include "native/torch_tensors.h"
 
 namespace foothill::python {
 namespace {
@@ -19,15 +22,6 @@ std::string_view TextOf(PyObject* text) {
 /// Ends with a byte that UTF-8 never has.
 void AppendText(std::string& key, PyObject* text) { (key += TextOf(text)) += '\xff'; }
 
-void AppendValue(std::string& key, const Operand& operand) {
-  PyObject* number = operand.object.ptr();
-  if (operand.kind == Kind::kInt) {
-    AppendText(key, Own(PyNumber_ToBase(number, 16)).ptr());
-  } else if (operand.kind == Kind::kFloat || operand.kind == Kind::kComplex) {
-    AppendBytes(key, PyComplex_AsCComplex(number));
-  }
-}
-
 }  // namespace
 
 struct Dispatcher::Arguments {
@@ -42,7 +36,7 @@ struct Dispatcher::Arguments {
     PyObject* value = nullptr;
     for (Py_ssize_t i = 0; kwargs.is_valid() && PyDict_Next(kwargs.ptr(), &i, &name, &value);) {
       if (TextOf(name) == "out") {
-        if (value != Py_None && !out.emplace(value).is_array()) return false;
+        if (value != Py_None && (!out.emplace(value).is_array() || !out->writable)) return false;
         continue;
       }
       AppendText(key += '\xfe', name);
@@ -61,15 +55,17 @@ struct Dispatcher::Arguments {
     return operand.kind != Kind::kOther;
   }
 
-  std::string Details(Needs needs) const {
-    std::string details;
+  Key Details(Needs needs) const {
+    Key details;
     for (const Operand& operand : sources) {
       if (needs.values) AppendValue(details, operand);
-      if (!needs.shapes || !operand.is_array()) continue;
-      AppendBytes(details, operand.rank);
-      for (int axis = 0; axis < operand.rank; ++axis) AppendBytes(details, operand.shape[axis]);
+      if (needs.shapes) AppendShape(details, operand);
     }
     return details;
+  }
+
+  bool Has(Kind kind) const {
+    return std::ranges::find(sources, kind, &Operand::kind) != sources.end();
   }
 
   nb::handle args;
@@ -101,7 +97,12 @@ PyObject* Dispatcher::Call(PyObject* self, PyObject* args, PyObject* kwargs) noe
 nb::object Dispatcher::TryCall(nb::handle self, nb::handle args, nb::handle kwargs) {
   Arguments arguments{args, kwargs};
   if (!arguments.Read()) return {};
+  // Among tensors, NumPy's scalars count as Python's.
+  if (arguments.Has(Kind::kTorch) && (arguments.Has(Kind::kNumPyScalar) || TorchIsRecording())) {
+    return {};
+  }
   const std::shared_ptr<const Entry> entry = Find(self, arguments);
+  if (entry == nullptr) return {};
   for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(entry->captured.ptr()); ++i) {
     const nb::handle captured = PyTuple_GET_ITEM(entry->captured.ptr(), i);
     if (arguments.sources.emplace_back(captured).kind == Kind::kOther) return {};
@@ -117,8 +118,9 @@ nb::object Dispatcher::TryCall(nb::handle self, nb::handle args, nb::handle kwar
 
 nb::object Dispatcher::GraphFor(nb::handle args, nb::handle kwargs) {
   Arguments arguments{args, kwargs};
-  if (!arguments.Read()) throw nb::type_error("the library cannot read one of the arguments");
-  return Find(nb::find(this), arguments)->graph;
+  const auto entry = arguments.Read() ? Find(nb::find(this), arguments) : nullptr;
+  if (entry == nullptr) throw nb::type_error("the library cannot read one of the arguments");
+  return entry->graph;
 }
 
 std::shared_ptr<const Dispatcher::Entry> Dispatcher::Find(nb::handle self,
@@ -141,14 +143,15 @@ std::shared_ptr<const Dispatcher::Entry> Dispatcher::Trace(nb::handle self,
       Own(arguments.kwargs.is_valid() ? PyDict_Copy(arguments.kwargs.ptr()) : PyDict_New());
   keywords.attr("pop")("out", nb::none());
   const nb::object graph = self.attr("_trace")(arguments.args, keywords);
+  if (graph.is_none()) return nullptr;
   nb::list constants;
   for (const Operand& operand : arguments.sources) {
     if (operand.kind == Kind::kConstant) constants.append(operand.object);
   }
   const nb::object compiled = graph.attr("program");
-  auto entry = std::make_shared<const Entry>(
-      Entry{graph, compiled, nb::cast<const Program*>(compiled), nb::tuple(graph.attr("captured")),
-            graph.attr("guard"), constants});
+  auto entry = std::make_shared<const Entry>(Entry{graph, compiled, nb::cast<Program*>(compiled),
+                                                   nb::tuple(graph.attr("captured")),
+                                                   graph.attr("guard"), constants});
   const Needs asked{nb::cast<bool>(graph.attr("needs_values")),
                     nb::cast<bool>(graph.attr("needs_shapes"))};
 

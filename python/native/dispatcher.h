@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -10,7 +11,7 @@ namespace foothill::python {
 
 /// The base of every function of the package. A call whose arguments the library can take as they
 /// are, and whose signature was seen before, runs no Python code. The subclass has two methods:
-///   _trace(args, kwargs)    gives the Graph for a new signature;
+///   _trace(args, kwargs)    gives the Graph for a new signature, or None if the other must see it;
 ///   _convert(args, kwargs)  makes any other call, or one that was refused.
 class Dispatcher {
  public:
@@ -26,7 +27,7 @@ class Dispatcher {
   struct Entry {
     nb::object graph;
     nb::object compiled;
-    const Program* program = nullptr;
+    Program* program = nullptr;
     nb::object captured;
     nb::object guard;      // None, or says whether the graph still holds.
     nb::object constants;  // Keeps their addresses from being reused.
@@ -40,7 +41,7 @@ class Dispatcher {
 
   struct Signature {
     Needs needs;
-    std::unordered_map<std::string, std::shared_ptr<const Entry>> entries;  // By those details.
+    std::map<Key, std::shared_ptr<const Entry>> entries;  // By those details.
   };
 
   struct Arguments;

@@ -9,8 +9,6 @@ namespace foothill::python {
 /// A Python number as one element of a dtype.
 class Element {
  public:
-  Element() = default;
-
   /// Without `dtype`, it is bool, int64, uint64, float64 or complex128. Refuses an integer that
   /// the dtype cannot hold, by its `name`.
   Element(nb::handle number, const DType* dtype, const char* name);

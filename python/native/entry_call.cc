@@ -19,45 +19,37 @@ const catalog::Parameter& EntryCall::Next() const {
   return entry_.parameters[size_];
 }
 
-void EntryCall::AddTensor(const Layout& layout) {
+void EntryCall::AddArray(const Layout& layout, int slot) {
   if (!Next().is_tensor()) throw nb::type_error("an array was given for a number");
-  tensors_[size_] = MakeTensor(layout);
-  words_[size_].descriptor = tensors_[size_].get();
-  largest_ = std::max(largest_, layout.count());
-  ++size_;
+  words_[size_++].descriptor = executor_.AddArray(layout, slot, tensors_++);
 }
 
-void EntryCall::Add(const Operand& operand, const DType* dtype) {
-  if (operand.is_array()) return AddTensor(operand);
+void EntryCall::AddNumber(nb::handle number, const DType* dtype) {
   const catalog::Parameter& parameter = Next();
-  Element& element = elements_[size_];
   catalog::Word& word = words_[size_];
-  const auto hold = [&](const DType* as) { element = {operand.object, as, parameter.name}; };
-  if (operand.object.is_none() && parameter.optional) {
+  const auto held = [&](const DType* as) { return Element(number, as, parameter.name); };
+  if (number.is_none() && parameter.optional) {
     word.descriptor = nullptr;
   } else if (parameter.is_tensor()) {
-    hold(dtype);
-    return AddTensor(element.layout());
+    word.descriptor = executor_.AddConstant(held(dtype));
   } else if (parameter.is_scalar()) {
-    hold(dtype);
-    scalars_[size_] = MakeScalar(element.layout());
+    scalars_[size_] = MakeScalar(held(dtype).layout());
     word.descriptor = scalars_[size_].get();
   } else if (parameter.role == Role::kFloat || parameter.role == Role::kDouble) {
-    hold(FindDType(ACL_DOUBLE));
-    word.real = element.As<double>();
+    word.real = held(FindDType(ACL_DOUBLE)).As<double>();
   } else {
-    hold(FindDType(ACL_INT64));
-    word.integer = element.As<int64_t>();
+    word.integer = held(FindDType(ACL_INT64)).As<int64_t>();
   }
+  if (parameter.is_tensor()) ++tensors_;
   ++size_;
 }
 
-void EntryCall::Run() {
+void EntryCall::Plan() {
   if (size_ != entry_.parameters.size()) throw nb::type_error("too few arguments");
-  const auto plan = [&](uint64_t* workspace_size, aclOpExecutor** executor) {
+  const auto phase_one = [&](uint64_t* workspace_size, aclOpExecutor** executor) {
     return entry_.plan(words_.data(), workspace_size, executor);
   };
-  RunPhases(plan, entry_.run, largest_);
+  executor_.Plan(phase_one, entry_.run);
 }
 
 }  // namespace foothill::python

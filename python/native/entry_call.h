@@ -3,26 +3,27 @@
 #include <array>
 
 #include "catalog/catalog.h"
-#include "native/element.h"
+#include "native/executor.h"
 #include "native/operand.h"
-#include "native/phases.h"
 
 namespace foothill::python {
 
 /// Refuses a name that this build lacks.
 const catalog::EntryPoint& FindEntryPoint(const char* name);
 
-/// The arguments of one entry point, added in its order.
+/// Plans `executor` as a call of one entry point, whose arguments are added in its order.
 class EntryCall {
  public:
-  explicit EntryCall(const catalog::EntryPoint& entry) : entry_(entry) {}
+  EntryCall(const catalog::EntryPoint& entry, Executor& executor)
+      : entry_(entry), executor_(executor) {}
 
-  /// None, an array that is not lazy, or a number that is held as `dtype` if there is one. A
-  /// number for a tensor becomes one of rank 0.
-  void Add(const Operand& operand, const DType* dtype = nullptr);
-  void AddTensor(const Layout& layout);
+  /// It must not be lazy.
+  void AddArray(const Layout& layout, int slot);
 
-  void Run();
+  /// Or None. It is held as `dtype` if there is one. For a tensor, it becomes one of rank 0.
+  void AddNumber(nb::handle number, const DType* dtype = nullptr);
+
+  void Plan();
 
  private:
   static constexpr size_t kMaxParameters = 8;
@@ -30,11 +31,10 @@ class EntryCall {
   const catalog::Parameter& Next() const;
 
   const catalog::EntryPoint& entry_;
+  Executor& executor_;
   size_t size_ = 0;
-  int64_t largest_ = 0;
+  size_t tensors_ = 0;
   std::array<catalog::Word, kMaxParameters> words_{};
-  std::array<Element, kMaxParameters> elements_;
-  std::array<Owned<aclTensor>, kMaxParameters> tensors_;
   std::array<Owned<aclScalar>, kMaxParameters> scalars_;
 };
 

@@ -1,18 +1,11 @@
 #include "native/expression.h"
 
-#include <algorithm>
-
 namespace foothill::python {
 
-Expression::Expression() {
+Expression::Expression(Executor& executor) : executor_(executor) {
   foothillExpression* handle = nullptr;
   Check(foothillCreateExpression(&handle));
   handle_.reset(handle);
-}
-
-aclTensor* Expression::Keep(const Layout& layout) {
-  largest_ = std::max(largest_, layout.count());
-  return tensors_.emplace_back(MakeTensor(layout)).get();
 }
 
 /// It is its own inverse.
@@ -21,20 +14,35 @@ foothillValue Expression::Resolve(foothillValue value, const Operand& array) {
   return array.negative ? Apply("Neg", {&value, 1}) : value;
 }
 
-foothillValue Expression::AddArray(const Operand& array) {
-  return Resolve(AddTensor(array), array);
-}
-
-foothillValue Expression::AddTensor(const Layout& layout) {
+foothillValue Expression::AddTensor(const aclTensor* tensor) {
   foothillValue value = 0;
-  Check(foothillExpressionTensor(handle_.get(), Keep(layout), &value));
+  Check(foothillExpressionTensor(handle_.get(), tensor, &value));
   return value;
 }
 
-foothillValue Expression::AddNumber(Element number, bool as_tensor) {
-  if (as_tensor) {
-    return AddTensor(elements_.emplace_back(std::make_unique<Element>(number))->layout());
+foothillValue Expression::AddArray(const Operand& array, int slot) {
+  return Resolve(AddArray(static_cast<const Layout&>(array), slot), array);
+}
+
+foothillValue Expression::AddArray(const Layout& layout, int slot) {
+  return AddTensor(executor_.AddArray(layout, slot));
+}
+
+void Expression::Write(foothillValue value, const Operand& out, int slot) {
+  if (out.is_lazy()) {  // A sign is flipped in the dtype of `out`.
+    const Element dtype(nb::int_(static_cast<int>(out.dtype->acl)), nullptr, "dtype");
+    const foothillValue arguments[] = {value, AddNumber(dtype, false)};
+    value = Resolve(Apply("Cast", arguments), out);
   }
+  Write(value, static_cast<const Layout&>(out), slot);
+}
+
+void Expression::Write(foothillValue value, const Layout& out, int slot) {
+  Check(foothillExpressionOutput(handle_.get(), value, executor_.AddArray(out, slot)));
+}
+
+foothillValue Expression::AddNumber(Element number, bool as_tensor) {
+  if (as_tensor) return AddTensor(executor_.AddConstant(number));
   foothillValue value = 0;
   Check(foothillExpressionScalar(handle_.get(), MakeScalar(number.layout()).get(), &value));
   return value;
@@ -56,24 +64,11 @@ Layout Expression::Describe(foothillValue value) const {
   return layout;
 }
 
-void Expression::WriteArray(foothillValue value, const Operand& out) {
-  if (out.is_lazy()) {  // A sign is flipped in the dtype of `out`.
-    const Element dtype(nb::int_(static_cast<int>(out.dtype->acl)), nullptr, "dtype");
-    const foothillValue arguments[] = {value, AddNumber(dtype, false)};
-    value = Resolve(Apply("Cast", arguments), out);
-  }
-  WriteTensor(value, out);
-}
-
-void Expression::WriteTensor(foothillValue value, const Layout& out) {
-  Check(foothillExpressionOutput(handle_.get(), value, Keep(out)));
-}
-
-void Expression::Run() const {
-  const auto plan = [&](uint64_t* workspace_size, aclOpExecutor** executor) {
+void Expression::Plan() {
+  const auto phase_one = [&](uint64_t* workspace_size, aclOpExecutor** executor) {
     return foothillFuseGetWorkspaceSize(handle_.get(), workspace_size, executor);
   };
-  RunPhases(plan, foothillFuse, largest_);
+  executor_.Plan(phase_one, foothillFuse);
 }
 
 }  // namespace foothill::python

@@ -1,22 +1,22 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "native/element.h"
+#include "native/executor.h"
 #include "native/operand.h"
-#include "native/phases.h"
 
 namespace foothill::python {
 
-/// A foothillExpression over Python's objects.
+/// Plans `executor` as a fused expression.
 class Expression {
  public:
-  Expression();
+  explicit Expression(Executor& executor);
 
-  /// Its values, also if it is lazy.
-  foothillValue AddArray(const Operand& array);
-  foothillValue AddTensor(const Layout& layout);
+  /// An operand may be lazy; what counts is its values, not its memory.
+  foothillValue AddArray(const Operand& array, int slot);
+  foothillValue AddArray(const Layout& layout, int slot);
+  void Write(foothillValue value, const Operand& out, int slot);
+  void Write(foothillValue value, const Layout& out, int slot);
 
   /// As a scalar, or as a tensor of rank 0.
   foothillValue AddNumber(Element number, bool as_tensor);
@@ -26,20 +26,14 @@ class Expression {
   /// The dtype and the shape.
   Layout Describe(foothillValue value) const;
 
-  /// Writes `value` so that `out`, which may be lazy, has its values.
-  void WriteArray(foothillValue value, const Operand& out);
-  void WriteTensor(foothillValue value, const Layout& out);
-
-  void Run() const;
+  void Plan();
 
  private:
+  foothillValue AddTensor(const aclTensor* tensor);
   foothillValue Resolve(foothillValue value, const Operand& array);
-  aclTensor* Keep(const Layout& layout);
 
+  Executor& executor_;
   Owned<foothillExpression> handle_;
-  std::vector<Owned<aclTensor>> tensors_;
-  std::vector<std::unique_ptr<Element>> elements_;
-  int64_t largest_ = 0;
 };
 
 }  // namespace foothill::python

@@ -36,7 +36,8 @@ Layout LayoutOf(nb::handle dtype, const nb::tuple& shape) {
 
 nb::tuple Infer(const char* op, const nb::tuple& arguments) {
   static std::byte never_read[1];
-  Expression expression;
+  Executor never_run;
+  Expression expression(never_run);
   std::vector<foothillValue> values;
   for (const nb::handle argument : arguments) {
     if (argument.is_none()) {
@@ -44,7 +45,7 @@ nb::tuple Infer(const char* op, const nb::tuple& arguments) {
     } else if (nb::len(argument) == 2) {
       Layout layout = LayoutOf(argument[0], nb::tuple(argument[1]));
       layout.data = never_read;
-      values.push_back(expression.AddTensor(layout));
+      values.push_back(expression.AddArray(layout, 0));
     } else {
       const DType* dtype = argument[0].is_none() ? nullptr : &DTypeNamed(argument[0]);
       const Element number(argument[1], dtype, nb::cast<const char*>(argument[2]));
@@ -61,25 +62,35 @@ void CallByName(const char* name, const nb::tuple& arguments) {
   const catalog::EntryPoint& entry = FindEntryPoint(name);
   const std::vector<Operand> operands = ReadAll(arguments);
   if (operands.size() != entry.parameters.size()) throw nb::type_error("wrong number of arguments");
-  EntryCall call(entry);
+  Executor executor;
+  EntryCall call(entry, executor);
   for (size_t i = 0; const Operand& operand : operands) {
     if (operand.kind == Kind::kOther || operand.is_lazy()) throw nb::type_error("not readable");
     if (entry.parameters[i++].is_output()) CheckOutput(operand, *FindDType(ACL_BOOL));
-    call.Add(operand);
+    operand.is_array() ? call.AddArray(operand, 0) : call.AddNumber(operand.object);
   }
-  call.Run();
+  const ChosenEngine engine;
+  call.Plan();
+  executor.Run();
   for (size_t i = 0; const Operand& operand : operands) {
     const bool written = entry.parameters[i++].is_output();
     if (written && operand.kind == Kind::kTorch) MarkWritten(operand.object);
   }
 }
 
-nb::object Empty(nb::handle dtype, const nb::tuple& shape, bool is_torch) {
-  Layout layout = LayoutOf(dtype, shape);
-  return NewArray(is_torch ? Kind::kTorch : Kind::kNumPy, layout, {});
+bool IsReadable(nb::handle value) {
+  const Kind kind = Operand(value).kind;
+  return kind == Kind::kTorch ? !IsRecorded(value)
+                              : kind != Kind::kOther && kind != Kind::kNumPyScalar;
 }
 
-nb::object RunProgram(const Program& program, const nb::tuple& sources, const nb::tuple& outs) {
+nb::object Empty(nb::handle dtype, const nb::tuple& shape, bool is_torch) {
+  Layout layout = LayoutOf(dtype, shape);
+  ChooseStrides(layout, {});
+  return NewArray(is_torch ? Kind::kTorch : Kind::kNumPy, layout);
+}
+
+nb::object RunProgram(Program& program, const nb::tuple& sources, const nb::tuple& outs) {
   nb::object result = program.Run(ReadAll(sources), ReadAll(outs));
   return result.is_valid() ? result : nb::none();
 }
@@ -108,9 +119,7 @@ void BindCalls(nb::module_& module) {
       });
 
   module.def("bind_torch", BindTorch, "torch"_a, "use_exchange"_a = true);
-  module.def(
-      "is_readable", [](nb::handle value) { return Operand(value).kind != Kind::kOther; },
-      "value"_a.none());
+  module.def("is_readable", IsReadable, "value"_a.none());
   module.def("infer", Infer);
   module.def("call", CallByName);
   module.def("empty", Empty);

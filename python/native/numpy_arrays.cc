@@ -3,6 +3,7 @@
 #define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
 #define NPY_TARGET_VERSION NPY_2_0_API_VERSION
 #include <numpy/arrayobject.h>
+#include <numpy/arrayscalars.h>
 
 namespace foothill::python {
 namespace {
@@ -63,6 +64,17 @@ bool ReadNumPyArray(Operand& operand) {
   return true;
 }
 
+bool ReadNumPyScalar(Operand& operand) {
+  PyObject* scalar = operand.object.ptr();
+  if (!PyArray_CheckAnyScalarExact(scalar)) return false;
+  const nb::object descriptor = Own(reinterpret_cast<PyObject*>(PyArray_DescrFromScalar(scalar)));
+  operand.dtype = DTypeOf(AsDescriptor(descriptor.ptr()));
+  static_assert(offsetof(PyBoolScalarObject, obval) == offsetof(PyCDoubleScalarObject, obval));
+  operand.data = &PyArrayScalar_VAL(scalar, Bool);
+  operand.writable = false;
+  return operand.dtype != nullptr;
+}
+
 nb::object NewNumPyArray(Layout& layout) {
   nb::object owner;
   layout.data = nullptr;
@@ -85,7 +97,7 @@ nb::object NewNumPyArray(Layout& layout) {
   return array;
 }
 
-nb::object ToNumPyScalar(nb::object array) {
+nb::object ToNumPyScalarIfRankZero(nb::object array) {
   return Own(PyArray_Return(AsArray(array.release().ptr())));
 }
 

@@ -13,9 +13,11 @@ bool IsNumPyDType(PyObject* object);
 /// False if the library cannot read the array where it lies.
 bool ReadNumPyArray(Operand& operand);
 
+/// False unless it is a scalar of one of NumPy's own dtypes that the library has.
+bool ReadNumPyScalar(Operand& operand);
+
 nb::object NewNumPyArray(Layout& layout);
 
-/// The element of an array of rank 0.
-nb::object ToNumPyScalar(nb::object array);
+nb::object ToNumPyScalarIfRankZero(nb::object array);
 
 }  // namespace foothill::python

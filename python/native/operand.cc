@@ -1,6 +1,7 @@
 #include "native/operand.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "native/numpy_arrays.h"
@@ -17,6 +18,7 @@ Kind KindOf(Operand& operand) {
   if (PyLong_CheckExact(object)) return Kind::kInt;
   if (PyComplex_CheckExact(object)) return Kind::kComplex;
   if (PyUnicode_CheckExact(object)) return Kind::kText;
+  if (ReadNumPyScalar(operand)) return Kind::kNumPyScalar;
   const bool constant = object == Py_None || PyBool_Check(object) || PyType_Check(object) ||
                         IsNumPyDType(object) || IsTorchDType(object);
   return constant ? Kind::kConstant : Kind::kOther;
@@ -31,7 +33,9 @@ bool FillsShape(const Operand& model, const Layout& layout) {
   return true;
 }
 
-void ChooseStrides(Layout& layout, std::span<const Operand> models) {
+}  // namespace
+
+void ChooseStrides(Layout& layout, Operands models) {
   int order[kMaxRank];  // From the outermost axis.
   std::iota(order, order + layout.rank, 0);
   const auto fills = [&](const Operand& model) { return FillsShape(model, layout); };
@@ -51,12 +55,41 @@ void ChooseStrides(Layout& layout, std::span<const Operand> models) {
   }
 }
 
-}  // namespace
-
 Operand::Operand(nb::handle given) : object(given) { kind = KindOf(*this); }
 
-nb::object NewArray(Kind kind, Layout& layout, std::span<const Operand> models) {
-  ChooseStrides(layout, models);
+void AppendShape(Key& key, const Operand& array) {
+  if (!array.is_array()) return;
+  key.push_back(array.rank);
+  for (int axis = 0; axis < array.rank; ++axis) key.push_back(array.shape[axis]);
+}
+
+void AppendLayout(Key& key, const Operand& array) {
+  if (!array.is_array()) return;
+  AppendShape(key, array);
+  for (int axis = 0; axis < array.rank; ++axis) key.push_back(array.strides[axis]);
+  key.push_back(array.dtype->acl * 4 + (array.conjugate ? 2 : 0) + (array.negative ? 1 : 0));
+}
+
+void AppendValue(Key& key, const Operand& number) {
+  if (number.is_array()) return;
+  PyObject* object = number.object.ptr();
+  key.push_back(-1 - static_cast<int>(number.kind));  // No rank is negative.
+  if (number.kind == Kind::kFloat) {
+    key.push_back(std::bit_cast<int64_t>(PyFloat_AS_DOUBLE(object)));
+  } else if (number.kind == Kind::kComplex) {
+    key.push_back(std::bit_cast<int64_t>(PyComplex_RealAsDouble(object)));
+    key.push_back(std::bit_cast<int64_t>(PyComplex_ImagAsDouble(object)));
+  } else if (PyLong_Check(object)) {
+    int overflow = 0;
+    key.push_back(PyLong_AsLongLongAndOverflow(object, &overflow));
+    key.push_back(overflow);
+    if (overflow == 0) return;
+    const nb::str digits(Own(PyNumber_ToBase(object, 16)));
+    key.insert(key.end(), digits.c_str(), digits.c_str() + nb::len(digits) + 1);
+  }
+}
+
+nb::object NewArray(Kind kind, Layout& layout) {
   return kind == Kind::kTorch ? NewTorchTensor(layout) : NewNumPyArray(layout);
 }
 

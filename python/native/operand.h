@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "native/layout.h"
 
@@ -15,6 +16,7 @@ enum class Kind : uint8_t {
   kFloat,
   kComplex,
   kNumPy,
+  kNumPyScalar,  // As an array of rank 0.
   kTorch,
 };
 
@@ -33,8 +35,20 @@ struct Operand : Layout {
   bool negative = false;
 };
 
-/// A new array of kind kNumPy or kTorch and of the dtype and shape in `layout`, whose data and
-/// strides it sets. The axes lie in memory as those of the first of `models` with that shape.
-nb::object NewArray(Kind kind, Layout& layout, std::span<const Operand> models);
+using Operands = std::span<const Operand>;
+
+/// What a cached result depends on.
+using Key = std::vector<int64_t>;
+
+/// Each does nothing for an operand of another kind.
+void AppendShape(Key& key, const Operand& array);
+void AppendLayout(Key& key, const Operand& array);
+void AppendValue(Key& key, const Operand& number);
+
+/// Makes `layout` dense, with its axes in the order of the first of `models` that has its shape.
+void ChooseStrides(Layout& layout, Operands models);
+
+/// Of kind kNumPy or kTorch. Sets the layout's data.
+nb::object NewArray(Kind kind, Layout& layout);
 
 }  // namespace foothill::python

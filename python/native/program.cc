@@ -38,12 +38,61 @@ const DType& DTypeNamed(nb::handle name) {
 }
 
 void CheckOutput(const Operand& out, const DType& dtype) {
-  if (!out.is_array()) throw nb::type_error("`out` must be an array that the library can write");
+  if (!out.is_array() || out.kind == Kind::kNumPyScalar)
+    throw nb::type_error("`out` must be an array that the library can write");
   if (!out.writable) Refuse("`out` must be writable, but is read-only");
   if (out.dtype->kind() >= dtype.kind()) return;
   Refuse(std::string("`out` must have a dtype of the kind of ") + dtype.name +
          " or a higher one, but has " + out.dtype->name);
 }
+
+/// Those of one run. The sources have the first slots, and the results the rest.
+class Program::Arrays {
+ public:
+  Arrays(Operands given, Operands written, Kind kind)
+      : sources(given), outs(written), kind_(kind) {}
+
+  int Slot(size_t result) const { return static_cast<int>(sources.size() + result); }
+
+  /// A new result of the dtype and shape in `layout`.
+  const Layout& Add(const Layout& layout, Plan& plan) {
+    Layout& result = plan.results.emplace_back(layout);
+    ChooseStrides(result, sources);
+    Allocate(result);
+    return result;
+  }
+
+  void Allocate(Layout& result) { Keep(NewArray(kind_, result)); }
+
+  nb::object Finish(bool as_tuple) {
+    for (const Operand& out : outs) {
+      if (out.kind == Kind::kTorch) MarkWritten(out.object);
+      Keep(nb::borrow(out.object));
+    }
+    // As with NumPy's functions, a new result of rank 0 is a scalar.
+    const auto finish = [&](nb::object& array) {
+      return outs.empty() && kind_ == Kind::kNumPy ? ToNumPyScalarIfRankZero(std::move(array))
+                                                   : std::move(array);
+    };
+    if (!as_tuple) return finish(first_);
+    nb::list all;
+    all.append(finish(first_));
+    for (nb::object& array : others_) all.append(finish(array));
+    return nb::tuple(all);
+  }
+
+  const Operands sources;
+  const Operands outs;
+
+ private:
+  void Keep(nb::object array) {
+    (first_.is_valid() ? others_.emplace_back() : first_) = std::move(array);
+  }
+
+  Kind kind_;
+  nb::object first_;
+  std::vector<nb::object> others_;
+};
 
 Program::Program(nb::handle graph)
     : kind_(nb::cast<bool>(graph.attr("is_torch")) ? Kind::kTorch : Kind::kNumPy),
@@ -73,19 +122,56 @@ Program::Program(nb::handle graph)
   }
 }
 
-nb::object Program::Run(std::span<const Operand> sources, std::span<const Operand> outs) const {
+nb::object Program::Run(Operands sources, Operands outs) {
   CheckArguments(sources, outs);
   const bool alone = SuitsEntryPoint(sources, outs);
   if (!alone && !fuses_) return {};
-  nb::object result = alone ? RunEntryPoint(sources, outs) : RunExpression(sources, outs);
-  for (const Operand& out : outs) {
-    if (out.kind == Kind::kTorch) MarkWritten(out.object);
+
+  Arrays arrays(sources, outs, kind_);
+  std::unique_ptr<Plan> plan;
+  {
+    const ChosenEngine engine;
+    plan = TakePlan(sources, outs);
+    if (plan->is_made) {
+      for (Layout& result : plan->results) arrays.Allocate(result);
+      plan->executor.Rebind([&](size_t slot) {
+        if (slot < sources.size()) return sources[slot].data;
+        slot -= sources.size();
+        return outs.empty() ? plan->results[slot].data : outs[slot].data;
+      });
+    } else if (alone) {
+      PlanEntryPoint(*plan, arrays);
+    } else {
+      PlanExpression(*plan, arrays);
+    }
   }
-  return result;
+  plan->executor.Run();
+  plan->is_made = true;
+  if (plans_.size() == kMaxPlans) plans_.erase(plans_.begin());
+  plans_.push_back(std::move(plan));
+  return arrays.Finish(gives_tuple_);
 }
 
-void Program::CheckArguments(std::span<const Operand> sources,
-                             std::span<const Operand> outs) const {
+std::unique_ptr<Program::Plan> Program::TakePlan(Operands sources, Operands outs) {
+  key_.clear();
+  key_.push_back(reinterpret_cast<intptr_t>(foothillGetEngine()));
+  key_.push_back(std::ssize(sources));
+  for (const Operands operands : {sources, outs}) {
+    for (const Operand& operand : operands) {
+      AppendLayout(key_, operand);
+      AppendValue(key_, operand);
+    }
+  }
+  for (auto place = plans_.end(); place != plans_.begin();) {
+    if ((*--place)->key != key_) continue;
+    std::unique_ptr<Plan> plan = std::move(*place);
+    plans_.erase(place);
+    return plan;
+  }
+  return std::make_unique<Plan>(Plan{key_});
+}
+
+void Program::CheckArguments(Operands sources, Operands outs) const {
   if (sources.size() < source_count_) throw nb::type_error("too few arguments");
   for (const Node& node : nodes_) {
     if (node.source < 0) continue;
@@ -102,41 +188,31 @@ void Program::CheckArguments(std::span<const Operand> sources,
   for (size_t i = 0; i < outs.size(); ++i) CheckOutput(outs[i], *results_[i].dtype);
 }
 
-bool Program::SuitsEntryPoint(std::span<const Operand> sources,
-                              std::span<const Operand> outs) const {
+bool Program::SuitsEntryPoint(Operands sources, Operands outs) const {
   if (entry_ == nullptr || std::ranges::any_of(sources, &Operand::is_lazy)) return false;
   return outs.empty() || (!outs[0].is_lazy() && outs[0].dtype == results_[0].dtype);
 }
 
-nb::object Program::RunEntryPoint(std::span<const Operand> sources,
-                                  std::span<const Operand> outs) const {
-  EntryCall call(*entry_);
-  Layout layout;
+void Program::PlanEntryPoint(Plan& plan, Arrays& arrays) const {
+  EntryCall call(*entry_, plan.executor);
+  Layout result;
   for (const int argument : nodes_.back().arguments) {
     if (argument < 0) {
-      call.Add(Operand(Py_None));
-      continue;
+      call.AddNumber(Py_None);
+    } else if (const Node& leaf = nodes_[argument]; arrays.sources[leaf.source].is_array()) {
+      call.AddArray(arrays.sources[leaf.source], leaf.source);
+      Broadcast(result, arrays.sources[leaf.source]);
+    } else {
+      call.AddNumber(arrays.sources[leaf.source].object, leaf.dtype);
     }
-    const Node& leaf = nodes_[argument];
-    const Operand& source = sources[leaf.source];
-    call.Add(source, leaf.dtype);
-    if (source.is_array()) Broadcast(layout, source);
   }
-  if (!outs.empty()) {
-    call.AddTensor(outs[0]);
-    call.Run();
-    return nb::borrow(outs[0].object);
-  }
-  layout.dtype = results_[0].dtype;
-  nb::object array = NewArray(kind_, layout, sources);
-  call.AddTensor(layout);
-  call.Run();
-  return Finish(std::move(array), layout);
+  result.dtype = results_[0].dtype;
+  call.AddArray(arrays.outs.empty() ? arrays.Add(result, plan) : arrays.outs[0], arrays.Slot(0));
+  call.Plan();
 }
 
-nb::object Program::RunExpression(std::span<const Operand> sources,
-                                  std::span<const Operand> outs) const {
-  Expression expression;
+void Program::PlanExpression(Plan& plan, Arrays& arrays) const {
+  Expression expression(plan.executor);
   std::vector<foothillValue> values;
   std::vector<foothillValue> arguments;
   values.reserve(nodes_.size());
@@ -145,41 +221,24 @@ nb::object Program::RunExpression(std::span<const Operand> sources,
       arguments.clear();
       for (const int i : node.arguments) arguments.push_back(i < 0 ? FOOTHILL_NO_VALUE : values[i]);
       values.push_back(expression.Apply(node.name.c_str(), arguments));
-    } else if (const Operand& source = sources[node.source]; source.is_array()) {
-      values.push_back(expression.AddArray(source));
+    } else if (const Operand& source = arrays.sources[node.source]; source.is_array()) {
+      values.push_back(expression.AddArray(source, node.source));
     } else {
       const Element number(source.object, node.dtype, node.name.c_str());
       values.push_back(expression.AddNumber(number, node.as_tensor));
     }
   }
-
-  std::vector<nb::object> arrays;
-  std::vector<Layout> layouts;
   for (size_t i = 0; i < results_.size(); ++i) {
     const foothillValue value = values[results_[i].node];
-    if (outs.empty()) {
-      Layout& layout = layouts.emplace_back(expression.Describe(value));
-      layout.dtype = results_[i].dtype;
-      arrays.push_back(NewArray(kind_, layout, sources));
-      expression.WriteTensor(value, layout);
+    if (arrays.outs.empty()) {
+      Layout result = expression.Describe(value);
+      result.dtype = results_[i].dtype;
+      expression.Write(value, arrays.Add(result, plan), arrays.Slot(i));
     } else {
-      arrays.push_back(nb::borrow(outs[i].object));
-      expression.WriteArray(value, outs[i]);
+      expression.Write(value, arrays.outs[i], arrays.Slot(i));
     }
   }
-  expression.Run();
-
-  for (size_t i = 0; i < layouts.size(); ++i) arrays[i] = Finish(std::move(arrays[i]), layouts[i]);
-  if (!gives_tuple_) return arrays[0];
-  nb::list all;
-  for (const nb::object& array : arrays) all.append(array);
-  return nb::tuple(all);
-}
-
-/// As with NumPy's functions, a new result of rank 0 is a scalar.
-nb::object Program::Finish(nb::object array, const Layout& layout) const {
-  if (kind_ == Kind::kNumPy && layout.rank == 0) return ToNumPyScalar(std::move(array));
-  return array;
+  expression.Plan();
 }
 
 }  // namespace foothill::python

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
 #include "catalog/catalog.h"
+#include "native/executor.h"
 #include "native/operand.h"
 
 namespace foothill::python {
@@ -13,12 +13,16 @@ namespace foothill::python {
 class Program {
  public:
   explicit Program(nb::handle graph);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
 
   /// `outs` is empty or has an array for each result. Returns an array or a tuple; or nothing, if
   /// the operator does not fuse and the arrays do not suit it as they are.
-  nb::object Run(std::span<const Operand> sources, std::span<const Operand> outs) const;
+  nb::object Run(Operands sources, Operands outs);
 
  private:
+  static constexpr size_t kMaxPlans = 8;
+
   struct Node {
     std::string name;  // Of a step's operator, or of a leaf's parameter.
     int source = -1;   // Of a leaf.
@@ -32,11 +36,23 @@ class Program {
     const DType* dtype;
   };
 
-  void CheckArguments(std::span<const Operand> sources, std::span<const Operand> outs) const;
-  bool SuitsEntryPoint(std::span<const Operand> sources, std::span<const Operand> outs) const;
-  nb::object RunEntryPoint(std::span<const Operand> sources, std::span<const Operand> outs) const;
-  nb::object RunExpression(std::span<const Operand> sources, std::span<const Operand> outs) const;
-  nb::object Finish(nb::object array, const Layout& layout) const;
+  /// For one combination of layouts, numbers and engine.
+  struct Plan {
+    Key key;
+    bool is_made = false;
+    Executor executor = {};
+    std::vector<Layout> results = {};  // Unless they go to `outs`.
+  };
+
+  class Arrays;
+
+  void CheckArguments(Operands sources, Operands outs) const;
+  bool SuitsEntryPoint(Operands sources, Operands outs) const;
+
+  /// While it runs without the GIL, no other thread can find it.
+  std::unique_ptr<Plan> TakePlan(Operands sources, Operands outs);
+  void PlanEntryPoint(Plan& plan, Arrays& arrays) const;
+  void PlanExpression(Plan& plan, Arrays& arrays) const;
 
   std::vector<Node> nodes_;
   std::vector<Result> results_;
@@ -45,6 +61,8 @@ class Program {
   Kind kind_;
   bool fuses_;
   bool gives_tuple_;
+  std::vector<std::unique_ptr<Plan>> plans_;  // The latest last.
+  Key key_;                                   // Kept for its memory.
 };
 
 /// Refuses an array that cannot take a result of `dtype`.

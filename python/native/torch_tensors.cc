@@ -27,16 +27,16 @@ constexpr const char* kCapsuleName = "dltensor";
 
 bool IsTrue(PyObject* result) { return Own(result).is(Py_True); }
 
-bool MayBeRecorded(PyObject* tensor) {
-  if (IsTrue(PyObject_GetAttr(tensor, torch.requires_grad.ptr())) &&
-      IsTrue(PyObject_CallNoArgs(torch.is_grad_enabled.ptr()))) {
-    return true;
-  }
-  if (IsTrue(PyObject_CallNoArgs(torch.is_tracing.ptr()))) return true;
+bool WantsGradient(PyObject* tensor) {
+  return IsTrue(PyObject_GetAttr(tensor, torch.requires_grad.ptr())) &&
+         IsTrue(PyObject_CallNoArgs(torch.is_grad_enabled.ptr()));
+}
+
+bool IsTracing() { return IsTrue(PyObject_CallNoArgs(torch.is_tracing.ptr())); }
+
+bool MayHaveTangents() {
   PyObject* level = PyDict_GetItem(torch.forward_ad.ptr(), torch.current_level.ptr());
-  if (level != nullptr && PyLong_AsLong(level) < 0) return false;
-  const nb::object dual = torch.forward_ad["unpack_dual"](nb::handle(tensor));
-  return !dual.attr("tangent").is_none();
+  return level == nullptr || PyLong_AsLong(level) >= 0;
 }
 
 bool Describe(const dlpack::Tensor& tensor, Layout& layout) {
@@ -133,7 +133,7 @@ bool IsTorchDType(PyObject* object) { return nb::handle(object).type().is(torch.
 
 bool ReadTorchTensor(Operand& operand) {
   PyObject* tensor = operand.object.ptr();
-  if (MayBeRecorded(tensor)) return false;
+  if (WantsGradient(tensor)) return false;
   if (!Borrow(tensor, operand)) {
     PyErr_Clear();
     return false;
@@ -142,6 +142,13 @@ bool ReadTorchTensor(Operand& operand) {
   operand.conjugate = operand.dtype->code == dlpack::kComplex &&
                       IsTrue(PyObject_CallOneArg(torch.is_conj.ptr(), tensor));
   return true;
+}
+
+bool TorchIsRecording() { return IsTracing() || MayHaveTangents(); }
+
+bool IsRecorded(nb::handle tensor) {
+  if (IsTracing()) return true;
+  return MayHaveTangents() && !torch.forward_ad["unpack_dual"](tensor).attr("tangent").is_none();
 }
 
 nb::object NewTorchTensor(Layout& layout) {

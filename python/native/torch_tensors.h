@@ -13,9 +13,12 @@ void BindTorch(nb::handle torch, bool use_exchange);
 bool IsTorchTensor(PyObject* object);
 bool IsTorchDType(PyObject* object);
 
-/// False if the library cannot read the tensor where it lies, or if PyTorch may be recording what
-/// is done with it.
+/// False if the library cannot read the tensor where it lies, or if it wants a gradient.
 bool ReadTorchTensor(Operand& operand);
+
+/// By torch.jit.trace or forward-mode differentiation: perhaps any tensor, and surely this one.
+bool TorchIsRecording();
+bool IsRecorded(nb::handle tensor);
 
 nb::object NewTorchTensor(Layout& layout);
 

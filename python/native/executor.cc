@@ -1,0 +1,51 @@
+#include "native/executor.h"
+
+#include <algorithm>
+
+namespace foothill::python {
+namespace {
+
+/// Below this many elements, a call takes less time than getting the GIL back can.
+constexpr int64_t kLongCall = 4096;
+
+constexpr size_t kUsualTensors = 4;
+
+}  // namespace
+
+nb::handle EngineVariable() {
+  static PyObject* const variable = PyContextVar_New("foothill.engine", Py_None);
+  return variable;
+}
+
+ChosenEngine::ChosenEngine() {
+  PyObject* chosen = nullptr;
+  if (PyContextVar_Get(EngineVariable().ptr(), nullptr, &chosen) < 0) throw nb::python_error();
+  const nb::object engine = nb::steal(chosen);
+  if (engine.is_none()) return;
+  Check(foothillOverrideEngine(nb::cast<const char*>(engine)));
+  overridden_ = true;
+}
+
+aclTensor* Executor::AddArray(const Layout& layout, int slot, size_t index) {
+  largest_ = std::max(largest_, layout.count());
+  if (tensors_.empty()) tensors_.reserve(kUsualTensors);
+  tensors_.push_back({MakeTensor(layout), layout.data, slot, index});
+  return tensors_.back().descriptor.get();
+}
+
+aclTensor* Executor::AddConstant(const Element& number) {
+  return AddArray(constants_.emplace_front(number).layout(), kConstant);
+}
+
+void Executor::Run() const {
+  aclnnStatus status = ACLNN_SUCCESS;
+  if (largest_ < kLongCall) {
+    status = phase_two_(nullptr, 0, handle_.get(), nullptr);
+  } else {
+    const nb::gil_scoped_release released;
+    status = phase_two_(nullptr, 0, handle_.get(), nullptr);
+  }
+  Check(status);
+}
+
+}  // namespace foothill::python
