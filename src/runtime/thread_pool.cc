@@ -4,6 +4,7 @@
 
 #include <linux/futex.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,6 +21,8 @@
 namespace foothill {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 constexpr auto kSpinTime = std::chrono::microseconds(50);
 constexpr int kPiecesPerShare = 8;
 
@@ -27,7 +30,7 @@ constexpr int kPiecesPerShare = 8;
 template <class Predicate>
 bool SpinUntil(Predicate done) {
   if (done()) return true;
-  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  const auto deadline = Clock::now() + kSpinTime;
   do {
     for (int i = 0; i < 32; ++i) {
 #if defined(__x86_64__)
@@ -37,9 +40,32 @@ bool SpinUntil(Predicate done) {
 #endif
       if (done()) return true;
     }
-  } while (std::chrono::steady_clock::now() < deadline);
+  } while (Clock::now() < deadline);
   return false;
 }
+
+/// Whether a worker may spin. It must not where another thread wants its core, as OpenMP's do
+/// between PyTorch's operators: whatever that thread does next would wait for the spin to end.
+class Courtesy {
+ public:
+  bool MaySpin() {
+    const Clock::time_point now = Clock::now();
+    if (now < crowded_until_) return false;
+    if (now < next_look_) return true;
+    sched_yield();  // It returns at once unless someone is waiting.
+    const Clock::time_point back = Clock::now();
+    next_look_ = back + kLookInterval;
+    if (back - now > kSpinTime) crowded_until_ = back + kCrowdedTime;
+    return back >= crowded_until_;
+  }
+
+ private:
+  static constexpr auto kLookInterval = std::chrono::microseconds(200);
+  static constexpr auto kCrowdedTime = std::chrono::milliseconds(20);
+
+  Clock::time_point next_look_;
+  Clock::time_point crowded_until_;
+};
 
 /// Where the caller and one worker meet. It uses a bare futex, which unlike a condition variable
 /// holds no state that a fork could leave broken.
@@ -56,8 +82,9 @@ class Mailbox {
     if (Change(kWorking, kAwaited)) SleepWhile(kAwaited);
   }
 
-  void Accept() {
-    while (!SpinUntil([&] { return Is(kOffered) && Change(kOffered, kWorking); })) {
+  void Accept(Courtesy& courtesy) {
+    const auto take = [&] { return Is(kOffered) && Change(kOffered, kWorking); };
+    while (!take() && !(courtesy.MaySpin() && SpinUntil(take))) {
       if (Change(kIdle, kAsleep)) SleepWhile(kAsleep);
     }
   }
@@ -137,8 +164,8 @@ class Pool {
     pthread_setname_np(pthread_self(), "foothill");
     UseProcessCores();  // Not just those of whichever thread called first.
     const DefaultFloatMode mode;
-    for (;;) {
-      seats_[self].mailbox.Accept();
+    for (Courtesy courtesy;;) {
+      seats_[self].mailbox.Accept(courtesy);
       Work(self);
       seats_[self].mailbox.Finish();
     }
