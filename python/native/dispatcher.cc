@@ -1,6 +1,7 @@
 #include "native/dispatcher.h"
 
 #include <algorithm>
+#include <memory_resource>
 #include <optional>
 
 #include "native/torch_tensors.h"
@@ -25,10 +26,14 @@ void AppendText(std::string& key, PyObject* text) { (key += TextOf(text)) += '\x
 }  // namespace
 
 struct Dispatcher::Arguments {
+  static constexpr size_t kUsualCount = 6;
+
+  Arguments(nb::handle positional, nb::handle keywords) : args(positional), kwargs(keywords) {}
+
   /// False if one of them is for Python code.
   bool Read() {
     const Py_ssize_t count = PyTuple_GET_SIZE(args.ptr());
-    sources.reserve(count + 2);
+    sources.reserve(kUsualCount);
     for (Py_ssize_t i = 0; i < count; ++i) {
       if (!Add(PyTuple_GET_ITEM(args.ptr(), i))) return false;
     }
@@ -70,9 +75,12 @@ struct Dispatcher::Arguments {
 
   nb::handle args;
   nb::handle kwargs;  // It may be null.
-  std::string key = {};
-  std::vector<Operand> sources = {};
-  std::optional<Operand> out = {};
+  std::string key;
+  // An ordinary call has no need of the heap.
+  alignas(Operand) std::byte room[kUsualCount * sizeof(Operand)];
+  std::pmr::monotonic_buffer_resource memory{room, sizeof room};
+  std::pmr::vector<Operand> sources{&memory};
+  std::optional<Operand> out;
 };
 
 PyObject* Dispatcher::Call(PyObject* self, PyObject* args, PyObject* kwargs) noexcept {
@@ -95,7 +103,7 @@ PyObject* Dispatcher::Call(PyObject* self, PyObject* args, PyObject* kwargs) noe
 }
 
 nb::object Dispatcher::TryCall(nb::handle self, nb::handle args, nb::handle kwargs) {
-  Arguments arguments{args, kwargs};
+  Arguments arguments(args, kwargs);
   if (!arguments.Read()) return {};
   // Among tensors, NumPy's scalars count as Python's.
   if (arguments.Has(Kind::kTorch) && (arguments.Has(Kind::kNumPyScalar) || TorchIsRecording())) {
@@ -117,7 +125,7 @@ nb::object Dispatcher::TryCall(nb::handle self, nb::handle args, nb::handle kwar
 }
 
 nb::object Dispatcher::GraphFor(nb::handle args, nb::handle kwargs) {
-  Arguments arguments{args, kwargs};
+  Arguments arguments(args, kwargs);
   const auto entry = arguments.Read() ? Find(nb::find(this), arguments) : nullptr;
   if (entry == nullptr) throw nb::type_error("the library cannot read one of the arguments");
   return entry->graph;

@@ -14,14 +14,14 @@ enum Code : uint8_t { kInt = 0, kUInt = 1, kFloat = 2, kBFloat = 4, kComplex = 5
 struct Tensor {
   void* data;
   int32_t device_type;
-  int32_t device_id;
+  int32_t device_id = 0;
   int32_t rank;
   uint8_t code;
   uint8_t bits;
-  uint16_t lanes;
+  uint16_t lanes = 1;
   int64_t* shape;
   int64_t* strides;  // In elements.
-  uint64_t byte_offset;
+  uint64_t byte_offset = 0;
 };
 
 struct Version {

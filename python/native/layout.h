@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
-#include <new>
 
 #include "acl/acl_rt.h"
 #include "foothill/fusion.h"
@@ -37,33 +35,18 @@ struct Layout {
   int64_t bytes() const { return count() * dtype->size; }
 };
 
-/// The memory of a new array. Large blocks come from the library, which keeps them for reuse.
-class Block {
- public:
-  static constexpr int64_t kLargeBytes = 4096;
+/// From this size on, a new array's memory comes from the library, which aligns it and keeps large
+/// blocks for reuse.
+inline constexpr int64_t kLargeBytes = 4096;
 
-  explicit Block(int64_t bytes) : large_(bytes >= kLargeBytes) {
-    if (large_) {
-      Check(aclrtMallocHost(&data_, bytes));
-    } else if (data_ = std::malloc(bytes + 1); data_ == nullptr) {
-      throw std::bad_alloc();
-    }
-  }
-  ~Block() {
-    if (large_) {
-      aclrtFreeHost(data_);
-    } else {
-      std::free(data_);
-    }
-  }
-  Block(const Block&) = delete;
-  Block& operator=(const Block&) = delete;
-
-  void* data() const { return data_; }
-
- private:
-  bool large_;
-  void* data_ = nullptr;
+struct FreeLarge {
+  void operator()(void* block) const noexcept { aclrtFreeHost(block); }
 };
+
+inline std::unique_ptr<void, FreeLarge> AllocateLarge(int64_t bytes) {
+  void* block = nullptr;
+  Check(aclrtMallocHost(&block, bytes));
+  return std::unique_ptr<void, FreeLarge>(block);
+}
 
 }  // namespace foothill::python

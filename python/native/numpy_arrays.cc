@@ -78,10 +78,10 @@ bool ReadNumPyScalar(Operand& operand) {
 nb::object NewNumPyArray(Layout& layout) {
   nb::object owner;
   layout.data = nullptr;
-  if (layout.bytes() >= Block::kLargeBytes) {
-    auto block = std::make_unique<Block>(layout.bytes());
-    owner = nb::capsule(block.get(), [](void* held) noexcept { delete static_cast<Block*>(held); });
-    layout.data = block.release()->data();
+  if (layout.bytes() >= kLargeBytes) {
+    auto block = AllocateLarge(layout.bytes());
+    owner = nb::capsule(block.get(), [](void* held) noexcept { FreeLarge()(held); });
+    layout.data = block.release();
   }
   npy_intp steps[kMaxRank];
   for (int axis = 0; axis < layout.rank; ++axis) {

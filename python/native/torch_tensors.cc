@@ -10,7 +10,7 @@ struct Torch {
   nb::handle tensor;
   nb::handle parameter;
   nb::handle dtype;
-  nb::handle requires_grad;  // The name.
+  nb::handle requires_grad;  // The descriptor.
   nb::handle is_conj;
   nb::handle is_neg;
   nb::handle is_grad_enabled;
@@ -28,14 +28,15 @@ constexpr const char* kCapsuleName = "dltensor";
 bool IsTrue(PyObject* result) { return Own(result).is(Py_True); }
 
 bool WantsGradient(PyObject* tensor) {
-  return IsTrue(PyObject_GetAttr(tensor, torch.requires_grad.ptr())) &&
+  PyObject* property = torch.requires_grad.ptr();
+  return IsTrue(Py_TYPE(property)->tp_descr_get(property, tensor, nullptr)) &&
          IsTrue(PyObject_CallNoArgs(torch.is_grad_enabled.ptr()));
 }
 
 bool IsTracing() { return IsTrue(PyObject_CallNoArgs(torch.is_tracing.ptr())); }
 
 bool MayHaveTangents() {
-  PyObject* level = PyDict_GetItem(torch.forward_ad.ptr(), torch.current_level.ptr());
+  PyObject* level = PyDict_GetItemWithError(torch.forward_ad.ptr(), torch.current_level.ptr());
   return level == nullptr || PyLong_AsLong(level) >= 0;
 }
 
@@ -64,20 +65,34 @@ bool Borrow(PyObject* object, Layout& layout) {
   return held != nullptr && Describe(static_cast<const dlpack::Managed*>(held)->tensor, layout);
 }
 
-/// All that a new tensor points to. PyTorch releases it on any thread, without the GIL.
+/// All that a new tensor points to, and after that a small tensor's elements. PyTorch releases it
+/// on any thread, without the GIL.
 template <class Managed>
-struct Storage {
-  explicit Storage(Layout& wanted) : block(wanted.bytes()) {
-    wanted.data = block.data();
-    layout = wanted;
-    const auto bits = static_cast<uint8_t>(layout.dtype->size * 8);
-    managed.tensor = {layout.data,  dlpack::kCpu,   0, layout.rank, layout.dtype->code, bits, 1,
-                      layout.shape, layout.strides, 0};
-    managed.context = this;
-    managed.release = [](Managed* self) { delete static_cast<Storage*>(self->context); };
+struct alignas(16) Storage {
+  static Managed* Make(Layout& wanted) {
+    const bool is_large = wanted.bytes() >= kLargeBytes;
+    auto large = is_large ? AllocateLarge(wanted.bytes()) : nullptr;
+    auto* self = new (operator new(sizeof(Storage) + (is_large ? 0 : wanted.bytes()))) Storage;
+    wanted.data = is_large ? large.get() : self + 1;
+    self->large = std::move(large);
+    Layout& layout = self->layout = wanted;
+    self->managed.tensor = {.data = layout.data,
+                            .device_type = dlpack::kCpu,
+                            .rank = layout.rank,
+                            .code = layout.dtype->code,
+                            .bits = static_cast<uint8_t>(layout.dtype->size * 8),
+                            .shape = layout.shape,
+                            .strides = layout.strides};
+    self->managed.context = self;
+    self->managed.release = [](Managed* managed) {
+      void* storage = managed->context;
+      static_cast<Storage*>(storage)->~Storage();
+      operator delete(storage);
+    };
+    return &self->managed;
   }
 
-  Block block;
+  std::unique_ptr<void, FreeLarge> large;
   Layout layout;
   Managed managed{};
 };
@@ -92,9 +107,6 @@ void ReleaseUnused(PyObject* capsule) {
 
 void BindTorch(nb::handle module, bool use_exchange) {
   const auto keep = [](nb::object object) { return object.release(); };
-  const auto name = [](const char* text) {
-    return Own(PyUnicode_InternFromString(text)).release();
-  };
   const nb::object tensor = module.attr("Tensor");
   const nb::object autograd = module.attr("autograd");
   const nb::object capsules = module.attr("utils").attr("dlpack");
@@ -102,13 +114,13 @@ void BindTorch(nb::handle module, bool use_exchange) {
       .tensor = keep(tensor),
       .parameter = keep(module.attr("nn").attr("Parameter")),
       .dtype = keep(module.attr("dtype")),
-      .requires_grad = name("requires_grad"),
+      .requires_grad = keep(tensor.attr("requires_grad")),
       .is_conj = keep(tensor.attr("is_conj")),
       .is_neg = keep(tensor.attr("is_neg")),
       .is_grad_enabled = keep(module.attr("is_grad_enabled")),
       .is_tracing = keep(module.attr("_C").attr("_is_tracing")),
       .forward_ad = keep(autograd.attr("forward_ad").attr("__dict__")),
-      .current_level = name("_current_level"),
+      .current_level = keep(Own(PyUnicode_InternFromString("_current_level"))),
       .increment_version = keep(autograd.attr("graph").attr("increment_version")),
       .to_dlpack = keep(capsules.attr("to_dlpack")),
       .from_dlpack = keep(capsules.attr("from_dlpack")),
@@ -153,15 +165,15 @@ bool IsRecorded(nb::handle tensor) {
 
 nb::object NewTorchTensor(Layout& layout) {
   if (torch.exchange == nullptr) {
-    auto storage = std::make_unique<Storage<dlpack::Managed>>(layout);
-    const nb::object capsule = Own(PyCapsule_New(&storage->managed, kCapsuleName, ReleaseUnused));
-    std::ignore = storage.release();
-    return torch.from_dlpack(capsule);
+    dlpack::Managed* managed = Storage<dlpack::Managed>::Make(layout);
+    PyObject* capsule = PyCapsule_New(managed, kCapsuleName, ReleaseUnused);
+    if (capsule == nullptr) managed->release(managed);
+    return torch.from_dlpack(Own(capsule));
   }
-  dlpack::ManagedVersioned& managed = (new Storage<dlpack::ManagedVersioned>(layout))->managed;
-  managed.version = {dlpack::kMajorVersion, 0};
+  dlpack::ManagedVersioned* managed = Storage<dlpack::ManagedVersioned>::Make(layout);
+  managed->version = {dlpack::kMajorVersion, 0};
   void* tensor = nullptr;
-  if (torch.exchange->adopt(&managed, &tensor) != 0) throw nb::python_error();
+  if (torch.exchange->adopt(managed, &tensor) != 0) throw nb::python_error();
   return nb::steal(static_cast<PyObject*>(tensor));
 }
 
