@@ -1,0 +1,84 @@
+"""Operators by any of their names, and the Python functions that call them."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from .. import _composites, _fills, _operators
+from .._declarations import OPERATORS
+from .._errors import show
+from .._operator import Operator
+from .errors import UsageError, suggestion
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    name: getattr(module, name)
+    for module in (_operators, _composites, _fills)
+    for name in module.__all__
+}
+
+# What makes a function call this operator, where it has several.
+SELECTING: dict[str, dict[str, Any]] = {
+    "AcosSaturated": {"saturate": True},
+    "DivMod": {"rounding_mode": "floor"},
+    "Range": {"endpoint": True},
+    "RoundDecimals": {"decimals": 1},
+}
+
+# Which of a declaration's bounds holds for each dtype.
+PRECISIONS = {
+    "float16": "half",
+    "bfloat16": "half",
+    "float32": "float",
+    "float64": "double",
+    "complex32": "complex",
+    "complex64": "complex",
+    "complex128": "complex",
+}
+
+
+def folded(name: str) -> str:
+    return name.lower().removeprefix("aclnn").replace("_", "").replace("-", "")
+
+
+def names_of(op: Operator) -> tuple[str, ...]:
+    return (op.function, op.name, *op.scalar_forms)
+
+
+@functools.cache
+def _spellings() -> dict[str, str]:
+    """Python's spelling wins over C's."""
+    names = [*(name for op in OPERATORS.values() for name in names_of(op)), *FUNCTIONS]
+    return {folded(name): name for name in names}
+
+
+def no_such_operator(name: str) -> UsageError:
+    # NumPy's arccos is closer to cos than to acos.
+    hint = suggestion(folded(name).replace("arc", "a", 1), _spellings().values())
+    return UsageError(f"no operator is named {show(name)}{hint or '; see `foothill ops`'}")
+
+
+def find(name: str) -> tuple[str, dict[str, Any]]:
+    """The function's name, and the attributes that `name` implies."""
+    known = _spellings().get(folded(name))
+    if known is None:
+        raise no_such_operator(name)
+    if known in FUNCTIONS:
+        return known, {}
+    op = next(op for op in OPERATORS.values() if known in names_of(op))
+    own = {parameter.name for parameter in op.parameters}  # These are the user's to give.
+    return op.function, {k: v for k, v in SELECTING.get(op.name, {}).items() if k not in own}
+
+
+def operators_of(function: str) -> list[Operator]:
+    return [op for op in OPERATORS.values() if op.function == function]
+
+
+def parameters_of(function: str) -> list[inspect.Parameter]:
+    parameters = inspect.signature(FUNCTIONS[function]).parameters.values()
+    return [p for p in parameters if p.name != "out" or p.default is p.empty]
+
+
+def role_of(function: str, parameter: str) -> str:
+    roles = {p.name: p.role for op in operators_of(function) for p in op.parameters}
+    return roles.get(parameter, "Tensor")

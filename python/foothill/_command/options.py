@@ -1,0 +1,96 @@
+"""The parser, and the options and kinds of value that subcommands share."""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import numpy as np
+
+from .. import _dtypes, _native, _settings
+from .._errors import show
+from .errors import UsageError, optional_module, suggestion
+
+# NumPy has no complex32.
+DTYPES = tuple(name for name in _native.DTYPE_CODES if name != "complex32")
+DTYPE_ALIASES = {"half": "float16", "bf16": "bfloat16", "double": "float64"}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when an option is added.
+        super().__init__(
+            allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **settings
+        )
+        # argparse's own rule takes -1e-3, -inf and -1+2j for options.
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf|nan)", re.IGNORECASE)
+
+    def error(self, message: str) -> NoReturn:
+        unknown = re.match(r"unrecognized arguments: (--[^\s=]+)", message)
+        hint = suggestion(unknown[1], self._option_string_actions) if unknown else ""
+        raise UsageError(message + (hint or f"; see `{self.prog} --help`"))
+
+
+def count_up_to(most: int) -> Callable[[str], int]:
+    def count(text: str) -> int:
+        try:
+            value = float(text)  # So that 1e6 is a count too.
+        except ValueError:
+            value = 0.0
+        if not (1 <= value <= most and value.is_integer()):
+            raise argparse.ArgumentTypeError(
+                f"must be an integer from 1 to {most}, but is {show(text)}"
+            )
+        return int(value)
+
+    return count
+
+
+def dtype_named(text: str, subject: str, allowed: tuple[str, ...] = DTYPES) -> np.dtype[Any]:
+    """By its name, or by NumPy's code with a byte order, such as ">f4"."""
+    name = DTYPE_ALIASES.get(text.lower(), text.lower())
+    if name == "bfloat16":
+        optional_module("ml_dtypes", "bfloat16", "ml_dtypes")
+    if name in allowed:
+        return _dtypes.in_numpy(name)
+    if re.fullmatch(r"[<>]([iu][1248]|f[248]|c8|c16)", text) and np.dtype(text).name in allowed:
+        return np.dtype(text)
+    # These are no slips, and "float" has 32 bits in C but 64 in NumPy.
+    hint = "" if name in (*DTYPES, "float", "int", "complex") else suggestion(name, allowed)
+    listed = ", ".join(sorted(allowed, key=lambda name: (name.rstrip("0123456789"), len(name))))
+    raise UsageError(f"{subject} must be one of {listed}, but is {show(text)}{hint}")
+
+
+def add_settings(parser: Parser) -> None:
+    group = parser.add_argument_group("settings")
+    group.add_argument(
+        "--engine",
+        type=str.lower,
+        choices=("cpu", "aicore"),
+        help="aicore runs the Ascend C kernel on the model (default: FOOTHILL_ENGINE, or cpu)",
+    )
+    group.add_argument(
+        "--threads",
+        type=count_up_to(_settings.MAX_THREADS),
+        metavar="N",
+        help="the most threads to use (default: FOOTHILL_THREADS, or all cores)",
+    )
+
+
+@contextmanager
+def settings_applied(arguments: argparse.Namespace) -> Iterator[None]:
+    engine: Any = arguments.engine or _settings.current_engine()
+    _native.override_num_threads(arguments.threads or 0)
+    try:
+        with _settings.engine(engine):
+            yield
+    finally:
+        _native.override_num_threads(0)
+
+
+def note_if_no_kernel_ran(function: str) -> None:
+    """Since `take_launches` was last called."""
+    if _settings.current_engine() == "aicore" and not _native.take_launches():
+        print(f"foothill: no kernel takes this call of {function}; it ran on cpu", file=sys.stderr)
