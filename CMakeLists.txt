@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(Foothill VERSION 0.1.0 LANGUAGES C CXX)
+project(Foothill VERSION 0.1.0 LANGUAGES NONE)
+
+include(cmake/requirements.cmake)
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(compiler NAMES c++ g++ clang++ NO_CACHE)
+  foothill_require("${compiler}" "a C++ compiler")
+endif()
+enable_language(C CXX)
 
 set(FOOTHILL_OPS "" CACHE STRING "Operator folders or names to build, with commas; empty for all")
 set(FOOTHILL_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
@@ -16,8 +23,10 @@ include(cmake/FoothillKernels.cmake)
 set_property(GLOBAL PROPERTY FOOTHILL_CC "${PROJECT_SOURCE_DIR}/tools/foothill-cc")
 
 find_package(Threads REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(hwy 1.0.3 REQUIRED)
+find_package(fmt 9 QUIET)
+foothill_require("${fmt_FOUND}" "{fmt} 9 or later")
+find_package(hwy 1.0.3 QUIET)
+foothill_require("${hwy_FOUND}" "Highway 1.0.3 or later")
 
 add_subdirectory(src)
 include(cmake/install.cmake)

@@ -9,7 +9,7 @@ usage: ./build.sh [--ops=LIST] [--preset=NAME] [ACTION]
 With no action, builds the library.
 
   --example NAME     build and run examples/NAME.cc
-  --test, --run      build and run the tests
+  --test, --run      build and run the tests; those of the Python package only without --ops
   --install DIR      build, and install into DIR
   --bench [--only TEXT] [--threads N...]
                      run the benchmark; its first run installs about 7 GB of peers
@@ -59,7 +59,7 @@ done
   refuse "--preset must be release, sanitize or tsan, but is '$preset'"
 
 packages=(g++ cmake ninja-build python3 libhwy-dev libfmt-dev)
-tests=OFF bench=OFF targets=(foothill)
+tests=OFF bench=OFF python=OFF targets=(foothill)
 case $action in
   example)
     if [[ $operand == */* || ! -f $root/examples/$operand.cc ]]; then
@@ -74,18 +74,24 @@ case $action in
     packages+=(pkg-config libgtest-dev libgmock-dev libmpfr-dev libmpc-dev)
     tests=ON targets=(all)
     [[ $action == test ]] || targets=(foothill-accuracy)
+    [[ $action != test || -n $ops || $preset != release ]] || python=ON
     ;;
   bench)
-    packages+=(python3-venv libsleef-dev)
+    packages+=(libsleef-dev)
     bench=ON targets=(foothill_bench)
+    [[ -n $ops ]] || python=ON targets+=(foothill_python)
     ;;
 esac
+[[ $python == OFF ]] || packages+=(python3-dev python3-venv)
 install_packages "${packages[@]}"
+[[ $python == OFF ]] || make_environment "$root/build/python-env" "$root/tools/requirements.txt"
 
 # A subset has a folder of its own, so that it does not undo a full build.
 build="$root/build/$preset${ops:+-subset}"
-cmake -S "$root" -B "$build" --preset "$preset" --log-level=WARNING "-DFOOTHILL_OPS=$ops" \
+cmake -S "$root" -B "$build" --preset "$preset" --log-level=WARNING --no-warn-unused-cli \
+  "-DFOOTHILL_OPS=$ops" \
   "-DFOOTHILL_BUILD_TESTS=$tests" "-DFOOTHILL_BUILD_BENCH=$bench" -DFOOTHILL_BUILD_EXAMPLES=ON \
+  "-DFOOTHILL_BUILD_PYTHON=$python" "-DPython_EXECUTABLE=$root/build/python-env/bin/python" \
   "-DFOOTHILL_WERROR=${CI:-OFF}" >/dev/null
 cmake --build "$build" --target "${targets[@]}"
 

@@ -18,6 +18,7 @@ def _measure(library: Path, threads: int, only: str) -> tuple[str, list[Timing]]
     cores = sorted(os.sched_getaffinity(0))[:threads]
     # Huge pages for malloc too, so that JAX's own buffers are like everyone else's.
     environment = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", "JAX_PLATFORMS": "cpu"}
+    environment["PYTHONPATH"] = str(library.parents[1] / "python")
     command = ["taskset", "--cpu-list", ",".join(map(str, cores)), sys.executable]
     command += ["-m", "bench.worker", str(library), str(threads), only]
     setup, timings = "", []

@@ -56,6 +56,8 @@ def functions_table(timings: list[Timing]) -> str:
         for name in names
     ]
     header = [f"{dtype}: {rivals.label}, {target:g}" for dtype, rivals, target in FUNCTION_TARGETS]
+    if not rows:
+        return ""
     streaming = {t.case for t in timings if t.group == "stream"}
     cases = [f"{name} float32" for name in names if name not in NOT_TRANSCENDENTAL]
     counted = [ratios(case, TORCH_AND_NUMPY) for case in cases if case not in streaming]

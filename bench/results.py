@@ -23,6 +23,8 @@ class Rivals:
     label: str
     groups: tuple[str, ...]
     name: str | None = None
+    # If given, the ratio is divided by the lead that the first of these has over the second.
+    relative_to: tuple["Rivals", "Rivals"] | None = None
 
     def includes(self, timing: Timing) -> bool:
         return timing.group in self.groups and self.name in (None, timing.name)
@@ -34,7 +36,13 @@ def speedup(
     """How many times as fast Foothill was; None if that was not measured."""
     run = [t for t in timings if (t.case, t.size, t.threads) == (case, size, threads)]
     theirs = [t.seconds for t in run if rivals.includes(t)]
-    return min(theirs) / run[0].seconds if theirs else None
+    if not theirs:
+        return None
+    ratio = min(theirs) / run[0].seconds
+    if rivals.relative_to is not None:
+        leader, other = (min(t.seconds for t in run if r.includes(t)) for r in rivals.relative_to)
+        ratio /= other / leader
+    return ratio
 
 
 def size_label(size: int) -> str:

@@ -1,6 +1,6 @@
 """The speed that Foothill aims at, as ratios within one run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .results import FRAMEWORKS, Rivals
 
@@ -12,6 +12,12 @@ TORCH_AND_NUMPY = Rivals("PyTorch and NumPy", ("PyTorch", "NumPy"))
 FUSERS = Rivals("PyTorch, numexpr and JAX", ("PyTorch", "numexpr", "JAX"))
 AS_ACCURATE = Rivals("libraries as accurate", ("accurate library",))
 STREAM = Rivals("streaming loop", ("stream",))
+TORCH_ALLOCATING = Rivals("PyTorch", ("PyTorch",), "allocating")
+LEAD_KEPT = replace(
+    TORCH_ALLOCATING,
+    label="PyTorch, as a share of C's lead",
+    relative_to=(Rivals("C", ("C",)), Rivals("PyTorch", ("PyTorch",), "into out")),
+)
 LARGE = (1 << 24,)
 MEMORY_BOUND = (
     *(f"{name} float32" for name in ("Mul", "Div", "EqTensor", "LtTensor", "Maximum", "SWhere")),
@@ -74,4 +80,15 @@ TARGETS = (
     Target("Fused k acos(x) + b", FUSERS, 2),
     Target("Fused haversine", FUSERS, 2),
     Target("Add, 8 elements", Rivals("`np.add`", ("NumPy",)), 2, (8,)),
+    *(
+        Target(f"Python {name}", rivals, ratio)
+        for name in ("Polar", "Acos", "Cross")
+        for rivals, ratio in ((TORCH_ALLOCATING, 1), (LEAD_KEPT, 0.8))
+    ),
+    *(
+        Target(f"Python {name}, small {kind}", TORCH, 1, (8,))
+        for kind in ("arrays", "tensors", "changing tensors")
+        for name in ("Add", "Polar", "Acos", "Cross")
+    ),
+    Target("Python, torch.sin after Acos", Rivals("after Acos on one thread", ("control",)), 0.91),
 )

@@ -26,6 +26,7 @@ class Contender:
     job: Job
     result: Callable[[], Array] | None = None  # If it does not write the case's output.
     calls: int = 1  # That one run of the job makes.
+    before: Job | None = None  # Runs before each job, and is not timed.
 
 
 @dataclass(frozen=True)
@@ -39,25 +40,34 @@ def _sample(array: Array) -> Array:
     return array.reshape(-1)[:: array.size // MOST_VERIFIED | 1].astype(np.complex128)
 
 
+def _outcome(case: Case, contender: Contender) -> Array:
+    contender.job()
+    return _sample(contender.result() if contender.result else case.out)
+
+
 def verify(case: Case) -> None:
     """Fails unless all contenders compute the same thing."""
-    case.contenders[0].job()
-    expected = _sample(case.out)
+    expected = _outcome(case, case.contenders[0])
     tolerance = 0.02 if case.out.itemsize == 2 else 1e-5
     for contender in case.contenders[1:]:
         if contender.group == "stream":
             continue
         case.out[...] = 0
-        contender.job()
-        got = _sample(contender.result() if contender.result else case.out)
-        if not np.allclose(got, expected, tolerance, tolerance, equal_nan=True):
+        if not np.allclose(
+            _outcome(case, contender), expected, tolerance, tolerance, equal_nan=True
+        ):
             raise RuntimeError(f"{case.name}: {contender.group} {contender.name} disagrees")
 
 
-def _seconds_per_run(job: Job, duration: float) -> float:
+def _seconds_per_run(contender: Contender, duration: float) -> float:
+    job, before = contender.job, contender.before
     runs = 0
     start = time.perf_counter()
     while True:
+        if before is not None:
+            paused = time.perf_counter()
+            before()
+            start += time.perf_counter() - paused
         job()
         runs += 1
         if (elapsed := time.perf_counter() - start) >= duration:
@@ -74,6 +84,6 @@ def measure(case: Case, threads: int) -> list[float]:
             if threads > 1:
                 time.sleep(PAUSE_SECONDS)
             if not times or times[-1] * contender.calls < BATCH_SECONDS:
-                _seconds_per_run(contender.job, WARM_UP_SECONDS)
-            times.append(_seconds_per_run(contender.job, BATCH_SECONDS) / contender.calls)
+                _seconds_per_run(contender, WARM_UP_SECONDS)
+            times.append(_seconds_per_run(contender, BATCH_SECONDS) / contender.calls)
     return [statistics.median(times) for times in samples]

@@ -1,5 +1,6 @@
 """Measures every case on one thread count, and prints a line of JSON for each contender."""
 
+import importlib.util
 import json
 import sys
 from pathlib import Path
@@ -20,7 +21,10 @@ def main(library: str, threads: str, only: str) -> None:
     peers = {"PyTorch": torch, "NumPy": np, "JAX": jax, "numexpr": numexpr}
     versions = ", ".join(f"{name} {module.__version__}" for name, module in peers.items())
     print(json.dumps({"setup": f"{native.simd_target()}; {versions}"}))
-    for recipe in (*core_cases.recipes(), *elementwise_cases.recipes(), *fused_cases.recipes()):
+    modules = [core_cases, elementwise_cases, fused_cases]
+    if importlib.util.find_spec("foothill"):  # A build of some operators lacks the package.
+        modules.append(importlib.import_module(".python_cases", __package__))
+    for recipe in (recipe for module in modules for recipe in module.recipes()):
         chosen = any(text in recipe.name.lower() for text in only.lower().split("|"))
         if not chosen or not all(map(native.has, recipe.operators.split())):
             continue

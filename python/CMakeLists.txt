@@ -1,4 +1,9 @@
 # The extension module, and the package around it: as links in the build folder, and for a wheel.
+if(FOOTHILL_OPS)
+  message(FATAL_ERROR "The Python package needs all operators, but FOOTHILL_OPS is ${FOOTHILL_OPS}")
+endif()
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)
+foothill_require("${Python_Development.Module_FOUND}" "Python's headers")
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -8,6 +13,8 @@ file(GLOB sources CONFIGURE_DEPENDS native/*.cc)
 nanobind_add_module(foothill_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(foothill_python PRIVATE .)
 target_link_libraries(foothill_python PRIVATE foothill_catalog Python::NumPy)
+# An RPATH, unlike a RUNPATH, wins over another installation on LD_LIBRARY_PATH.
+target_link_options(foothill_python PRIVATE "LINKER:--disable-new-dtags")
 if(TARGET nanobind-static)
   target_compile_options(nanobind-static PRIVATE -w)
 endif()

@@ -57,6 +57,16 @@ if("polar" IN_LIST FOOTHILL_OP_FOLDERS AND NOT FOOTHILL_SANITIZE AND NOT CMAKE_C
                        ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")
 endif()
 
-# Built by that test. This only tells the static analyser how to compile it.
+if(FOOTHILL_BUILD_PYTHON)
+  set(environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "BUILD=${PROJECT_BINARY_DIR}"
+                  "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}")
+  foreach(folder python/tests tests/manual)
+    add_test(NAME ${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+             COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -rs ${folder})
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "${environment}" COST 100)
+  endforeach()
+endif()
+
+# Built by the install test. This only tells the static analyser how to compile it.
 add_library(foothill_c_client OBJECT EXCLUDE_FROM_ALL install/settings.c)
 target_link_libraries(foothill_c_client PRIVATE foothill)

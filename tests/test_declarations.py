@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tools.generate import declarations
+from tools.generate import declarations, python_binding
 
 VALID = """
 [Scale]
@@ -53,6 +53,20 @@ class DeclarationsTest(unittest.TestCase):
                 self.assertRaisesRegex(declarations.DeclarationError, message),
             ):
                 load(text)
+
+    def test_a_python_function_has_a_usual_name_or_the_declared_one(self):
+        def read(key):
+            [op] = load(VALID.replace("Scale", "ScaleUp") + key)
+            found = python_binding.binding(op)
+            return found.name, [(p.name, p.default, p.keyword_only) for p in found.parameters]
+
+        self.assertEqual(read(""), ("scale_up", [("x1", None, False), ("x2", None, False)]))
+        self.assertEqual(
+            read('python = "grow(x, *, by=2)"'), ("grow", [("x", None, False), ("by", "2", True)])
+        )
+        for text in ("grow(x)", "grow(x, by", "grow(a, b, c, d)"):
+            with self.assertRaisesRegex(declarations.DeclarationError, "`python` must be"):
+                read(f'python = "{text}"')
 
     def test_operators_are_chosen_by_folder_or_by_name(self):
         self.assertEqual(

@@ -5,8 +5,8 @@ cd "$(dirname "$0")/.."
 source tools/setup.sh
 
 install_packages git clang-format clang-tidy-22 libomp-22-dev shellcheck sollya python3-venv
-make_environment build/lint-env tools/lint-requirements.txt
-PATH="$PWD/build/lint-env/bin:$PATH"
+make_environment build/python-env tools/requirements.txt
+PATH="$PWD/build/python-env/bin:$PATH"
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 if [[ ${1:-} == --fix ]]; then
@@ -18,11 +18,12 @@ files '*.h' '*.c' '*.cc' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 ruff format --check
 ruff check
-mypy
 tools/fit/check.sh
 
 # Configuring needs the packages of ./build.sh --test.
-cmake --preset release -B build/lint -DFOOTHILL_BUILD_TESTS=ON -DFOOTHILL_BUILD_BENCH=ON >/dev/null
+cmake --preset release -B build/lint -DFOOTHILL_BUILD_TESTS=ON -DFOOTHILL_BUILD_BENCH=ON \
+  -DFOOTHILL_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$PWD/build/python-env/bin/python" >/dev/null
+mypy
 # clang-tidy reads a launch as foothill-cc rewrites it.
 python3 -B -m tools.lint_overlay build/lint examples/kernel.cc
 files '*.c' '*.cc' |

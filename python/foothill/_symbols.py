@@ -228,6 +228,7 @@ def _define_operators() -> None:
             setattr(ArraySymbol, f"__r{name}__", _on_arrays(function, swapped=True))
             setattr(ArraySymbol, f"__i{name}__", _on_arrays(function, in_place=True))
             setattr(NumberSymbol, f"__r{name}__", _on_numbers(plain, swapped=True))
+    NumberSymbol.__rdivmod__ = _on_numbers(divmod, swapped=True)  # type: ignore[attr-defined]
     readers: list[Any] = [bool, int, float, complex, operator.index, hash, repr, format, round]
     for reader in (*readers, divmod, math.floor, math.ceil, math.trunc):
         setattr(NumberSymbol, f"__{reader.__name__}__", _on_numbers(reader))

@@ -84,8 +84,8 @@ class Trace:
             raise TypeError(f"{subject} must be an array or a number, but is {value!r}")
         if _arrays.is_dask(value) or (_arrays.is_tensor(value) and not self.is_torch):
             raise TypeError(
-                f"{subject} is a {type(value).__name__} from outside the fused function, which must "
-                "be one of its arguments instead"
+                f"{subject} is a {type(value).__name__} from outside the fused function, which "
+                "must be one of its arguments instead"
             )
         if getattr(value, "grad_fn", None) is not None:
             raise TypeError(

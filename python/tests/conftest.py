@@ -1,7 +1,11 @@
+import json
 import os
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import foothill
 
 settings.register_profile(
     "seeded",
@@ -16,3 +20,18 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     config.option.hypothesis_seed = os.environ.get("FOOTHILL_TEST_SEED")
+
+
+@pytest.fixture
+def profiled(tmp_path):
+    """`with profiled() as calls:` leaves each call's operator and engine in the list."""
+
+    @contextmanager
+    def profile():
+        calls = []
+        with foothill.profile(tmp_path / "calls.json"):
+            yield calls
+        events = json.loads((tmp_path / "calls.json").read_text())["traceEvents"]
+        calls += [(e["name"], e["args"]["engine"]) for e in events if "engine" in e["args"]]
+
+    return profile

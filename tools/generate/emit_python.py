@@ -69,7 +69,7 @@ def _in_python(text: str, op: Operator, words: dict[str, str]) -> str:
 
 
 def _docstring(ops: list[Operator], words: dict[str, str]) -> str:
-    paragraphs = []
+    paragraphs: list[str] = []
     for op in ops:
         own = words | {name: name for name in ("Complex", op.name)}  # These are plain words too.
         text = f"{op.python_doc or op.doc} Worst error: {bounds_in_words(op)}."

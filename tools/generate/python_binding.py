@@ -48,7 +48,9 @@ def binding(op: Operator) -> Binding:
     if len(names) not in (len(declared) - 1, len(declared)):
         raise DeclarationError(f"{rule}, but is {text!r}")
     parameters = (
-        PythonParameter(name, default and ast.unparse(default), i >= len(given.args), declared[i])
+        PythonParameter(
+            name, ast.unparse(default) if default else None, i >= len(given.args), declared[i]
+        )
         for i, (name, default) in enumerate(zip(names, defaults, strict=True))
     )
     return Binding(function.name, tuple(parameters))

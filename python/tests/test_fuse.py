@@ -1,0 +1,275 @@
+import math
+
+import numpy as np
+import pytest
+from extras import need
+from numpy.testing import assert_allclose, assert_array_equal
+
+import foothill
+
+X = np.linspace(-1, 1, 12, dtype=np.float32).reshape(3, 4)
+
+
+def counted(function):
+    """The fused function, and a list that grows with each trace."""
+    traces = []
+
+    def traced(*args, **kwargs):
+        traces.append(None)
+        return function(*args, **kwargs)
+
+    return foothill.fuse(traced), traces
+
+
+def assert_same(got, expected):
+    assert got.dtype == expected.dtype
+    assert_allclose(got, expected, rtol=8 * np.finfo(np.result_type(got, np.float16)).eps)
+
+
+def test_a_haversine_distance_is_one_pass(profiled):
+    def haversine(lat1, lon1, lat2, lon2):
+        across = np.cos(lat1) * foothill.cos(lat2) * np.sin((lon2 - lon1) / 2) ** 2
+        return 12742 * np.arcsin(np.sqrt(np.sin((lat2 - lat1) / 2) ** 2 + across))
+
+    points = np.random.default_rng(0).uniform(-1, 1, (4, 1000))
+    with profiled() as calls:
+        got = foothill.fuse(haversine)(*points)
+    assert calls == [("Fused", "cpu")]
+    assert_allclose(got, haversine(*points), rtol=1e-13)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"{a} {sign} {b}"
+            for sign in (
+                "+",
+                "-",
+                "*",
+                "/",
+                "//",
+                "%",
+                "**",
+                "&",
+                "|",
+                "^",
+                "<<",
+                ">>",
+                "==",
+                "!=",
+                "<",
+                "<=",
+                ">",
+                ">=",
+            )
+            for a, b in ("ij", "i2", "3j", "kj", "ik")
+        ),
+        *("-i", "+i", "abs(-i)", "~i", "i.real", "i.astype('f4').imag", "i.clip(2, 3)"),
+        *("np.where(i - 2, x, 7)", "np.clip(x, 0, 0.5)", "np.round(x, 1)", "np.sinc(i)"),
+        *("np.float64(2) * x", "np.arange(4) + x", "x * [1, 2, 3, 4]", "np.sqrt(k) * x"),
+        *("np.nan_to_num(np.log(x))", "np.isclose(x, 1)", "np.angle(x * 1j)"),
+    ],
+)
+def test_an_expression_means_what_it_does_in_numpy(text):
+    function = eval(f"lambda i, j, k, x: {text}")
+    arguments = (np.int16([1, 2, 3, 5]), np.uint8([[1], [2]]), 3, X)
+    with np.errstate(all="ignore"):
+        expected = function(*arguments)
+    got = foothill.fuse(function)(*arguments)
+    assert got.dtype == expected.dtype
+    assert_allclose(got, expected, rtol=1e-6, atol=1e-15)
+
+
+UFUNCS = sorted({f for f in vars(np).values() if isinstance(f, np.ufunc)}, key=str)
+LACKING = "bitwise_count divmod float_power frexp isnat lcm ldexp matmul matvec modf nextafter"
+LACKING += " spacing vecdot vecmat"
+
+
+@pytest.mark.parametrize("ufunc", UFUNCS, ids=lambda ufunc: ufunc.__name__)
+def test_a_ufunc_keeps_its_meaning_or_is_refused(ufunc):
+    fused = foothill.fuse(lambda *arrays: ufunc(*arrays))
+    floats = np.float32([np.nan, -np.inf, -2.5, -0.5, 0, 0.25, 1, 3])
+    takes_floats = any(loop[0] in "fd" for loop in ufunc.types)
+    for values in [floats] * takes_floats + [np.int16([1, 2, 3, 7])]:
+        arrays = (values[:, None], values)[: ufunc.nin]
+        if ufunc.__name__ in LACKING.split() or (ufunc is np.reciprocal and values is not floats):
+            with pytest.raises(TypeError, match=ufunc.__name__):
+                fused(*arrays)
+            continue
+        with np.errstate(all="ignore"):
+            expected = ufunc(*arrays)
+        got = fused(*arrays)
+        assert got.dtype == expected.dtype
+        assert_allclose(got, expected, rtol=2e-6, atol=1e-7)
+
+
+def test_shapes_layouts_and_numbers_need_no_new_trace():
+    fused, traces = counted(lambda x, k: k * np.cos(x))
+    for x, k in ((X, 2.0), (X.T, 2.0), (X[0, ::-1], -1.5), (X[None], 0.0), (X, 2.0)):
+        assert_same(fused(x, k), k * np.cos(x))
+    assert len(traces) == 1
+    assert_same(fused(X.astype(float), 2.0), 2 * np.cos(X.astype(float)))
+    assert_same(fused(X, 2j), 2j * np.cos(X))
+    assert len(traces) == 3
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x, k: x * k if k > 2 else x,
+        lambda x, k: x * math.sqrt(k),
+        lambda x, k: x * (1 - k) + divmod(7, k)[1],
+        lambda x, k: sum((x for _ in range(k)), x),
+        lambda x, k: x * {1: 5, 3: 7}[k],
+        lambda x, k: x * len(f"{k:b}") * k.bit_length() * int(str(k)),
+        lambda x, k: x * np.float32(k) * isinstance(k, int),
+        lambda x, k: x * float(foothill.exp2(k)),
+        lambda x, k: x * k / x.shape[-1] + x.ndim + x.size + len(x),
+    ],
+)
+def test_a_function_that_reads_a_number_or_a_shape_is_never_stale(function):
+    fused, traces = counted(function)
+    for _ in range(2):
+        for x, k in ((X, 1), (X, 3), (X[0, :2], 3)):
+            assert_same(fused(x, k), function(x, k))
+    assert len(traces) in (2, 3)
+
+
+def test_flags_words_and_dtypes_are_constants():
+    @foothill.fuse
+    def function(x, flip=False, *, mode="sin", dtype=None):
+        y = getattr(np, mode)(-x if flip else x)
+        return y if dtype is None else y.astype(dtype)
+
+    assert_same(function(X), np.sin(X))
+    assert_same(function(X, True), -np.sin(X))
+    assert_same(function(mode="exp", x=X), np.exp(X))
+    assert function(X, dtype=np.float16).dtype == np.float16
+    assert function(X, dtype=np.dtype(float)).dtype == float
+
+
+def test_many_signatures_and_layouts_stay_right():
+    fused = foothill.fuse(lambda x, word, k: x * len(word) + int(k))
+    for i in [*range(300), 0]:
+        assert fused(np.ones(1), "x" * i, 0) == i
+        assert fused(np.ones(i + 1), "x", 2**70 + i << 20)[i] == float(2**70 + i << 20)
+
+
+def test_several_results_may_differ_and_go_to_out():
+    fused = foothill.fuse(lambda x, row: (x + row, row > 0, x, 2))
+    total, positive, copy, two = fused(X, X[1])
+    assert_array_equal(total, X + X[1])
+    assert_array_equal(positive, X[1] > 0, strict=True)
+    assert_array_equal(copy, X)
+    assert not np.shares_memory(copy, X)
+    assert two == 2
+
+    swap = foothill.fuse(lambda a, b: (b * 2, a * 2))
+    a, b = X.copy(), X + 1
+    assert swap(a, b, out=(a, b))[1] is b
+    assert_array_equal([a, b], [2 * (X + 1), 2 * X])
+    with pytest.raises(ValueError, match="`out` must have 2 arrays"):
+        swap(a, b, out=a)
+    with pytest.raises(ValueError, match="must not overlap"):
+        swap(a, b, out=(a, a))
+
+
+def test_a_captured_array_is_read_at_each_call():
+    weights = np.ones(4, np.float32)
+    fused = foothill.fuse(lambda x: x * weights)
+    assert_array_equal(fused(X), X)
+    weights[:] = 3
+    assert_array_equal(fused(X), 3 * X)
+
+
+def test_fused_functions_nest():
+    double = foothill.fuse(lambda x: 2 * x)
+    assert_array_equal(foothill.fuse(lambda x: double(x) + double(X[0]))(X), 2 * X + 2 * X[0])
+
+
+def test_changing_an_intermediate_changes_its_aliases_and_keeps_its_dtype():
+    def function(x, wide):
+        y = x + 1
+        alias = y
+        y *= wide
+        np.negative(y, out=y)
+        return alias
+
+    assert_same(foothill.fuse(function)(X, np.arange(4.0)), function(X, np.arange(4.0)))
+
+
+def add_in_place(x):
+    x += 1
+    return x
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda x: x if x > 0 else -x, "cannot branch on the values.*foothill.where"),
+        (lambda x: max(x, 0), "cannot branch"),
+        (lambda x: 0 < x < 1, "cannot branch"),
+        (math.sin, "cannot read the values"),
+        (lambda x: np.asarray(x), "cannot read the values"),
+        (lambda x: x[0], "element-wise, but indexes"),
+        (lambda x: x.sum(), "element-wise, but uses `.sum`"),
+        (lambda x: np.sum(x), "but calls numpy.sum"),
+        (lambda x: np.add.reduce(x), "numpy.add.reduce"),
+        (lambda x: np.sin(x, where=x > 0), "no keyword but `out`"),
+        (lambda x: np.sin(x, out=X), "`out` inside a fused function"),
+        (lambda x: foothill.cross(x, x), "cross is not element-wise"),
+        (add_in_place, "must not change its arguments"),
+        (lambda x: None, "its result must be an array or a number, but is None"),
+        (lambda x: {"x": x}, "its result must be an array or a number"),
+        (lambda x: foothill.fuse(lambda y: x + y)(X), "must be from this call"),
+    ],
+)
+def test_what_cannot_be_fused_is_named(function, message):
+    with pytest.raises((TypeError, AttributeError), match=message):
+        foothill.fuse(function)(X)
+
+
+def test_a_traced_value_does_not_outlive_its_call():
+    kept = []
+    foothill.fuse(lambda x: kept.append(x) or x)(X)
+    with pytest.raises(TypeError, match="after its fused function has returned"):
+        kept[0] + 1
+
+
+def test_bad_shapes_for_a_known_signature_name_the_operator_and_write_nothing():
+    fused = foothill.fuse(lambda a, b: np.sin(a) * b)
+    out = fused(X, X)
+    before = out.copy()
+    with pytest.raises(
+        ValueError, match=r"multiply: `x1` of shape \[3, 4\] and `x2` of shape \[3\]"
+    ):
+        fused(X, X[:, 0], out=out)
+    assert_array_equal(out, before)
+
+
+def test_a_function_past_the_limit_is_refused():
+    def long(x):
+        for _ in range(17_000):
+            x = -x
+        return x
+
+    with pytest.raises(ValueError, match="at most 16384 values"):
+        foothill.fuse(long)(X)
+
+
+def test_fuse_refuses_what_it_cannot_wrap():
+    with pytest.raises(TypeError, match="must be callable, but is 3"):
+        foothill.fuse(3)
+    with pytest.raises(TypeError, match="no parameter `out`"):
+        foothill.fuse(lambda x, out: x)
+
+
+def test_tensors_promote_as_in_pytorch():
+    torch = need("torch")
+
+    def function(x, count):
+        return (x * count).sin().clamp(min=0) + x.to(torch.float16) / 2
+
+    arguments = torch.from_numpy(X), torch.arange(4)
+    torch.testing.assert_close(foothill.fuse(function)(*arguments), function(*arguments))
