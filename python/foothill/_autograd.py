@@ -14,11 +14,21 @@ from ._declarations import OPERATORS
 from ._graph import ABSENT, Graph, Leaf, Step
 
 ROUNDING_MODES = {number: word for word, number in OPERATORS["DivMod"].choices.items()}
+# As in Foothill, a step on halves works in single precision, where a number keeps its range.
+WIDENED = {torch.half: torch.float, torch.bfloat16: torch.float, torch.chalf: torch.cfloat}
+# At a bound, or at a complex 0, PyTorch's gradient for a number is not that for a tensor.
+WITH_NUMBERS = ("ClampMaxTensor", "ClampMinTensor", "ClampTensor", "PowTensorTensor")
 
 
 def _cbrt(x: torch.Tensor) -> torch.Tensor:
     sign = torch.copysign(torch.ones_like(x), x.detach())
     return sign * (sign * x) ** (1 / 3)
+
+
+def _nan_to_num(x: torch.Tensor, *replacements: float) -> torch.Tensor:
+    if x.is_complex():
+        return torch.complex(_nan_to_num(x.real, *replacements), _nan_to_num(x.imag, *replacements))
+    return torch.nan_to_num(x, *replacements)
 
 
 def _cast(x: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
@@ -27,92 +37,108 @@ def _cast(x: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
 
 # Any other operator is PyTorch's function of the same name, with the same arguments.
 DIFFERENTIABLE: dict[str, Callable[..., torch.Tensor]] = {
+    "Acos": registered.acos,
     "AcosAffine": lambda x, k, b, saturate: k * registered.acos(x, bool(saturate)) + b,
     "AcosSaturated": lambda x: registered.acos(x, saturate=True),
-    "Add": lambda a, b, alpha: torch.add(a, b, alpha=alpha),
-    "Addcdiv": lambda x, a, b, value: torch.addcdiv(x, a, b, value=value),
-    "Addcmul": lambda x, a, b, value: torch.addcmul(x, a, b, value=value),
+    "Add": lambda a, b, alpha: a + (b if alpha == 1 else alpha * b),
+    "Addcdiv": lambda x, a, b, value: x + value * a / b,
+    "Addcmul": lambda x, a, b, value: x + value * a * b,
     "Cast": lambda x, _: x,
     "Cbrt": _cbrt,
     "DivMod": lambda a, b, mode: torch.div(a, b, rounding_mode=ROUNDING_MODES[mode]),
     "FloorDivide": lambda a, b: torch.div(a, b, rounding_mode="floor"),
     "Heaviside": lambda x, values: torch.where(x == 0, values, x.sign().clamp_min(0)),
-    "Imag": lambda z: z.imag if z.is_complex() else z.round().sign() * 0,
+    "Imag": lambda z: z.imag if z.is_complex() else z.masked_fill(torch.tensor(True), 0),
     "LinalgCross": registered.cross,
     "Logit": lambda x, eps: torch.logit(x, eps if eps >= 0 else None),
     "MaskedFillTensor": lambda x, mask, value: torch.where(mask, value.reshape(()), x),
+    "NanToNum": _nan_to_num,
     "Polar": registered.polar,
     "RoundDecimals": lambda x, decimals: torch.round(x, decimals=decimals),
-    "Rsub": lambda a, b, alpha: torch.rsub(a, b, alpha=alpha),
-    "Sub": lambda a, b, alpha: torch.sub(a, b, alpha=alpha),
+    "Rsub": lambda a, b, alpha: b - (a if alpha == 1 else alpha * a),
+    "Sub": lambda a, b, alpha: a - (b if alpha == 1 else alpha * b),
 }
 
 
 def _differentiable_step(step: Step, arguments: list[Any]) -> torch.Tensor:
     op = OPERATORS[step.name]
-    roles = [parameter.role for parameter in op.parameters]
     dtype = result = _dtypes.in_torch(step.dtype)
-    if op.result != "same" or op.name == "Cast":
-        tensors = [x for x in arguments if isinstance(x, torch.Tensor)]
-        dtype = reduce(torch.promote_types, (x.dtype for x in tensors))
-    for i, (role, x) in enumerate(zip(roles, arguments, strict=True)):
-        if role == "Condition":
+    if op.result != "same":
+        dtype = reduce(torch.promote_types, (x.dtype for x in arguments if torch.is_tensor(x)))
+    dtype = WIDENED.get(dtype, dtype)
+    keeps_numbers = op.name in WITH_NUMBERS and not any(map(torch.is_tensor, arguments[1:]))
+    for i, (parameter, x) in enumerate(zip(op.parameters, arguments, strict=True)):
+        if parameter.role == "Condition":
             arguments[i] = x.bool()
-        elif role == "Tensor" and x is not None:
-            arguments[i] = _cast(x, dtype) if torch.is_tensor(x) else torch.tensor(x, dtype=dtype)
+        elif parameter.role == "Tensor" and x is not None:
+            tensor = x if torch.is_tensor(x) else torch.tensor(complex(x), dtype=torch.complex128)
+            tensor = _cast(tensor, dtype)
+            arguments[i] = tensor.item() if keeps_numbers and i > 0 else tensor
     function = DIFFERENTIABLE.get(op.name) or getattr(torch, op.function)
     return _cast(function(*arguments), result)
 
 
-def _replay(graph: Graph, sources: Sequence[Any]) -> list[torch.Tensor | None]:
-    """The results that depend on a source that requires a gradient."""
-    values: dict[int, Any] = {ABSENT: None}
-
-    def constant(index: int) -> Any:
-        node = graph.nodes[index]
-        if isinstance(node, Leaf) and not node.as_tensor:
-            return sources[node.source]
-        with torch.no_grad():
-            return graph.only([index]).run(sources)
-
+def _nodes_with_gradients(graph: Graph, needed: Sequence[bool]) -> set[int]:
+    """`needed` says which of the sources require one."""
+    found: set[int] = set()
     for index, node in enumerate(graph.nodes):
         if isinstance(node, Leaf):
-            if isinstance(source := sources[node.source], torch.Tensor):
-                values[index] = source
-        elif _dtypes.kind_of(node.dtype) >= _dtypes.FLOAT and any(
-            getattr(values.get(i), "requires_grad", False) for i in node.arguments
-        ):
-            arguments = [values[i] if i in values else constant(i) for i in node.arguments]
-            values[index] = _differentiable_step(node, arguments)
-    return [values.get(index) for index in graph.results]
+            if needed[node.source]:
+                found.add(index)
+        elif _dtypes.kind_of(node.dtype) >= _dtypes.FLOAT and found.intersection(node.arguments):
+            found.add(index)
+    return found
+
+
+def _replay(graph: Graph, sources: Sequence[Any], nodes: set[int]) -> dict[int, Any]:
+    """The values of `nodes`. Foothill computes what else they need, such as conditions."""
+    values: dict[int, Any] = {ABSENT: None}
+
+    def value(index: int) -> Any:
+        if index not in values:
+            node = graph.nodes[index]
+            given = sources[node.source] if isinstance(node, Leaf) else None
+            if isinstance(node, Leaf) and (torch.is_tensor(given) or not node.as_tensor):
+                values[index] = given
+            elif isinstance(node, Step) and index in nodes:
+                values[index] = _differentiable_step(node, list(map(value, node.arguments)))
+            else:
+                with torch.no_grad():
+                    values[index] = graph.only([index]).run(sources)
+        return values[index]
+
+    return {index: value(index) for index in sorted(nodes)}  # In order, so as not to recurse far.
 
 
 class FoothillFunction(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, graph: Graph, *sources: Any) -> Any:
         ctx.graph = graph
+        ctx.nodes = _nodes_with_gradients(graph, ctx.needs_input_grad[1:])
         ctx.constants = [None if torch.is_tensor(x) else x for x in sources]
         ctx.save_for_backward(*(x if torch.is_tensor(x) else None for x in sources))
         ctx.set_materialize_grads(False)
-        return graph.run(sources)
+        results = graph.run(sources)
+        pairs = zip(graph.results, results if graph.gives_tuple else [results], strict=True)
+        ctx.mark_non_differentiable(*(x for node, x in pairs if node not in ctx.nodes))
+        return results
 
     @staticmethod
     def backward(ctx: Any, *gradients: torch.Tensor | None) -> Any:
         again = torch.is_grad_enabled()  # A gradient of the gradient may follow.
         needed = ctx.needs_input_grad[1:]
+        pairs = zip(ctx.graph.results, gradients, strict=True)
+        weighted = [(node, x) for node, x in pairs if node in ctx.nodes and x is not None]
+        if not weighted:
+            return (None,) * (1 + len(needed))
+        nodes, weights = zip(*weighted, strict=True)
         sources = list(ctx.constants)
-        with torch.enable_grad():
+        with torch.inference_mode(False), torch.enable_grad():
             for i, saved in enumerate(ctx.saved_tensors):
                 if saved is not None:  # A view of its own, in case one tensor is two arguments.
                     sources[i] = saved.view_as(saved) if needed[i] else saved.detach()
-            pairs = [
-                (result, gradient)
-                for result, gradient in zip(_replay(ctx.graph, sources), gradients, strict=True)
-                if result is not None and result.requires_grad and gradient is not None
-            ]
-        if not pairs:
-            return (None,) * (1 + len(sources))
-        results, weights = zip(*pairs, strict=True)
+            values = _replay(ctx.graph, sources, ctx.nodes & set(ctx.graph.needed_for(nodes)))
+        results = [values[node] for node in nodes]
         inputs = [x for x, wanted in zip(sources, needed, strict=True) if wanted]
         found = iter(
             torch.autograd.grad(results, inputs, weights, create_graph=again, allow_unused=True)

@@ -11,22 +11,25 @@ import numpy as np
 
 from . import _arrays, _dtypes, _native, _settings
 from ._declarations import OPERATORS
-from ._graph import Graph, Leaf, Step
+from ._graph import ABSENT, Graph, Leaf, Step
+
+Shape = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class BlockTask:
     """It carries the graph, not the user's function, so a worker needs only Foothill."""
 
+    function: str
     graph: Graph
-    sources: tuple[Any, ...]  # None for the arrays.
-    places: tuple[int, ...]  # Of the blocks among them.
+    constants: tuple[Any, ...]  # The sources, with None for the arrays.
+    arrays: tuple[tuple[int, str], ...]  # The place among them, and the dtype, of each block.
     engine: str | None
 
     def __call__(self, *blocks: Any) -> Any:
-        sources = list(self.sources)
-        for place, block in zip(self.places, blocks, strict=True):
-            sources[place] = _arrays.adopt(block, "a block of a Dask array", among_tensors=False)
+        sources = list(self.constants)
+        for (place, dtype), block in zip(self.arrays, blocks, strict=True):
+            sources[place] = self._adopt(block, dtype)
         token = _native.ENGINE.set(self.engine)
         if not _settings.threads_are_chosen():  # Dask already has a task on every core.
             _native.override_num_threads(1)
@@ -36,9 +39,29 @@ class BlockTask:
             _native.override_num_threads(0)
             _native.ENGINE.reset(token)
 
+    def _adopt(self, block: Any, dtype: str) -> Any:
+        subject = f"{self.function}: each block of a Dask array"
+        if _arrays.is_number(block):
+            return np.asarray(block, _dtypes.in_numpy(dtype))
+        block = np.asarray(_arrays.adopt(block, subject, among_tensors=False))
+        if block.dtype.name != dtype:
+            raise TypeError(f"{subject} must have its dtype, {dtype}, but one has {block.dtype}")
+        return block
 
-def _known_shape(array: Any) -> tuple[int, ...]:
+
+def _has_unknown_size(value: Any) -> bool:
+    return _arrays.is_dask(value) and any(map(math.isnan, value.shape))
+
+
+def _known_shape(array: Any) -> Shape:
     return tuple(1 if math.isnan(size) else size for size in array.shape)
+
+
+def _refuse_unknown_sizes(function: str, array: Any) -> None:
+    raise ValueError(
+        f"{function}: the sizes that it uses must be known, but an array has shape "
+        f"{list(array.shape)}; call compute_chunk_sizes() on it"
+    )
 
 
 def stand_ins(values: Sequence[Any], out: Any, function: str) -> list[Any]:
@@ -47,65 +70,81 @@ def stand_ins(values: Sequence[Any], out: Any, function: str) -> list[Any]:
         raise TypeError(f"{function}: `out` must be None, since the result is a lazy Dask array")
     if any(map(_arrays.is_tensor, values)):
         raise TypeError(f"{function}: Dask arrays must not be mixed with PyTorch's tensors")
+    for value in filter(_arrays.is_dask, values):  # Refuses masked blocks now.
+        _arrays.adopt(value._meta, f"{function}: each block of a Dask array", among_tensors=False)
     return [
         _arrays.stand_in(value.dtype, _known_shape(value)) if _arrays.is_dask(value) else value
         for value in values
     ]
 
 
-def _array_places(graph: Graph, sources: Sequence[Any]) -> tuple[int, ...]:
-    places = (node.source for node in graph.nodes if isinstance(node, Leaf))
-    return tuple(sorted({place for place in places if _arrays.is_array(sources[place])}))
-
-
-def _shape_of(graph: Graph, sources: Sequence[Any]) -> tuple[int, ...]:
-    shapes = [_known_shape(sources[place]) for place in _array_places(graph, sources)]
+def _cross_shape(step: Step, a: Any, b: Any, axis: Any) -> Shape:
+    """The library checks the inputs before `out`, whose wrong shape keeps it from running."""
+    inputs = [_arrays.stand_in(_dtypes.in_numpy(dtype), shape) for dtype, shape in (a, b)]
     try:
-        return np.broadcast_shapes(*shapes)
-    except ValueError:
-        listed = " and ".join(str(list(shape)) for shape in shapes)
-        raise _native.Refusal(f"the shapes {listed} must broadcast") from None
+        _native.call(step.name, (*inputs, axis[1], np.empty(0, inputs[0].dtype)))
+    except _native.Refusal as refusal:
+        if "`out`" not in str(refusal):
+            raise
+    return np.broadcast_shapes(a[1], b[1])
 
 
-def _whole_axis(graph: Graph, sources: Sequence[Any]) -> int | None:
-    """The axis that the last step works along, counted from the end."""
+def _checked_shapes(graph: Graph, sources: Sequence[Any]) -> list[Shape]:
+    """Of the results. It refuses now, with the whole shapes, what would fail on the workers."""
+    described: dict[int, Any] = {ABSENT: None}
+    for index, node in enumerate(graph.nodes):
+        if isinstance(node, Step):
+            arguments = tuple(described[i] for i in node.arguments)
+            if OPERATORS[node.name].fuses:
+                described[index] = _native.infer(node.name, arguments)
+            else:
+                described[index] = node.dtype, _cross_shape(node, *arguments)
+        elif _arrays.is_array(source := sources[node.source]):
+            described[index] = node.dtype, _known_shape(source)
+        elif node.as_tensor:
+            described[index] = node.dtype, graph.only([index]).run(sources).shape
+        else:
+            described[index] = node.dtype, source, node.name
+    return [described[index][1] for index in graph.results]
+
+
+def _places(graph: Graph) -> list[int]:
+    return sorted({node.source for node in graph.nodes if isinstance(node, Leaf)})
+
+
+def _with_whole_vectors(graph: Graph, sources: Sequence[Any], function: str) -> list[Any]:
+    """For Cross, which needs all three components in each block."""
     step = graph.nodes[-1]
-    if not isinstance(step, Step):
-        return None
-    names = [parameter.name for parameter in OPERATORS[step.name].parameters]
-    if "axis" not in names:
-        return None
-    leaf = graph.nodes[step.arguments[names.index("axis")]]
-    assert isinstance(leaf, Leaf)
-    axis = int(sources[leaf.source])
-    return axis - len(_shape_of(graph.only(step.arguments[:1]), sources)) if axis >= 0 else axis
+    assert isinstance(step, Step)
+    a, _, axis = (sources[_places(graph.only([node]))[0]] for node in step.arguments)
+    axis -= np.ndim(a) if axis >= 0 else 0
+    whole = list(sources)
+    for place, source in enumerate(sources):
+        if _arrays.is_array(source) and -source.ndim <= axis < 0:
+            if math.isnan(source.shape[axis]):
+                _refuse_unknown_sizes(function, source)
+            whole[place] = da.asarray(source).rechunk({source.ndim + axis: -1})
+    return whole
 
 
-def _in_one_pass(graph: Graph, sources: Sequence[Any], function: str) -> list[Any]:
+def _in_one_pass(graph: Graph, sources: Sequence[Any], rank: int, function: str) -> list[Any]:
     """For results of one shape."""
-    places = _array_places(graph, sources)
-    arrays = [da.asarray(sources[place]) for place in places]
-    used = {node.source for node in graph.nodes if isinstance(node, Leaf)} - set(places)
-    constants = tuple(value if place in used else None for place, value in enumerate(sources))
-    task = BlockTask(graph, constants, places, _native.ENGINE.get())
-
-    # A run on empty arrays refuses now what would otherwise fail on every worker.
-    axis = _whole_axis(graph, sources)
-    samples = []
-    for i, array in enumerate(arrays):
-        shape = [0] * array.ndim
-        if axis is not None and -array.ndim <= axis < 0:
-            arrays[i] = array.rechunk({array.ndim + axis: -1})
-            shape[axis] = _known_shape(array)[axis]
-        samples.append(_arrays.stand_in(array.dtype, (*shape,)))
-    if axis is not None:
-        task(*samples)
-
-    rank = max((array.ndim for array in arrays), default=0)
-    metas = [
-        np.empty((0,) * rank, _dtypes.in_numpy(graph.nodes[i].dtype or "")) for i in graph.results
-    ]
-    indexed = [x for array in arrays for x in (array, tuple(range(rank - array.ndim, rank)))]
+    used = _places(graph)
+    arrays = {i: da.asarray(sources[i]) for i in used if _arrays.is_array(sources[i])}
+    task = BlockTask(
+        function,
+        graph,
+        tuple(x if i in used and i not in arrays else None for i, x in enumerate(sources)),
+        tuple((i, array.dtype.name) for i, array in arrays.items()),
+        _native.ENGINE.get(),
+    )
+    dtypes = [_dtypes.in_numpy(graph.nodes[i].dtype or "") for i in graph.results]
+    metas = [np.empty((0,) * rank, dtype) for dtype in dtypes]
+    indexed = []
+    for array in arrays.values():
+        if array.ndim > rank:  # The one element of masked_fill's value.
+            array = array.reshape(())
+        indexed += [array, tuple(range(rank - array.ndim, rank))]
     blocks = da.blockwise(task, tuple(range(rank)), *indexed, token=function, meta=metas[0])
     if not graph.gives_tuple:
         return [blocks]
@@ -113,18 +152,22 @@ def _in_one_pass(graph: Graph, sources: Sequence[Any], function: str) -> list[An
 
 
 def lazily(graph: Graph, sources: Sequence[Any], function: str) -> Any:
-    if graph.needs_shapes and any(math.isnan(x.size) for x in sources if _arrays.is_dask(x)):
-        raise ValueError(
-            f"{function} uses a shape, so its arrays must have known sizes; call "
-            "compute_chunk_sizes() on them"
-        )
     graph = replace(graph, captured=(), guard=None)
-    by_shape: dict[tuple[int, ...], list[int]] = {}
-    for node in dict.fromkeys(graph.results):
-        by_shape.setdefault(_shape_of(graph.only([node]), sources), []).append(node)
+    if not graph.fuses:
+        sources = _with_whole_vectors(graph, sources, function)
+    elif graph.needs_shapes:
+        for source in filter(_has_unknown_size, sources):
+            _refuse_unknown_sizes(function, source)
+    # Sizes that are unknown are equal only if they are from the same arrays.
+    groups: dict[tuple[Shape, Shape], list[int]] = {}
+    for node, shape in dict(
+        zip(graph.results, _checked_shapes(graph, sources), strict=True)
+    ).items():
+        unknown = tuple(i for i in _places(graph.only([node])) if _has_unknown_size(sources[i]))
+        groups.setdefault((shape, unknown), []).append(node)
     arrays: dict[int, Any] = {}
-    for nodes in by_shape.values():
+    for (shape, _), nodes in groups.items():
         part = graph.only(nodes, gives_tuple=len(nodes) > 1)
-        arrays |= zip(nodes, _in_one_pass(part, sources, function), strict=True)
+        arrays |= zip(nodes, _in_one_pass(part, sources, len(shape), function), strict=True)
     results = tuple(arrays[node] for node in graph.results)
     return results if graph.gives_tuple else results[0]

@@ -1,128 +1,215 @@
 """Polar, Real, Cross and Acos as PyTorch's own kind of operator, `torch.ops.foothill.*`.
 
-They have gradients of every order, and `torch.compile` and `torch.export` keep them in one graph.
+They have derivatives of every order in both modes, work under `torch.func`, and stay in one graph
+under `torch.compile` and `torch.export`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch._functorch.utils import enable_single_level_autograd_function
+from torch.autograd import forward_ad
+from torch.autograd.function import _SingleLevelFunction
 
-from . import _operators
+from . import _native, _operators
+from ._errors import show
 
 __all__ = ["acos", "cross", "polar", "real"]
 
 _library = torch.library.Library("foothill", "DEF")
 
 
-def _register(
-    schema: str,
-    compute: Callable[..., Any],
-    describe: Callable[..., tuple[torch.Size, torch.dtype]],
-    backward: Callable[..., tuple[Tensor | None, ...]],
-) -> None:
-    """`describe` gives the result's shape and dtype. `backward` gets the gradient and the inputs."""
-    name = schema.partition("(")[0]
-
-    def empty(*args: Any) -> Tensor:
-        shape, dtype = describe(*args)
-        return args[0].new_empty(shape, dtype=dtype)
-
-    def run(*args: Any) -> Tensor:
-        with torch.no_grad():  # Contiguous, as `empty` promises the compiler.
-            return compute(*args).contiguous()
-
-    def save(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        ctx.save_for_backward(*(x for x in inputs if isinstance(x, Tensor)))
-        ctx.attributes = [x for x in inputs if not isinstance(x, Tensor)]
-
-    def differentiate(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        return backward(gradient, *ctx.saved_tensors, *ctx.attributes)
-
-    _library.define(schema, tags=(torch.Tag.pt2_compliant_tag,))
-    _library.impl(name, run, "CPU")
-    torch.library.register_fake(f"foothill::{name}", empty, lib=_library)
-    torch.library.register_autograd(
-        f"foothill::{name}", differentiate, setup_context=save, lib=_library
-    )
+def _tensors_and_attributes(args: Sequence[Any]) -> tuple[list[Tensor], list[Any]]:
+    tensors = [x for x in args if isinstance(x, Tensor)]
+    return tensors, list(args[len(tensors) :])
 
 
-def _describe_polar(length: Tensor, angle: Tensor) -> tuple[torch.Size, torch.dtype]:
-    return torch.broadcast_shapes(length.shape, angle.shape), length.dtype.to_complex()
+@dataclass(frozen=True)
+class _Operator:
+    """Its tensors come before its attributes."""
+
+    name: str
+    parameters: str
+    backward: Callable[..., tuple[Tensor, ...]]  # Of the result's gradient, then the arguments.
+    tangent: Callable[..., Tensor]  # Of the tensors' tangents, then the arguments.
+    has_axis: bool = False
+
+    def __call__(self, *args: Any) -> Tensor:
+        result: Tensor = getattr(torch.ops.foothill, self.name).default(*args)
+        return result
+
+    def register(self) -> None:
+        schema = f"{self.name}({self.parameters}) -> Tensor"
+        _library.define(schema, tags=(torch.Tag.pt2_compliant_tag,))
+        # For every device, so that Foothill's message refuses all but the CPU.
+        _library.impl(self.name, self.run, "CompositeExplicitAutograd")
+        _library.impl(self.name, self.differentiate, "Autograd")
+        torch.library.register_fake(f"foothill::{self.name}", self.describe, lib=_library)
+        torch.library.register_vmap(f"foothill::{self.name}", self.vectorise, lib=_library)
+
+    def run(self, *args: Any) -> Tensor:
+        with torch.no_grad():
+            result: Tensor = getattr(_operators, self.name)(*args)
+        return result.contiguous()  # As `describe` promises the compiler.
+
+    def describe(self, *args: Any) -> Tensor:
+        """Checks the sizes, which may be symbols, and leaves the rest to a run on tiny tensors."""
+        tensors, attributes = _tensors_and_attributes(args)
+        for x in tensors:
+            if x.device.type not in ("cpu", "meta") or x.ndim > _native.MAX_RANK:
+                raise ValueError(
+                    f"{self.name}: each tensor must be on the CPU and have rank {_native.MAX_RANK} "
+                    f"or less, but one of shape {list(x.shape)} is on {x.device}"
+                )
+        samples = [(x.dtype, [1] * x.ndim) for x in tensors]
+        if self.has_axis:
+            samples[0][1][_axis_from_end(tensors[0].shape, *attributes)] = 3
+        shape = torch.broadcast_shapes(*(x.shape for x in tensors))
+        with torch._C._DisableTorchDispatch():
+            inputs = [torch.zeros(sizes, dtype=dtype, device="cpu") for dtype, sizes in samples]
+            dtype = self.run(*inputs, *attributes).dtype
+        return tensors[0].new_empty(shape, dtype=dtype)
+
+    def vectorise(self, _: Any, axes: Sequence[int | None], *args: Any) -> tuple[Tensor, int]:
+        tensors, attributes = _tensors_and_attributes(args)
+        pairs = list(zip(tensors, axes, strict=False))
+        batches = [x[None] if axis is None else x.movedim(axis, 0) for x, axis in pairs]
+        if self.has_axis:
+            attributes = [_axis_from_end(batches[0].shape[1:], *attributes)]
+        rank = max(x.ndim for x in batches)
+        return self(*(x[:, *[None] * (rank - x.ndim)] for x in batches), *attributes), 0
+
+    def differentiate(self, *args: Any) -> Tensor:
+        """In place of `register_autograd`, which gives `torch.func.jvp` zeros."""
+        tensors, _ = _tensors_and_attributes(args)
+        is_recorded = torch.is_grad_enabled() and any(x.requires_grad for x in tensors)
+        if is_recorded or any(forward_ad.unpack_dual(x).tangent is not None for x in tensors):
+            with enable_single_level_autograd_function():
+                result: Tensor = _Recorded.apply(self, *args)
+            return result
+        with torch._C._AutoDispatchBelowAutograd():
+            return self(*args)
+
+
+def _primals(tensors: Sequence[Tensor]) -> list[Tensor]:
+    return [forward_ad.unpack_dual(x).primal for x in tensors]
+
+
+class _Recorded(_SingleLevelFunction):
+    """Unlike `torch.autograd.Function`, it may run inside the dispatcher under `torch.func`.
+
+    PyTorch turns differentiation off for its methods, which would hide them from outer transforms.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, op: _Operator, *args: Any) -> Tensor:
+        ctx.op = op
+        tensors, ctx.attributes = _tensors_and_attributes(args)
+        ctx.save_for_backward(*tensors)
+        ctx.save_for_forward(*tensors)
+        with torch.enable_grad(), forward_ad._set_fwd_grad_enabled(True):
+            primals = _primals(tensors)
+            with torch._C._AutoDispatchBelowAutograd():
+                return op(*primals, *ctx.attributes)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        # Autograd itself sums each over the axes that its tensor was broadcast along.
+        found = ctx.op.backward(*gradients, *ctx.saved_tensors, *ctx.attributes)
+        return None, *found, *[None] * len(ctx.attributes)
+
+    @staticmethod
+    def jvp(ctx: Any, *given: Tensor | None) -> Any:
+        tangents = [x for x in given if x is not None]  # One for each tensor.
+        with forward_ad._set_fwd_grad_enabled(True):
+            return ctx.op.tangent(*tangents, *_primals(ctx.saved_tensors), *ctx.attributes)
 
 
 def _polar_backward(gradient: Tensor, length: Tensor, angle: Tensor) -> tuple[Tensor, Tensor]:
     # From the angle, not from the result, whose direction loses the sign of the length.
-    turned = gradient * polar(angle.new_ones(()), -angle)
-    return turned.real.sum_to_size(length.shape), (length * turned.imag).sum_to_size(angle.shape)
+    turned = gradient * polar(1.0, -angle)
+    return turned.real, length * turned.imag
 
 
-def _describe_real(z: Tensor) -> tuple[torch.Size, torch.dtype]:
-    return z.shape, z.dtype.to_real()
+def _polar_tangent(d_length: Tensor, d_angle: Tensor, length: Tensor, angle: Tensor) -> Tensor:
+    return polar(1.0, angle) * torch.complex(d_length, length * d_angle)
 
 
-def _real_backward(gradient: Tensor, z: Tensor) -> tuple[Tensor]:
-    return (gradient.to(z.dtype),)
+def _axis_from_end(shape: Sequence[int], axis: int) -> int:
+    """It names the same axis of whatever `shape` is broadcast to."""
+    if not -len(shape) <= axis < len(shape):
+        raise ValueError(f"cross: `axis` must name an axis of `a`, {list(shape)}, but is {axis}")
+    torch._check_value(
+        shape[axis] == 3,
+        lambda: f"cross: `a` must have size 3 along axis {axis}, but has shape {list(shape)}",
+    )
+    return axis % len(shape) - len(shape)
 
 
-def _describe_cross(a: Tensor, b: Tensor, _: int) -> tuple[torch.Size, torch.dtype]:
-    return torch.broadcast_shapes(a.shape, b.shape), a.dtype
+def _cross_backward(gradient: Tensor, a: Tensor, b: Tensor, axis: int) -> tuple[Tensor, Tensor]:
+    axis = _axis_from_end(a.shape, axis)
+    return -cross(gradient, b.conj(), axis), cross(gradient, a.conj(), axis)
 
 
-def _cross_backward(g: Tensor, a: Tensor, b: Tensor, axis: int) -> tuple[Tensor, Tensor, None]:
-    axis = axis % a.ndim - a.ndim  # From the end, since the gradient may have more axes.
-    for_a = -cross(g, b.conj(), axis)
-    return for_a.sum_to_size(a.shape), cross(g, a.conj(), axis).sum_to_size(b.shape), None
+def _cross_tangent(da: Tensor, db: Tensor, a: Tensor, b: Tensor, axis: int) -> Tensor:
+    return cross(da, b, axis) + cross(a, db, axis)
 
 
-def _describe_acos(x: Tensor, _: bool) -> tuple[torch.Size, torch.dtype]:
-    return x.shape, torch.result_type(x, 1.0)
-
-
-def _acos_backward(gradient: Tensor, x: Tensor, saturate: bool) -> tuple[Tensor, None]:
+def _acos_tangent(dx: Tensor, x: Tensor, saturate: bool) -> Tensor:
+    if x.is_complex():
+        # Two roots that keep the sign of a zero, so that slope and value share a side of the cuts.
+        below, above = torch.complex(1 - x.real, -x.imag), torch.complex(1 + x.real, x.imag)
+        return -dx * torch.rsqrt(below) * torch.rsqrt(above)
     if not saturate:
-        # Two roots, so that a complex slope is that of the same side of the cuts as the value.
-        return -gradient * (torch.rsqrt(1 - x) * torch.rsqrt(1 + x)).conj(), None
+        return -dx * torch.rsqrt((1 - x) * (1 + x))
     flat = x.abs() >= 1
-    x = x.masked_fill(flat, 0)  # Or else a gradient of this gradient would be 0 times infinity.
-    return (-gradient * torch.rsqrt((1 - x) * (1 + x))).masked_fill(flat, 0), None
+    # `x` is masked too, or else a second derivative would be 0 times infinity.
+    return _acos_tangent(dx, x.masked_fill(flat, 0), saturate=False).masked_fill(flat, 0)
 
 
-_register(
-    "polar(Tensor abs, Tensor angle) -> Tensor", _operators.polar, _describe_polar, _polar_backward
-)
-_register("real(Tensor z) -> Tensor", _operators.real, _describe_real, _real_backward)
-_register(
-    "cross(Tensor a, Tensor b, int axis) -> Tensor",
-    _operators.cross,
-    _describe_cross,
-    _cross_backward,
-)
-_register(
-    "acos(Tensor x, bool saturate) -> Tensor", _operators.acos, _describe_acos, _acos_backward
-)
+def _acos_backward(gradient: Tensor, x: Tensor, saturate: bool) -> tuple[Tensor]:
+    return (_acos_tangent(gradient.conj(), x, saturate).conj(),)
+
+
+for _operator in (
+    _Operator("polar", "Tensor abs, Tensor angle", _polar_backward, _polar_tangent),
+    _Operator("real", "Tensor z", lambda g, z: (g.to(z.dtype),), lambda dz, _: real(dz)),
+    _Operator("cross", "Tensor a, Tensor b, int axis", _cross_backward, _cross_tangent, True),
+    _Operator("acos", "Tensor x, bool saturate", _acos_backward, _acos_tangent),
+):
+    _operator.register()
+
+
+def _call(function: str, *attributes: Any, **tensors: Any) -> Tensor:
+    for name, x in tensors.items():
+        if not isinstance(x, Tensor):
+            raise TypeError(f"{function}: `{name}` must be a tensor, but is {show(x)}")
+    result: Tensor = getattr(torch.ops.foothill, function)(*tensors.values(), *attributes)
+    return result
 
 
 def polar(abs: Tensor | float, angle: Tensor | float) -> Tensor:
     """`abs * (cos(angle) + i sin(angle))`. The gradient holds for zero and negative lengths too."""
-    if isinstance(abs, Tensor) and not isinstance(angle, Tensor):
-        angle = abs.new_full((), angle)
-    if isinstance(angle, Tensor) and not isinstance(abs, Tensor):
-        abs = angle.new_full((), abs)
-    return torch.ops.foothill.polar(abs, angle)
+    if isinstance(abs, Tensor) and isinstance(angle, (int, float)):
+        angle = torch.ones((), dtype=abs.dtype, device=abs.device) * angle
+    if isinstance(angle, Tensor) and isinstance(abs, (int, float)):
+        abs = torch.ones((), dtype=angle.dtype, device=angle.device) * abs
+    return _call("polar", abs=abs, angle=angle)
 
 
 def real(z: Tensor) -> Tensor:
     """The real part, as a new tensor."""
-    return torch.ops.foothill.real(z)
+    return _call("real", z=z)
 
 
 def cross(a: Tensor, b: Tensor, axis: int = -1) -> Tensor:
     """The cross product along `axis` of `a`, which has size 3 there."""
-    return torch.ops.foothill.cross(a, b, axis)
+    return _call("cross", axis, a=a, b=b)
 
 
 def acos(x: Tensor, saturate: bool = False) -> Tensor:
     """The arc cosine. With `saturate`, `x` is clamped, and the gradient is 0 at and beyond ±1."""
-    return torch.ops.foothill.acos(x, saturate)
+    return _call("acos", saturate, x=x)
