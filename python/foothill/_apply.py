@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from . import _dtypes, _native, _promotion
-
+from . import _dtypes, _native, _promotion, _special_cases
+from ._declarations import OPERATORS
 from ._dtypes import COMPLEX, FLOAT, INTEGER
 from ._errors import explained, show
 from ._graph import ABSENT, Step
@@ -60,9 +60,10 @@ def _check_factor(op: Operator, name: str, factor: NumberValue, operands: Sequen
     lowest = FLOAT if op.promotion == "to_float" else INTEGER
     kind = max(lowest, *(x.kind for x in operands))
     if factor.kind > kind:
+        noun = "an integer" if kind == INTEGER else "real"
         raise TypeError(
-            f"{op.function}: `{name}` must be {'an integer' if kind == INTEGER else 'real'}, as the "
-            f"operands are, but is {show(factor.value)}"
+            f"{op.function}: `{name}` must be {noun}, as the operands are, but is "
+            f"{show(factor.value)}"
         )
 
 
@@ -110,12 +111,8 @@ def _promoted(op: Operator, values: list[Value | None], trace: Trace) -> str | N
     return _promotion.number_dtype(op, dtype, trace)
 
 
-def apply(op: Operator, *arguments: Any) -> ArraySymbol:
-    trace = current_trace()
-    if trace.is_fused and not op.fuses:
-        raise TypeError(
-            f"{op.function} is not element-wise, so it must be called outside the fused function"
-        )
+def _step(name: str, *arguments: Any) -> ArraySymbol:
+    op, trace = OPERATORS[name], current_trace()
     values = [_argument(op, p, x, trace) for p, x in zip(op.parameters, arguments, strict=True)]
     number_dtype = _promoted(op, values, trace)
     nodes: list[int] = []
@@ -134,3 +131,18 @@ def apply(op: Operator, *arguments: Any) -> ArraySymbol:
     return ArraySymbol(
         trace, ArrayValue(trace.add(Step(op.name, tuple(nodes), dtype)), dtype, shape)
     )
+
+
+def apply(op: Operator, *arguments: Any) -> ArraySymbol:
+    trace = current_trace()
+    if trace.is_fused and not op.fuses:
+        raise TypeError(
+            f"{op.function} is not element-wise, so it must be called outside the fused function"
+        )
+    special = (_special_cases.IN_TORCH if trace.is_torch else _special_cases.IN_NUMPY).get(op.name)
+    if special is None:
+        return _step(op.name, *arguments)
+    first, *rest = arguments
+    if all(p.role != "Tensor" or x is None for p, x in zip(op.parameters[1:], rest, strict=True)):
+        first = array_symbol(first, op.function)
+    return special(_step, op.name, first, *rest)

@@ -9,6 +9,7 @@ from . import _operators as ops
 from ._apply import apply, array_symbol
 from ._declarations import OPERATORS
 from ._dtypes import FLOAT
+from ._errors import show
 from ._function import operator_function
 from ._typing import Operand, Scalar
 
@@ -30,15 +31,18 @@ def positive(x: Operand, *, out: Any = None) -> Any:
 
 @operator_function
 def square(x: Operand, *, out: Any = None) -> Any:
-    """`x * x`."""
-    return ops.multiply(x, x)
+    """`x * x`. That of bools is an integer."""
+    array = array_symbol(x, "square")
+    if array.value.dtype == "bool":
+        return ops.astype(array, "int64" if array.trace.is_torch else "int8")
+    return ops.multiply(array, array)
 
 
 @operator_function
 def nan_to_num(
     x: Operand,
     *,
-    nan: float = 0.0,
+    nan: float | None = 0.0,
     posinf: float | None = None,
     neginf: float | None = None,
     out: Any = None,
@@ -50,6 +54,7 @@ def nan_to_num(
     z = array_symbol(x, "nan_to_num")
     part = z.real.value.dtype
     largest = LARGEST.get(part, 0.0)
+    nan = 0.0 if nan is None else nan
     posinf = largest if posinf is None else posinf
     neginf = -largest if neginf is None else neginf
     single = apply(OPERATORS["NanToNum"], z, nan, posinf, neginf)
@@ -63,10 +68,16 @@ def nan_to_num(
     return replaced(z) if z.value.kind == FLOAT else ops.complex(replaced(z.real), replaced(z.imag))
 
 
+def _as_list(arrays: Any, name: str) -> list[Any]:
+    if not isinstance(arrays, Iterable):
+        raise TypeError(f"multiply_each: `{name}` must be iterable, but is {show(arrays)}")
+    return list(arrays)
+
+
 def multiply_each(arrays: Iterable[Operand], factor: Scalar, *, out: Any = None) -> list[Any]:
     """`multiply` of each of `arrays` by `factor`, in order. `out` has an array for each."""
-    arrays = list(arrays)
-    outs = [None] * len(arrays) if out is None else list(out)
+    arrays = _as_list(arrays, "arrays")
+    outs = [None] * len(arrays) if out is None else _as_list(out, "out")
     if len(outs) != len(arrays):
         raise ValueError(
             f"multiply_each: `out` must have {len(arrays)} arrays, as `arrays` has, but has "

@@ -9,10 +9,13 @@ from . import _native
 from ._declarations import WORDS
 from ._operator import Operator
 
+_SHORT = reprlib.Repr()
+_SHORT.maxother = 60  # Enough for the description of a traced array.
+
 
 def show(value: object) -> str:
     """A short form of a user's value, for a message."""
-    return reprlib.repr(value)
+    return _SHORT.repr(value)
 
 
 @contextmanager

@@ -30,17 +30,22 @@ __all__ = [
 Shape = SupportsIndex | Sequence[SupportsIndex]
 
 
+def _integer(value: Any, subject: str) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{subject} must be an integer, but is {show(value)}") from None
+
+
 def _size(value: Any, subject: str) -> int:
-    if not hasattr(value, "__index__"):
-        raise TypeError(f"{subject} must be an integer, but is {show(value)}")
-    if not 0 <= (size := operator.index(value)) < 2**63:
+    if not 0 <= (size := _integer(value, subject)) < 2**63:
         raise ValueError(f"{subject} must be from 0 to 2^63 - 1, but is {show(value)}")
     return size
 
 
-def _shape(shape: Shape, function: str) -> tuple[int, ...]:
+def _shape(shape: Any, function: str) -> tuple[int, ...]:
     sizes = shape if isinstance(shape, Sequence) or np.ndim(shape) == 1 else [shape]
-    return tuple(_size(size, f"{function}: each size of `shape`") for size in sizes)  # type: ignore[union-attr]
+    return tuple(_size(size, f"{function}: each size of `shape`") for size in sizes)
 
 
 def _source(value: Any, subject: str, *, among_tensors: bool = False) -> Any:
@@ -65,8 +70,16 @@ def _number(value: Any, subject: str, highest: int = COMPLEX) -> Any:
     return number
 
 
-def _usual_dtype(*numbers: Number) -> str:
-    return _dtypes.OF_NUMBERS[max(map(_dtypes.kind_of_number, numbers))]
+def _usual_dtype(*numbers: Any) -> str:
+    dtype = _dtypes.OF_NUMBERS[max(map(_dtypes.kind_of_number, numbers))]
+    return "uint64" if dtype == "int64" and max(numbers) >= 2**63 else dtype
+
+
+def _without_leading_ones(source: Any, rank: int) -> Any:
+    """NumPy lets a source have more axes than what it is copied to."""
+    while not _arrays.is_number(source) and source.ndim > rank and source.shape[0] == 1:
+        source = source[0, ...]
+    return source
 
 
 def _create(
@@ -76,8 +89,11 @@ def _create(
     shape: tuple[int, ...],
     dtypes: tuple[DTypeLike, str],
     out: Any,
+    part: tuple[slice, ...] = (),
 ) -> Any:
-    """`dtypes` has the one asked for, and the default."""
+    """`dtypes` has the one asked for, and the default. Outside a `part` there are zeros."""
+    if math.prod(filter(None, shape)) >= 2**63:
+        raise ValueError(f"{function}: `shape` must have under 2^63 elements, but is {list(shape)}")
     dtype, default = dtypes
     is_torch = _dtypes.is_torch_dtype(dtype) or _arrays.is_tensor(out)
     if dtype is not None:
@@ -96,8 +112,11 @@ def _create(
                 raise ValueError(
                     f"{function}: `out` must have shape {list(shape)}, but has {list(target.shape)}"
                 )
+            if part:
+                _native.call("InplaceZero", (target,))
+            to = target[part] if part else target
             in_place = entry_point.startswith("Inplace")
-            _native.call(entry_point, (target, *arguments) if in_place else (*arguments, target))
+            _native.call(entry_point, (to, *arguments) if in_place else (*arguments, to))
     return out
 
 
@@ -112,22 +131,30 @@ def ones(shape: Shape, dtype: DTypeLike = None, *, out: Any = None) -> Any:
 
 
 def full(shape: Shape, fill_value: Operand, dtype: DTypeLike = None, *, out: Any = None) -> Any:
-    """An array of `fill_value`, a number or an array of one element, converted as by `astype`."""
-    value = _source(fill_value, "full: `fill_value`")
+    """An array of `fill_value`, broadcast, and converted as by `astype`."""
+    sizes = _shape(shape, "full")
+    value = _without_leading_ones(_source(fill_value, "full: `fill_value`"), len(sizes))
     if _arrays.is_number(value):
         entry_point, default = "InplaceFillScalar", _usual_dtype(value)
     else:
-        entry_point, default = "InplaceFillTensor", _dtypes.name_of(value.dtype)
+        entry_point = "InplaceCopy" if value.ndim else "InplaceFillTensor"
+        default = _dtypes.name_of(value.dtype)
         if dtype is None and out is None and _arrays.is_tensor(value):
             dtype = value.dtype
-    return _create("full", entry_point, (value,), _shape(shape, "full"), (dtype, default), out)
+    return _create("full", entry_point, (value,), sizes, (dtype, default), out)
 
 
-def eye(n_rows: int, n_cols: int | None = None, *, dtype: DTypeLike = None, out: Any = None) -> Any:
-    """A matrix with ones on its diagonal and zeros elsewhere, by default square and of float64."""
+def eye(
+    n_rows: int, n_cols: int | None = None, k: int = 0, *, dtype: DTypeLike = None, out: Any = None
+) -> Any:
+    """A matrix with ones `k` places above its diagonal, by default square and of float64."""
     rows = _size(n_rows, "eye: `n_rows`")
-    shape = (rows, rows if n_cols is None else _size(n_cols, "eye: `n_cols`"))
-    return _create("eye", "Eye", shape, shape, (dtype, "float64"), out)
+    columns = rows if n_cols is None else _size(n_cols, "eye: `n_cols`")
+    k = _integer(k, "eye: `k`")
+    top, left = min(max(-k, 0), rows), min(max(k, 0), columns)
+    part = (slice(top, None), slice(left, None)) if k else ()
+    sizes = (rows - top, columns - left)
+    return _create("eye", "Eye", sizes, (rows, columns), (dtype, "float64"), out, part)
 
 
 def _count_steps(start: Any, stop: Any, step: Any, *, endpoint: bool) -> int:
@@ -171,22 +198,38 @@ def arange(
 
 
 def _spaced(
-    function: str, ends: Sequence[Any], num: Any, dtype: DTypeLike, out: Any, *base: Number
+    function: str,
+    ends: tuple[Any, Any],
+    num: Any,
+    endpoint: bool,
+    dtype: DTypeLike,
+    out: Any,
+    *base: Number,
 ) -> Any:
     start, stop = (
         _number(x, f"{function}: `{name}`") for x, name in zip(ends, ("start", "stop"), strict=True)
     )
     count = _size(num, f"{function}: `num`")
-    dtypes = (dtype, _usual_dtype(0.0, start, stop))
+    typed = [x for x in ends if isinstance(x, np.number)]
+    default = np.result_type(*typed, type(start)(), type(stop)(), 0.0).name
+    if count and not endpoint:
+        stop -= stop / count - start / count
     entry_point = "LogSpace" if base else "Linspace"
-    return _create(function, entry_point, (start, stop, count, *base), (count,), dtypes, out)
+    arguments = (start, stop, count, *base)
+    return _create(function, entry_point, arguments, (count,), (dtype, default), out)
 
 
 def linspace(
-    start: Scalar, stop: Scalar, num: int = 50, *, dtype: DTypeLike = None, out: Any = None
+    start: Scalar,
+    stop: Scalar,
+    num: int = 50,
+    *,
+    endpoint: bool = True,
+    dtype: DTypeLike = None,
+    out: Any = None,
 ) -> Any:
-    """`num` evenly spaced values from `start` to `stop`, both included, by default of float64."""
-    return _spaced("linspace", (start, stop), num, dtype, out)
+    """`num` evenly spaced values from `start` to `stop`, which is included with `endpoint`."""
+    return _spaced("linspace", (start, stop), num, endpoint, dtype, out)
 
 
 def logspace(
@@ -194,21 +237,21 @@ def logspace(
     stop: Scalar,
     num: int = 50,
     *,
+    endpoint: bool = True,
     base: float = 10.0,
     dtype: DTypeLike = None,
     out: Any = None,
 ) -> Any:
     """`base` to the power of each of the values of `linspace`."""
-    return _spaced(
-        "logspace", (start, stop), num, dtype, out, _number(base, "logspace: `base`", FLOAT)
-    )
+    number = _number(base, "logspace: `base`", FLOAT)
+    return _spaced("logspace", (start, stop), num, endpoint, dtype, out, number)
 
 
 def copyto(out: Any, x: Operand) -> None:
     """Overwrites `out` with `x`, broadcast, and converted as by `astype`."""
     source = _source(x, "copyto: `x`")
     with explained("copyto", selfRef="out", src="x"), _arrays.writable(out, "copyto: `out`") as to:
-        _native.call("InplaceCopy", (to, source))
+        _native.call("InplaceCopy", (to, _without_leading_ones(source, to.ndim)))
 
 
 def fill_diagonal(out: Any, value: Scalar, wrap: bool = False) -> None:
@@ -217,6 +260,8 @@ def fill_diagonal(out: Any, value: Scalar, wrap: bool = False) -> None:
     With `wrap`, the diagonal of a tall matrix skips a row and starts again.
     """
     number = _number(value, "fill_diagonal: `value`")
-    with explained("fill_diagonal", selfRef="out"):
-        with _arrays.writable(out, "fill_diagonal: `out`") as target:
-            _native.call("InplaceFillDiagonal", (target, number, bool(wrap)))
+    with (
+        explained("fill_diagonal", selfRef="out"),
+        _arrays.writable(out, "fill_diagonal: `out`") as target,
+    ):
+        _native.call("InplaceFillDiagonal", (target, number, bool(wrap)))

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from . import _native
 from ._dtypes import BOOL, COMPLEX, FLOAT, INTEGER, kind_of
 from ._operator import Operator
 from ._trace import ArrayValue, Trace, Value
 
 HALVES = ("float16", "bfloat16")
+# The ufunc that an operator's integers follow, where that is not the one of its function's name.
+UFUNC_NAMES = {"AngleV2": "arctan", "DivMod": "floor_divide"}
 
 
 def _common_in_numpy(operands: Sequence[Value]) -> str:
@@ -27,8 +30,8 @@ def _common_in_numpy(operands: Sequence[Value]) -> str:
 
 def _loop_for_integers(op: Operator, operands: Sequence[Value]) -> str | None:
     """NumPy's own choice: float16 for the sine of int8, int8 for a power of bools, and so on."""
-    ufunc = getattr(np, op.function, None)
-    if not isinstance(ufunc, np.ufunc) or op.choices:
+    ufunc = getattr(np, UFUNC_NAMES.get(op.name, op.function), None)
+    if not isinstance(ufunc, np.ufunc):
         return None
     given: list[Any] = [
         np.dtype(x.dtype)
@@ -44,51 +47,72 @@ def _loop_for_integers(op: Operator, operands: Sequence[Value]) -> str | None:
         return None
 
 
+def _takes_integers_as_floats(op: Operator) -> bool:
+    return op.promotion == "to_float" or "int64" not in op.dtypes
+
+
 def _in_numpy(op: Operator, operands: Sequence[Value]) -> str | None:
     dtype = _common_in_numpy(operands)
     if all(x.kind <= INTEGER for x in operands):
         if op.result == "bool":  # The library compares integers by value, as NumPy does.
             return None
-        dtype = _loop_for_integers(op, operands) or dtype
-        if kind_of(dtype) <= INTEGER and (op.promotion == "to_float" or op.result == "complex"):
+        if op.name == "AngleV2" and dtype == "bool":
             return "float64"
-    if op.result == "complex" and dtype in HALVES:
-        return "float32"
-    return dtype if dtype in op.dtypes else None
+        dtype = _loop_for_integers(op, operands) or dtype
+        if kind_of(dtype) <= INTEGER and _takes_integers_as_floats(op):
+            return "float64"
+    return "float32" if op.result == "complex" and dtype in HALVES else dtype
 
 
-def _in_torch(op: Operator, operands: Sequence[Value], trace: Trace) -> str | None:
+def _common_in_torch(operands: Sequence[Value]) -> str:
+    """Of up to three operands, by asking the library about an operator that takes any mixture."""
+    described = [
+        (x.dtype, (1,) if x.shape else ())
+        if isinstance(x, ArrayValue)
+        else (None, type(x.value)(), "")
+        for x in operands
+    ]
+    return _native.infer("Addcmul", (*(described * 3)[:3], (None, True, "")))[0]
+
+
+def dtype_in_torch(op: Operator, operands: Sequence[Value], trace: Trace) -> str | None:
     dtypes = {x.dtype for x in operands if isinstance(x, ArrayValue)}
     kind = max(x.kind for x in operands)
     if kind <= FLOAT and dtypes in ({"float32"}, {"float64"}):
         return dtypes.pop()
-    if any(kind_of(dtype) >= FLOAT for dtype in dtypes):
-        return None
-    if kind < FLOAT and op.promotion != "to_float":
-        return None
-    dtype = trace.default_dtype()
-    if kind == COMPLEX:
-        dtype = {"float16": "complex32", "float64": "complex128"}.get(dtype, "complex64")
-    return dtype if dtype in op.dtypes else None
+    floats = kind >= FLOAT or _takes_integers_as_floats(op)
+    if floats and all(kind_of(dtype) < FLOAT for dtype in dtypes):
+        dtype = trace.default_dtype()
+        if kind == COMPLEX:
+            return {"float16": "complex32", "float64": "complex128"}.get(dtype, "complex64")
+        return dtype
+    if op.promotion == "equal" or not dtypes <= {*op.dtypes}:
+        return _common_in_torch(operands)
+    return None
 
 
 def operation_dtype(op: Operator, operands: Sequence[Value], trace: Trace) -> str | None:
     if op.promotion == "to_bool" or op.function in ("astype", "masked_fill"):
         return None
-    return _in_torch(op, operands, trace) if trace.is_torch else _in_numpy(op, operands)
+    dtype = dtype_in_torch(op, operands, trace) if trace.is_torch else _in_numpy(op, operands)
+    if dtype in HALVES and dtype not in op.dtypes:
+        dtype = "float32"
+    return dtype if dtype in op.dtypes else None
 
 
 def needs_casts(op: Operator, operands: Sequence[Value], dtype: str) -> bool:
-    """Whether the library, left to itself, might choose another dtype."""
+    """Whether the library, left to itself, might choose another dtype or refuse an operand."""
     arrays = [x for x in operands if isinstance(x, ArrayValue)]
+    if op.promotion == "equal" or any(x.dtype not in op.dtypes for x in arrays):
+        return True
     strongest = [x for x in arrays if x.shape] or arrays
-    return op.promotion == "equal" or all(x.dtype != dtype for x in strongest)
+    return all(x.dtype != dtype for x in strongest)
 
 
 def number_dtype(op: Operator, dtype: str | None, trace: Trace) -> str | None:
     """What a number among the operands is converted to before the library sees it."""
     if trace.is_torch and dtype in (*HALVES, "complex32"):
         return None
-    if op.function == "clip" and dtype and kind_of(dtype) == INTEGER:  # Its bounds saturate.
+    if op.name.startswith("Clamp") and dtype and kind_of(dtype) == INTEGER:  # Bounds saturate.
         return None
     return dtype

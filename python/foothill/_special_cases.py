@@ -1,0 +1,109 @@
+"""Calls that NumPy or PyTorch answers otherwise than the operator would.
+
+Each is given a function that adds an operator to the trace by its name, then its own operator's
+name and arguments. An only operand is always an array.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from ._declarations import OPERATORS
+from ._dtypes import BOOL, COMPLEX, FLOAT, INTEGER
+from ._promotion import dtype_in_torch
+from ._symbols import ArraySymbol, concrete, value_of
+
+Adder: TypeAlias = Callable[..., ArraySymbol]
+
+
+def _copy(step: Adder, x: ArraySymbol) -> ArraySymbol:
+    return step("Cast", x, x.value.dtype)
+
+
+def _keep_nan(step: Adder, x: Any, result: ArraySymbol) -> ArraySymbol:
+    if value_of(x, "`x`").kind != FLOAT:
+        return result
+    return step("SWhere", step("IsNan", x), math.nan, result)
+
+
+def _direction(step: Adder, z: ArraySymbol) -> ArraySymbol:
+    """`z / abs(z)`. Zero stays zero, and one infinite part gives that axis."""
+    size = step("Abs", z)
+    divisor = step("SWhere", step("EqTensor", size, 0), 1, size)
+
+    def part(own: ArraySymbol, other: ArraySymbol) -> ArraySymbol:
+        finite = step("SWhere", step("IsInf", other), 0, step("Div", own, divisor))
+        infinite = step("SWhere", step("IsInf", other), math.nan, step("Sign", own))
+        return step("SWhere", step("IsInf", own), infinite, finite)
+
+    real, imag = step("Real", z), step("Imag", z)
+    return step("Complex", part(real, imag), part(imag, real))
+
+
+def _sign(step: Adder, name: str, x: ArraySymbol) -> ArraySymbol:
+    return _direction(step, x) if x.value.kind == COMPLEX else _keep_nan(step, x, step(name, x))
+
+
+def _heaviside(step: Adder, name: str, x: Any, at_zero: Any) -> ArraySymbol:
+    return _keep_nan(step, x, step(name, x, at_zero))
+
+
+def _to_whole(step: Adder, name: str, x: ArraySymbol) -> ArraySymbol:
+    return _copy(step, x) if x.value.kind == BOOL else step(name, x)
+
+
+def _round(step: Adder, name: str, x: ArraySymbol, *decimals: Any) -> ArraySymbol:
+    if x.value.kind == COMPLEX:
+        return step("Complex", *(step(name, step(part, x), *decimals) for part in ("Real", "Imag")))
+    if x.value.kind == BOOL and not x.trace.is_torch:
+        return step(name, step("Cast", x, "float16"), *decimals)
+    if x.value.kind != INTEGER or not decimals:
+        return step(name, x, *decimals)
+    rounded = step(name, step("Cast", x, "float64"), *decimals)  # It also checks `decimals`.
+    if concrete(*decimals) > 0:
+        return _copy(step, x)
+    # A multiple of ten that the dtype cannot hold wraps, as other integer results do.
+    whole = step("Cast", rounded, "uint64" if x.value.dtype == "uint64" else "int64")
+    return step("Cast", whole, x.value.dtype)
+
+
+def _clip(step: Adder, name: str, x: Any, low: Any, high: Any) -> ArraySymbol:
+    return _copy(step, x) if low is None and high is None else step(name, x, low, high)
+
+
+def _logit(step: Adder, name: str, x: ArraySymbol, eps: Any) -> ArraySymbol:
+    return step(name, x, -1.0 if eps is None else eps)
+
+
+def _polar(step: Adder, name: str, *operands: Any) -> ArraySymbol:
+    result = step(name, *operands)
+    values = [value_of(x, "an operand") for x in operands]
+    if dtype_in_torch(OPERATORS[name], values, result.trace) == "float16":
+        return step("Cast", result, "complex32")
+    return result
+
+
+def _cross(step: Adder, name: str, a: Any, b: Any, axis: Any) -> ArraySymbol:
+    result = step(name, a, b, axis)
+    are_arrays = isinstance(a, ArraySymbol) and isinstance(b, ArraySymbol)
+    if are_arrays and concrete(axis) >= 0 and a.ndim != b.ndim:  # NumPy would count in each.
+        raise ValueError(
+            f"cross: `axis` must be negative, since `a` has rank {a.ndim} and `b` has rank "
+            f"{b.ndim}, but is {concrete(axis)}"
+        )
+    return result
+
+
+Cases: TypeAlias = dict[str, Callable[..., ArraySymbol]]
+IN_BOTH: Cases = {
+    "ClampTensor": _clip,
+    "LinalgCross": _cross,
+    "Logit": _logit,
+    **dict.fromkeys(("Round", "RoundDecimals"), _round),
+}
+IN_TORCH: Cases = IN_BOTH | {"Polar": _polar}
+IN_NUMPY: Cases = IN_BOTH | {
+    "Heaviside": _heaviside,
+    "Sign": _sign,
+    **dict.fromkeys(("Ceil", "Floor", "Trunc"), _to_whole),
+}
