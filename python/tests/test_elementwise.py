@@ -94,6 +94,16 @@ def test_values_of_each_dtype(name, case):
         compare(library, case, operands)
 
 
+@for_each_library
+@pytest.mark.parametrize("case", [c for c in CASES if c.arity > 1 and c.condition is None], ids=str)
+def test_numbers_that_the_dtype_does_not_hold(name, case):
+    pairs = [("float16", 0.1), ("float32", 0.1), ("uint8", -3), ("int8", 1000)]
+    for (dtype, number), place in itertools.product(pairs, range(case.arity)):
+        operands = [Array(dtype, (67,), seed=seed) for seed in range(case.arity)]
+        operands[place] = number
+        compare(library_named(name), case, operands)
+
+
 def _dtype_combinations(library, case):
     """Every pair of dtypes and kinds of number. Of three operands, two are alike."""
     arrays = [library.array([1], dtype) for dtype in library.dtypes]
