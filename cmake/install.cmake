@@ -3,13 +3,15 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS foothill EXPORT Foothill LIBRARY DESTINATION lib64)
 install(DIRECTORY include/ "${FOOTHILL_GENERATED}/include/" DESTINATION include)
-install(PROGRAMS tools/foothill-cc DESTINATION bin)
-install(DIRECTORY tools/foothill_cc DESTINATION share/foothill PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS tools/foothill-cc tools/foothill-build DESTINATION bin)
+install(DIRECTORY tools/foothill_cc tools/foothill_build DESTINATION share/foothill
+        PATTERN __pycache__ EXCLUDE)
 install(FILES cmake/set_env.sh DESTINATION .)
 install(FILES LICENSE "${FOOTHILL_GENERATED}/operator-reference.md" DESTINATION share/doc/foothill)
 
 file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-foreach(name ascendcl nnopbase opapi runtime acl_op_compiler)
+set(FOOTHILL_VENDOR_LIBRARIES ascendcl nnopbase opapi runtime acl_op_compiler)
+foreach(name IN LISTS FOOTHILL_VENDOR_LIBRARIES)
   set(link "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so")
   file(CREATE_LINK libfoothill.so "${link}" SYMBOLIC)
   install(FILES "${link}" DESTINATION lib64)
@@ -18,7 +20,7 @@ endforeach()
 # Under share/, because on Debian find_package does not look in lib64/.
 install(EXPORT Foothill NAMESPACE Foothill:: FILE FoothillTargets.cmake
         DESTINATION share/cmake/Foothill)
-install(FILES cmake/FoothillConfig.cmake cmake/FoothillKernels.cmake
+install(FILES cmake/FoothillConfig.cmake cmake/FoothillKernels.cmake cmake/FoothillOperators.cmake
         DESTINATION share/cmake/Foothill)
 write_basic_package_version_file(FoothillConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/FoothillConfigVersion.cmake" DESTINATION share/cmake/Foothill)

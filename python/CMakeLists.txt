@@ -23,20 +23,56 @@ set(package "${CMAKE_CURRENT_BINARY_DIR}/foothill")
 set_target_properties(foothill_python PROPERTIES OUTPUT_NAME _native
                       LIBRARY_OUTPUT_DIRECTORY "${package}" INSTALL_RPATH "$ORIGIN/lib64")
 
-file(GLOB written CONFIGURE_DEPENDS foothill/*.py foothill/*.pyi foothill/py.typed
-     foothill/_command)
-file(GLOB generated "${FOOTHILL_GENERATED}/python/*.py*")
-file(GLOB stale "${package}/*.py" "${package}/*.pyi")
-file(REMOVE ${stale} "${package}/py.typed")
-file(MAKE_DIRECTORY "${package}")
-foreach(file IN LISTS written generated)
-  cmake_path(GET file FILENAME name)
-  file(CREATE_LINK "${file}" "${package}/${name}" SYMBOLIC)
+file(GLOB stale LIST_DIRECTORIES true "${package}/*")
+list(FILTER stale EXCLUDE REGEX "/_native.*\\.so$")
+foreach(path IN LISTS stale)
+  file(REMOVE_RECURSE "${path}")
 endforeach()
 
-# A wheel has the written files already. It cannot hold links, so the library has just one name.
 set(in_wheel COMPONENT python EXCLUDE_FROM_ALL)
+
+# Links each path into `folder` of the package. The wheel gets copies.
+function(add_to_package folder)
+  file(MAKE_DIRECTORY "${package}/${folder}")
+  foreach(path IN LISTS ARGN)
+    cmake_path(GET path FILENAME name)
+    file(CREATE_LINK "${path}" "${package}/${folder}/${name}" SYMBOLIC)
+    if(IS_DIRECTORY "${path}")
+      install(DIRECTORY "${path}" DESTINATION "foothill/${folder}" ${in_wheel}
+              PATTERN __pycache__ EXCLUDE)
+    else()
+      install(FILES "${path}" DESTINATION "foothill/${folder}" ${in_wheel})
+    endif()
+  endforeach()
+endfunction()
+
+# Some folders take the files of two.
+function(add_matches_to_package folder)
+  file(GLOB paths LIST_DIRECTORIES true CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER paths EXCLUDE REGEX "/(__pycache__|foothill)$")
+  add_to_package("${folder}" ${paths})
+endfunction()
+
+set(tools "${PROJECT_SOURCE_DIR}/tools")
+add_matches_to_package(. foothill/* "${FOOTHILL_GENERATED}/python/*")
+add_matches_to_package(_builder "${tools}/foothill_build/*")
 install(TARGETS foothill_python LIBRARY DESTINATION foothill ${in_wheel})
-install(FILES ${generated} DESTINATION foothill ${in_wheel})
+
+# The package is an installation of the C library too, with which users' kernels are built.
+foreach(root "${PROJECT_SOURCE_DIR}" "${FOOTHILL_GENERATED}")
+  add_matches_to_package(include "${root}/include/*")
+  add_matches_to_package(include/foothill "${root}/include/foothill/*")
+endforeach()
+add_to_package(share/foothill "${tools}/foothill_cc")
+configure_file("${tools}/foothill-cc" "${package}/bin/foothill-cc" COPYONLY) # It follows links.
+install(PROGRAMS "${tools}/foothill-cc" DESTINATION foothill/bin ${in_wheel})
+file(CREATE_LINK "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" "${package}/lib64" SYMBOLIC)
+
+# A wheel cannot hold links, so the library's other names are scripts for the linker.
 install(PROGRAMS $<TARGET_FILE:foothill> DESTINATION foothill/lib64
         RENAME $<TARGET_SONAME_FILE_NAME:foothill> ${in_wheel})
+file(GENERATE OUTPUT other_name.txt CONTENT "INPUT($<TARGET_SONAME_FILE_NAME:foothill>)\n")
+foreach(name foothill ${FOOTHILL_VENDOR_LIBRARIES})
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/other_name.txt" DESTINATION foothill/lib64
+          RENAME lib${name}.so ${in_wheel})
+endforeach()

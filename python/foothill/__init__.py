@@ -13,9 +13,29 @@ from ._settings import *  # noqa: F403
 _settings.start()
 __version__ = _native.version()
 
-if not _TYPE_CHECKING:
+# Imported on request, since most programs build no kernel, and PyTorch takes a second.
+_LAZY = {
+    "BuildError": "._builder.errors",
+    "KernelError": "._kit.launches",
+    "KernelWarning": "._kit.launches",
+    "load_kernel": "._kit.kernels",
+    "load_op": "._kit.operators",
+}
+
+if _TYPE_CHECKING:
+    from ._builder.errors import BuildError as BuildError
+    from ._kit.kernels import load_kernel as load_kernel
+    from ._kit.launches import KernelError as KernelError
+    from ._kit.launches import KernelWarning as KernelWarning
+    from ._kit.operators import load_op as load_op
+else:
 
     def __getattr__(name: str) -> object:
-        if name == "torch":  # Only on request, since importing PyTorch takes a second.
+        if name == "torch":
             return _importlib.import_module(".torch", __name__)
+        if name in _LAZY:
+            return getattr(_importlib.import_module(_LAZY[name], __name__), name)
         raise AttributeError(f"module 'foothill' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_LAZY]

@@ -79,12 +79,13 @@ def _plain_tensor(tensor: Any, subject: str) -> Any:
         if type(tensor).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
             raise TypeError(f"{subject} must hold its own data, but is a {type(tensor).__name__}")
         tensor = tensor.as_subclass(torch.Tensor)
+    proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
     with torch.no_grad():
-        if _native.is_readable(tensor):
+        if _native.is_readable(tensor) and not (proxies and proxies.get_proxy_mode()):
             return tensor
     raise TypeError(
         f"{subject} must be an ordinary tensor, but is under forward-mode differentiation, "
-        "torch.func or torch.jit.trace, none of which would see this call"
+        "torch.func or a tracer, none of which would see this call; foothill.torch is for those"
     )
 
 

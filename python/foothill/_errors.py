@@ -29,6 +29,6 @@ def explained(function: str, op: Operator | None = None, **names: str) -> Iterat
             text = text.removeprefix(f"{op.name}: ")
             names = {p.c_name: p.name for p in op.parameters} | names
         text = re.sub(r"(?<=`)\w+(?=`)|\b\w+(?= = )", lambda m: names.get(m[0], m[0]), text)
-        text = re.sub(r'"[^"]*"|\w+', lambda m: WORDS.get(m[0], m[0]), text)
+        text = re.sub(r'"[^"]*"|\w+', lambda m: WORDS.get(m[0].removeprefix("DT_"), m[0]), text)
         kind = TypeError if re.search(r"must .*(dtype|promote)", text) else ValueError
         raise kind(f"{function}: {text}") from None

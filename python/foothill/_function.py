@@ -12,6 +12,7 @@ import numpy as np
 
 from . import _arrays, _native
 from ._declarations import OPERATORS
+from ._dynamo import not_compiled
 from ._errors import explained, show
 from ._graph import Graph
 from ._symbols import ArraySymbol, NumberSymbol, concrete, store, value_of
@@ -72,6 +73,7 @@ class Function(_native.Dispatcher):
         """An attribute is a number, even if it is given as one of NumPy's scalars."""
         return isinstance(value, np.generic) and name in self._attributes
 
+    @not_compiled
     def _trace(self, args: Arguments, kwargs: Keywords) -> Graph | None:
         given = [*args, *kwargs.values()]
         if any(map(self._is_numpy_attribute, self._names(args, kwargs), given)):
@@ -101,6 +103,7 @@ class Function(_native.Dispatcher):
         assert isinstance(value, ArrayValue)
         return value
 
+    @not_compiled
     def _convert(self, args: Arguments, kwargs: Keywords) -> Any:
         out = kwargs.pop("out", None)
         given = [*args, *kwargs.values()]

@@ -68,6 +68,8 @@ class Graph:
         for form, scalars in op.scalar_forms.items():
             if numbers and numbers == given.keys() & scalars:
                 return form
+        if op.function == "masked_fill":  # Its result does not have the broadcast shape.
+            return None
         # A number that has the operation's dtype can as well be a tensor of rank 0.
         return op.name if all(given[name].dtype for name in numbers) else None
 

@@ -50,3 +50,28 @@ def start_profile(path: bytes, /) -> None: ...
 def stop_profile() -> None: ...
 def take_launches() -> int:
     """The kernels that this thread has run on the model since it last asked."""
+
+_Tensors = list[list[tuple[int, int, list[int]]]]
+"""For each parameter, the address, the dtype's code and the shape of each of its tensors."""
+
+def infer_outputs(
+    record: int, inputs: _Tensors, attributes: list[tuple[str, Any]], outputs: _Tensors, /
+) -> _Tensors: ...
+def run_operator(
+    record: int, inputs: _Tensors, attributes: list[tuple[str, Any]], outputs: _Tensors, /
+) -> None: ...
+def kernel_parameters(stub: int, /) -> list[tuple[int, int]]:
+    """The kind and the size of each."""
+
+def launch_kernel(
+    stub: int,
+    blocks: int,
+    tiling_key: int,
+    values: list[int | float],
+    regions: list[tuple[str, int, int]],
+    /,
+) -> None: ...
+def record_launches(detail: int, /) -> int:
+    """Returns the detail that held until now."""
+
+def take_records() -> bytes: ...

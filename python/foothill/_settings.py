@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Literal
 
 from . import _native
@@ -19,9 +19,14 @@ def threads_are_chosen() -> bool:
     return bool(os.environ.get("FOOTHILL_THREADS"))
 
 
-def start() -> None:
+def check_environment() -> None:
     with explained("foothill"):
         _native.start()
+
+
+def start() -> None:
+    with suppress(ValueError):  # As in C, it is the calls that fail.
+        check_environment()
     # This is how Dask, joblib and torchrun tell each of their processes its share of the cores.
     share = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     if not threads_are_chosen() and share.isdecimal() and 0 < int(share) < get_num_threads():
@@ -85,6 +90,7 @@ def profile(path: str | os.PathLike[str]) -> Iterator[None]:
 
 def info() -> dict[str, str | int]:
     """The version, and the settings that a call made now would have."""
+    check_environment()
     return {
         "version": _native.version(),
         "engine": current_engine(),

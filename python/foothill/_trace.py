@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -58,7 +58,12 @@ class Trace:
     def recording(self) -> Iterator[None]:
         token = _current.set(self)
         try:
-            yield
+            with ExitStack() as stack:
+                if self.is_torch and self.is_fused:
+                    # So that what is derived from a captured parameter shows it, in any mode.
+                    stack.enter_context(sys.modules["torch"].inference_mode(False))
+                    stack.enter_context(sys.modules["torch"].enable_grad())
+                yield
         finally:
             _current.reset(token)
 

@@ -3,6 +3,7 @@
 #include "native/dispatcher.h"
 #include "native/entry_call.h"
 #include "native/expression.h"
+#include "native/kit.h"
 #include "native/numpy_arrays.h"
 #include "native/torch_tensors.h"
 
@@ -154,4 +155,5 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
   foothill::python::ImportNumPy();
   foothill::python::BindCalls(module);
   foothill::python::BindSettings(module);
+  foothill::python::BindKit(module);
 }

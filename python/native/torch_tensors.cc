@@ -15,8 +15,10 @@ struct Torch {
   nb::handle is_neg;
   nb::handle is_grad_enabled;
   nb::handle is_tracing;
-  nb::handle forward_ad;     // The module's dictionary.
-  nb::handle current_level;  // The name.
+  nb::handle forward_ad;       // The module's dictionary.
+  nb::handle current_level;    // The name.
+  nb::handle python_dispatch;  // Likewise.
+  nb::handle in_mode;
   nb::handle increment_version;
   nb::handle to_dlpack;
   nb::handle from_dlpack;
@@ -38,6 +40,10 @@ bool IsTracing() { return IsTrue(PyObject_CallNoArgs(torch.is_tracing.ptr())); }
 bool MayHaveTangents() {
   PyObject* level = PyDict_GetItemWithError(torch.forward_ad.ptr(), torch.current_level.ptr());
   return level == nullptr || PyLong_AsLong(level) >= 0;
+}
+
+bool IsInDispatchMode() {
+  return PyDict_GetItemWithError(torch.python_dispatch.ptr(), torch.in_mode.ptr()) == Py_True;
 }
 
 bool Describe(const dlpack::Tensor& tensor, Layout& layout) {
@@ -121,6 +127,9 @@ void BindTorch(nb::handle module, bool use_exchange) {
       .is_tracing = keep(module.attr("_C").attr("_is_tracing")),
       .forward_ad = keep(autograd.attr("forward_ad").attr("__dict__")),
       .current_level = keep(Own(PyUnicode_InternFromString("_current_level"))),
+      .python_dispatch =
+          keep(nb::module_::import_("torch.utils._python_dispatch").attr("__dict__")),
+      .in_mode = keep(Own(PyUnicode_InternFromString("_is_in_torch_dispatch_mode"))),
       .increment_version = keep(autograd.attr("graph").attr("increment_version")),
       .to_dlpack = keep(capsules.attr("to_dlpack")),
       .from_dlpack = keep(capsules.attr("from_dlpack")),
@@ -156,7 +165,7 @@ bool ReadTorchTensor(Operand& operand) {
   return true;
 }
 
-bool TorchIsRecording() { return IsTracing() || MayHaveTangents(); }
+bool TorchIsRecording() { return IsTracing() || MayHaveTangents() || IsInDispatchMode(); }
 
 bool IsRecorded(nb::handle tensor) {
   if (IsTracing()) return true;

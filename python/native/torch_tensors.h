@@ -16,8 +16,10 @@ bool IsTorchDType(PyObject* object);
 /// False if the library cannot read the tensor where it lies, or if it wants a gradient.
 bool ReadTorchTensor(Operand& operand);
 
-/// By torch.jit.trace or forward-mode differentiation: perhaps any tensor, and surely this one.
+/// Whether a tracer, a dispatch mode or forward-mode differentiation may be watching tensors.
 bool TorchIsRecording();
+
+/// By torch.jit.trace, or as a dual tensor.
 bool IsRecorded(nb::handle tensor);
 
 nb::object NewTorchTensor(Layout& layout);

@@ -353,9 +353,6 @@ class Subclass(torch.nn.Parameter):
     pass
 
 
-DETACHES = pytest.mark.xfail(strict=True, reason="A function is traced with gradients off.")
-
-
 @pytest.mark.parametrize(
     ("kind", "derive"),
     [
@@ -370,9 +367,9 @@ DETACHES = pytest.mark.xfail(strict=True, reason="A function is traced with grad
     ("first_call", "requires_grad"),
     [
         (torch.enable_grad, False),
-        pytest.param(torch.enable_grad, True, marks=DETACHES),
-        pytest.param(torch.no_grad, False, marks=DETACHES),
-        pytest.param(torch.inference_mode, False, marks=DETACHES),
+        (torch.enable_grad, True),
+        (torch.no_grad, False),
+        (torch.inference_mode, False),
     ],
 )
 def test_what_a_fused_function_derives_from_a_parameter(kind, derive, first_call, requires_grad):
@@ -482,3 +479,12 @@ def test_plain_functions_inside_torch_compile():
         torch.testing.assert_close(compiled(r.detach(), angle), expected)
         compiled(r, angle).sum().backward()
         torch.testing.assert_close(r.grad, 8 * r * math.cos(angle) ** 2)
+
+
+def test_make_fx_gets_an_error_and_not_a_constant():
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    x = torch.tensor([0.5])
+    foothill.acos(x)
+    with pytest.raises(TypeError, match="or a tracer"):
+        make_fx(lambda x: foothill.acos(x))(x)

@@ -36,6 +36,9 @@ def test_the_environment_sets_the_threads():
     assert in_new_process(code, OMP_NUM_THREADS="many").stdout == in_new_process(code).stdout
     refusal = 'ValueError: foothill: `FOOTHILL_ENGINE` must be cpu or aicore, but is "FLOAT"'
     assert refusal in in_new_process(code, FOOTHILL_ENGINE="FLOAT").stderr
+    assert "sin: `FOOTHILL_SOC` must" in in_new_process("foothill.sin(1)", FOOTHILL_SOC="x").stderr
+    command = "from foothill._command import main; sys.exit(main(['ops']))"
+    assert in_new_process(command, FOOTHILL_SOC="x").stderr.startswith("foothill: `FOOTHILL_SOC`")
 
 
 def test_set_num_threads():

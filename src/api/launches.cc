@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "aicore/launch/launch.h"
+#include "aicore/launch/recorder.h"
 #include "api/boundary.h"
 #include "api/streams.h"
 #include "foothill/foothill.h"
@@ -58,6 +59,16 @@ Status CheckArgument(const KernelStub& stub, size_t index, const Argument& given
                       given.bytes);
 }
 
+Status RunStub(const KernelStub& stub, const Argument* arguments, size_t count,
+               aicore::LaunchOptions options) {
+  if (count != stub.count) {
+    return InvalidParam("kernel {} must get {} arguments, but gets {}", stub.name, stub.count,
+                        count);
+  }
+  for (size_t i = 0; i < count; ++i) FOOTHILL_TRY(CheckArgument(stub, i, arguments[i]));
+  return aicore::Launch({stub.name, [&] { stub.call(arguments); }}, std::move(options));
+}
+
 }  // namespace
 
 int LaunchOnStream(const BoundKernel& kernel, int64_t blocks, void* stream) {
@@ -66,15 +77,24 @@ int LaunchOnStream(const BoundKernel& kernel, int64_t blocks, void* stream) {
 
 int LaunchStub(const KernelStub& stub, int64_t blocks, void* stream, const Argument* arguments,
                size_t count) {
-  return OnStream(stream, [&] {
-    if (count != stub.count) {
-      return InvalidParam("kernel {} must get {} arguments, but gets {}", stub.name, stub.count,
-                          count);
+  return OnStream(stream, [&] { return RunStub(stub, arguments, count, {blocks}); });
+}
+
+int LaunchStubIn(const KernelStub& stub, int64_t blocks, uint64_t tiling_key,
+                 const Argument* arguments, size_t count, const NamedMemory* memory,
+                 size_t memory_count) {
+  return RuntimeCall("launch", [&] {
+    aicore::LaunchOptions options{blocks, tiling_key};
+    for (const auto& [name, data, bytes] : std::span(memory, memory_count)) {
+      options.regions.push_back({name, aicore::Range::Sized(reinterpret_cast<intptr_t>(data),
+                                                            static_cast<int64_t>(bytes))});
     }
-    for (size_t i = 0; i < count; ++i) FOOTHILL_TRY(CheckArgument(stub, i, arguments[i]));
-    return aicore::Launch({stub.name, [&] { stub.call(arguments); }}, {blocks});
+    return RunStub(stub, arguments, count, std::move(options));
   });
 }
+
+Detail RecordLaunches(Detail detail) { return aicore::SetRecording(detail); }
+std::string TakeLaunches() { return aicore::TakeRecords(); }
 
 void LaunchOrExit(const BoundKernel& kernel, int64_t blocks) {
   const auto launch = [&] { return aicore::Launch(kernel, {blocks, debug_tiling_key}); };

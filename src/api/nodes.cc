@@ -13,6 +13,14 @@ int PlanNode(const OperatorRecord& op, Node& node, Tiling& tiling) {
   return api::AclnnCall(__func__, [&] { return aicore::Plan(op, node, tiling); });
 }
 
+int InferNode(const OperatorRecord& op, Node& node) {
+  return api::AclnnCall(__func__, [&] { return aicore::Infer(op, node); });
+}
+
+int TileNode(const OperatorRecord& op, Node& node, Tiling& tiling) {
+  return api::AclnnCall(__func__, [&] { return aicore::Tile(op, node, tiling); });
+}
+
 int RunNode(const OperatorRecord& op, const Node& node, const Tiling& tiling) {
   return api::AclnnCall(__func__, [&] { return aicore::Run(op, node, tiling, false); });
 }

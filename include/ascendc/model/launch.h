@@ -151,6 +151,18 @@ struct StubOf<kKernel, Result (*)(Parameters...) noexcept(kNoexcept)> {
 FOOTHILL_MODEL_API int LaunchStub(const KernelStub& stub, int64_t blocks, void* stream,
                                   const Argument* arguments, size_t count);
 
+/// Global memory that a kernel may use, though the runtime did not allocate it.
+struct NamedMemory {
+  const char* name;
+  void* data;
+  size_t bytes;
+};
+
+/// A launch that is on no stream, and so reports only through its result.
+FOOTHILL_MODEL_API int LaunchStubIn(const KernelStub& stub, int64_t blocks, uint64_t tiling_key,
+                                    const Argument* arguments, size_t count,
+                                    const NamedMemory* memory, size_t memory_count);
+
 template <class... Arguments>
 uint32_t CallStub(const KernelStub& stub, int64_t blocks, void* stream, Arguments... arguments) {
   static_cast<void>(&kMarksNewMemory<void(Arguments...)>);

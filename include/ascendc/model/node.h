@@ -25,6 +25,7 @@ struct Tiling {
   std::vector<uint8_t> data;
   std::vector<size_t> workspaces;
   uint32_t local_memory = 0;
+  bool skipped = false;  // TileNode found every output empty, so there is nothing to launch.
 };
 
 /// What the three contexts share. An index counts the tensors that are present; a `parameter`

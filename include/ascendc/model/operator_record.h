@@ -74,10 +74,18 @@ struct KernelEntry {
   std::function<void(uint8_t* const*)> call;
 };
 
+/// One compilation of a kernel.
+struct KernelVariant {
+  std::vector<ge::DataType> types;  // Of the inputs, then of the outputs.
+  void (*run)(uint8_t* const* addresses);
+  std::vector<uint64_t> keys = {};  // That a template kernel is instantiated for.
+};
+
 struct OperatorRecord {
   Signature signature;
   HostFunctions functions;
-  KernelEntry kernel;
+  KernelEntry kernel;  // For all types, unless there are variants.
+  std::vector<KernelVariant> variants = {};
 };
 
 /// Each program and each shared library has its own, so that their names cannot collide.
@@ -95,10 +103,14 @@ struct OperatorRecord {
 /// One of Foothill's own, or null.
 FOOTHILL_MODEL_API const OperatorRecord* FindBuiltInOperator(const char* name);
 
-// These two return an aclnnStatus, and leave a message for aclGetRecentErrMsg.
+// These return an aclnnStatus, and leave a message for aclGetRecentErrMsg.
 
 /// Checks `node` against the signature, infers its outputs' shapes and types, and tiles it.
 FOOTHILL_MODEL_API int PlanNode(const OperatorRecord& op, Node& node, Tiling& tiling);
+
+/// The two halves of that. TileNode takes the outputs as they are, as an aclnn call does.
+FOOTHILL_MODEL_API int InferNode(const OperatorRecord& op, Node& node);
+FOOTHILL_MODEL_API int TileNode(const OperatorRecord& op, Node& node, Tiling& tiling);
 
 /// Launches the kernel on the tensors' addresses.
 FOOTHILL_MODEL_API int RunNode(const OperatorRecord& op, const Node& node, const Tiling& tiling);

@@ -6,13 +6,14 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from .. import _native
-from . import ops, run, ulp
-from .errors import CommandError, UsageError, printable, suggestion
+from .. import _native, _settings
+from .._builder.errors import BuildError
+from . import build, ops, run, ulp
+from .errors import CommandError, UsageError, printable, refusals_reported, suggestion
 from .options import Parser
 from .signals import ending_cleanly
 
-SUBCOMMANDS = {"ops": ops, "run": run, "ulp": ulp}
+SUBCOMMANDS = {"ops": ops, "run": run, "ulp": ulp, "build": build}
 
 
 def _overview() -> Parser:
@@ -47,6 +48,8 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
 def _execute(words: Sequence[str]) -> None:
     try:
         arguments = _parse(words)
+        with refusals_reported():
+            _settings.check_environment()
         arguments.execute(arguments)
     except SystemExit as stop:  # After --help or --version.
         if stop.code:
@@ -65,7 +68,7 @@ def _flush_stdout() -> None:
 
 
 def _report(message: str, status: int = 1) -> int:
-    print(f"foothill: {printable(message)}", file=sys.stderr)
+    print(f"foothill: {printable(message.removeprefix('foothill: '))}", file=sys.stderr)
     return status
 
 
@@ -78,6 +81,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGPIPE
     except CommandError as error:
         return _report(str(error), error.status)
+    except BuildError as error:
+        sys.stderr.write(error.output)
+        return _report(error.message)
     except OSError as error:
         return _report(error.strerror or str(error))
     except MemoryError:

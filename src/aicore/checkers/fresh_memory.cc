@@ -28,8 +28,7 @@ class FreshMemory : public Observer {
   void OnFinish(Grid& grid) override {
     if (written_.size() > kMaxRanges) return;
     for (const Region& region : grid.regions()) {
-      const std::vector<Range> gaps = Gaps(region.bytes);
-      if (region.is_output && !gaps.empty()) Unwritten(grid, gaps[0], region.bytes, {});
+      if (region.is_output) CheckOutput(grid, region);
     }
     if (!grid.regions().empty()) return;
     for (const Target& target : targets_) {
@@ -70,6 +69,22 @@ class FreshMemory : public Observer {
     return gaps;
   }
 
+  static std::span<const std::byte> Contents(Range bytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ranges of global memory are addresses.
+    return {reinterpret_cast<const std::byte*>(bytes.begin), static_cast<size_t>(bytes.size())};
+  }
+
+  /// What has changed was written, though through a raw pointer.
+  void CheckOutput(Grid& grid, const Region& region) const {
+    for (const Range gap : Gaps(region.bytes)) {
+      const std::span<const std::byte> now = Contents(gap);
+      if (region.before == nullptr ||
+          std::equal(now.begin(), now.end(), region.before + (gap.begin - region.bytes.begin))) {
+        return Unwritten(grid, gap, region.bytes, {});
+      }
+    }
+  }
+
   /// A direct launch does not say which allocations are outputs. One that the kernel mostly
   /// fills is taken to be one, and may be padded to a whole block.
   void CheckAllocation(Grid& grid, const Target& target) const {
@@ -81,9 +96,7 @@ class FreshMemory : public Observer {
     for (const Range gap : gaps) {
       const bool padding = gap.size() < kBlockBytes &&
                            (gap.end - region.begin) % kBlockBytes == 0 && gap.end == region.end;
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): ranges of global memory are addresses.
-      const auto* memory = reinterpret_cast<const std::byte*>(gap.begin);
-      if (!padding && IsFresh({memory, static_cast<size_t>(gap.size())})) {
+      if (!padding && IsFresh(Contents(gap))) {
         return Unwritten(grid, gap, region, {{"write", target.writer}});
       }
     }

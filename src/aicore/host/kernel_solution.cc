@@ -13,12 +13,6 @@ namespace {
 static_assert(model::kDataTypes[IndexOf(DType::kFloat16)].type == ge::DT_FLOAT16 &&
               model::kDataTypes[IndexOf(DType::kComplex128)].type == ge::DT_COMPLEX128);
 
-gert::Tensor ToTensor(const Dims& shape, DType dtype, void* data = nullptr) {
-  gert::Shape sizes;
-  for (const int64_t size : shape) sizes.AppendDim(size);
-  return {sizes, ToGraphType(dtype), data};
-}
-
 /// As on the CPU, a single value is not narrowed to a half type: the whole call widens for it.
 DType KernelDType(const Call& call) {
   const bool widens = std::ranges::any_of(call.inputs, [&](const Operand& input) {
@@ -98,6 +92,12 @@ class KernelSolution : public Solution {
 }  // namespace
 
 ge::DataType ToGraphType(DType dtype) { return model::kDataTypes[IndexOf(dtype)].type; }
+
+gert::Tensor ToTensor(const Dims& shape, DType dtype, void* data) {
+  gert::Shape sizes;
+  for (const int64_t size : shape) sizes.AppendDim(size);
+  return {sizes, ToGraphType(dtype), data};
+}
 
 bool RegisterKernel(const Operator& op, const KernelBinding& binding) {
   model::OperatorRecord& record = model::RecordOf(op.name);

@@ -104,7 +104,7 @@ Status Call(const char* what, const std::string& op, ge::graphStatus (*function)
   return InvalidParam("the {} of {} must succeed, but returns {:#x}", what, op, status);
 }
 
-Status Tile(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
+Status CallTiling(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
   const std::string& name = op.signature.name;
   if (op.functions.tiling == nullptr)
     return InvalidParam("{} must have a tiling function, but has none", name);
@@ -152,6 +152,17 @@ class KernelArguments {
     return addresses.emplace_back(data);
   }
 
+  /// For a user's kernel, which may write through a raw pointer.
+  void RememberOutputs() {
+    for (Region& region : regions) {
+      if (!region.is_output || region.bytes.empty()) continue;
+      std::byte* copy = memory_.emplace_back(region.bytes.size()).data();
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): ranges of global memory are addresses.
+      std::memcpy(copy, reinterpret_cast<const void*>(region.bytes.begin), region.bytes.size());
+      region.before = copy;
+    }
+  }
+
   std::vector<uint8_t*> addresses;
   std::vector<Region> regions;
 
@@ -185,20 +196,76 @@ Status CheckShapeOf(const Signature& signature, const Node& node) {
   return ForEachTensor(signature, node, CheckSize);
 }
 
+/// The compilation that suits the tensors' types. Without variants, it is null.
+Status ChooseVariant(const model::OperatorRecord& op, const Node& node, uint64_t key,
+                     const model::KernelVariant*& chosen) {
+  const std::string& name = op.signature.name;
+  if (op.variants.empty()) {
+    const size_t arity = node.inputs.size() + node.outputs.size() + 2;
+    if (op.kernel.arity == arity) return {};
+    return InvalidParam(
+        "the kernel of {} must take {} addresses, with the workspace and the tiling, but takes {}",
+        name, arity, op.kernel.arity);
+  }
+  const auto suits = [&](const model::KernelVariant& variant) {
+    size_t index = 0;
+    for (const model::Tensors* tensors : {&node.inputs, &node.outputs}) {
+      for (const auto& items : *tensors) {
+        const ge::DataType type = variant.types.at(index++);
+        if (std::ranges::count(items, type, &gert::Tensor::GetDataType) != std::ssize(items)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  };
+  const auto found = std::ranges::find_if(op.variants, suits);
+  if (found == op.variants.end()) {
+    return InvalidParam("the tensors must have dtypes that the kernel of {} is built for", name);
+  }
+  chosen = &*found;
+  if (chosen->keys.empty() || std::ranges::count(chosen->keys, key) > 0) return {};
+  return InvalidParam("the tiling key of {} must be one that ASCENDC_TPL_SEL selects, but is {}",
+                      name, key);
+}
+
 }  // namespace
 
-Status Plan(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
+Status Infer(const model::OperatorRecord& op, Node& node) {
   const Signature& signature = op.signature;
   const std::string& name = signature.name;
   Node planned = node;
-  model::Tiling result;
   FOOTHILL_TRY(CheckShapeOf(signature, planned));
   FOOTHILL_TRY(CompleteAttributes(signature, planned));
   FOOTHILL_TRY(Call("dtype inference", name, op.functions.infer_data_type, {name, planned}));
   FOOTHILL_TRY(CheckTypes(signature, planned));
   FOOTHILL_TRY(Call("shape inference", name, op.functions.infer_shape, {name, planned}));
   FOOTHILL_TRY(CheckShapeOf(signature, planned));
-  FOOTHILL_TRY(Tile(op, planned, result));
+  node = std::move(planned);
+  return {};
+}
+
+Status Tile(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
+  model::Tiling result;
+  FOOTHILL_TRY(CheckShapeOf(op.signature, node));
+  FOOTHILL_TRY(CompleteAttributes(op.signature, node));
+  FOOTHILL_TRY(CheckTypes(op.signature, node));
+  // Many a tiling function would divide by zero.
+  result.skipped =
+      !node.outputs.empty() && std::ranges::all_of(node.outputs, [](const auto& items) {
+        return !items.empty() &&
+               std::ranges::count(items, 0, &gert::Tensor::GetShapeSize) == std::ssize(items);
+      });
+  if (!result.skipped) FOOTHILL_TRY(CallTiling(op, node, result));
+  tiling = std::move(result);
+  return {};
+}
+
+Status Plan(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
+  Node planned = node;
+  model::Tiling result;
+  FOOTHILL_TRY(Infer(op, planned));
+  FOOTHILL_TRY(CallTiling(op, planned, result));
   node = std::move(planned);
   tiling = std::move(result);
   return {};
@@ -213,18 +280,21 @@ Status Run(const model::OperatorRecord& op, const Node& node, const model::Tilin
         return tensor.GetSize() == 0 ? Status()
                                      : CheckNotNull(tensor.GetAddr(), parameter.name.c_str());
       }));
-  if (const size_t arity = node.inputs.size() + node.outputs.size() + 2; op.kernel.arity != arity) {
-    return InvalidParam(
-        "the kernel of {} must take {} addresses, with the workspace and the tiling, but takes {}",
-        signature.name, arity, op.kernel.arity);
-  }
+  if (tiling.skipped) return {};
+  const model::KernelVariant* variant = nullptr;
+  FOOTHILL_TRY(ChooseVariant(op, node, tiling.key, variant));
   KernelArguments arguments;
   arguments.AddParameters(signature.inputs, node.inputs, false);
   arguments.AddParameters(signature.outputs, node.outputs, true);
   uint8_t* workspace = arguments.AddBytes(
       "workspace", tiling.workspaces.empty() ? 0 : tiling.workspaces[0], nullptr);
   arguments.AddBytes("tiling", tiling.data.size(), tiling.data.data());
-  return Launch({signature.name.c_str(), [&] { op.kernel.call(arguments.addresses.data()); }},
+  if (!independent) arguments.RememberOutputs();
+  const auto run = [&] {
+    uint8_t* const* addresses = arguments.addresses.data();
+    variant != nullptr ? variant->run(addresses) : op.kernel.call(addresses);
+  };
+  return Launch({signature.name.c_str(), run},
                 {tiling.blocks, tiling.key, std::move(arguments.regions), workspace, independent});
 }
 

@@ -6,6 +6,9 @@
 
 namespace foothill::aicore {
 
+// See model/operator_record.h.
+Status Infer(const model::OperatorRecord& op, model::Node& node);
+Status Tile(const model::OperatorRecord& op, model::Node& node, model::Tiling& tiling);
 Status Plan(const model::OperatorRecord& op, model::Node& node, model::Tiling& tiling);
 
 /// `independent` is as in LaunchOptions.

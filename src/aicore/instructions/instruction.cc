@@ -227,6 +227,7 @@ void Instruction::Issue(Cost cost) {
   const aicore::Issue issue = {origin, core.local_accesses, core.global_accesses, hint};
   for (Observer* observer : core.observers) observer->OnIssue(core, issue);
   const Interval cycles = core.pipes.Run(origin.pipe, cost);
+  for (Observer* observer : core.observers) observer->OnTimed(core, issue, cycles);
   if (++core.span_count <= core.span_limit) core.spans.push_back({origin, cycles});
   for (const GlobalAccess& access : core.global_accesses) {
     (access.writes() ? core.bytes_written : core.bytes_read) += access.bytes.size();

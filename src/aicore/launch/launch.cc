@@ -6,6 +6,7 @@
 #include "aicore/checkers/checkers.h"
 #include "aicore/instructions/flags.h"
 #include "aicore/instructions/instruction.h"
+#include "aicore/launch/recorder.h"
 #include "runtime/float_mode.h"
 #include "runtime/settings.h"
 #include "runtime/thread_pool.h"
@@ -56,12 +57,6 @@ class Launcher {
   }
 
  private:
-  /// Of one core, over the blocks that it runs in turn.
-  struct Load {
-    double cycles = 0;
-    PerPipe<double> busy{};
-  };
-
   void RunBlock(int64_t block) noexcept {
     try {
       Core core(grid_, block, options_.tiling_key);
@@ -69,7 +64,9 @@ class Launcher {
       for (const auto& checker : own) core.observers.push_back(checker.get());
       for (const auto& checker : checkers_) core.observers.push_back(checker.get());
       core.block.system_workspace = options_.workspace;
-      core.span_limit = profile_ != nullptr && block < int64_t{4} * kCores ? kSpansPerBlock : 0;
+      if (recorder_) core.observers.push_back(recorder_.get());
+      const bool timed = profile_ != nullptr || (recorder_ && recorder_->wants_timeline());
+      core.span_limit = timed && block < int64_t{4} * kCores ? kSpansPerBlock : 0;
       if (RunKernel(core)) {
         SettleReference(core);
         CheckLeftovers(core);
@@ -77,6 +74,7 @@ class Launcher {
         grid_.lost_a_core = true;
       }
       Account(core);
+      if (recorder_) recorder_->AddBuffers(core);
     } catch (...) {
       grid_.out_of_memory = grid_.lost_a_core = true;
     }
@@ -113,6 +111,12 @@ class Launcher {
     record_.totals.ub_bytes = std::max(record_.totals.ub_bytes, core.ub.most_taken());
   }
 
+  std::string NameInReports() const {
+    const bool keyed = options_.tiling_key != 0 || options_.workspace != nullptr;
+    return fmt::format("kernel {}{}", kernel_.name,
+                       keyed ? fmt::format(", tiling key {}", options_.tiling_key) : "");
+  }
+
   Status Finish() {
     const Reports& reports = grid_.reports;
     const Load& slowest = *std::ranges::max_element(loads_, {}, &Load::cycles);
@@ -123,13 +127,11 @@ class Launcher {
     own.errors = reports.errors();
     own.warnings = reports.warnings();
     totals += own;
-    if (own.errors + own.warnings > 0) {
-      const bool keyed = options_.tiling_key != 0 || !grid_.regions().empty();
-      const std::string name =
-          fmt::format("kernel {}{}", kernel_.name,
-                      keyed ? fmt::format(", tiling key {}", options_.tiling_key) : "");
+    if (recorder_) {
+      recorder_->Finish(record_, grid_, loads_, NameInReports());
+    } else if (own.errors + own.warnings > 0) {
       std::fflush(stdout);
-      std::fputs(reports.Format(name, grid_.blocks()).c_str(), stderr);
+      std::fputs(reports.Format(NameInReports(), grid_.blocks()).c_str(), stderr);
     }
     if (profile_ != nullptr) profile_->Add(record_);
     if (own.errors == 0) return {};
@@ -140,6 +142,7 @@ class Launcher {
   LaunchOptions options_;
   Grid grid_;
   Profile* profile_;
+  const std::unique_ptr<Recorder> recorder_ = Recorder::IfOn();
   const std::unique_ptr<Observer> checkers_[3] = {CheckGlobalRaces(), CheckScalarCache(),
                                                   CheckFreshMemory()};
   std::mutex mutex_;

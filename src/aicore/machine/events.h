@@ -88,6 +88,7 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void OnIssue(Core& /*core*/, const Issue& /*issue*/) {}
+  virtual void OnTimed(Core& /*core*/, const Issue& /*issue*/, Interval /*cycles*/) {}
   virtual void OnFlow(const Origin& /*origin*/, const Flow& /*flow*/) {}
   virtual void OnShuffle(const Origin& /*origin*/, const Shuffle& /*shuffle*/) {}
 

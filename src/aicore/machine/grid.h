@@ -17,6 +17,7 @@ struct Region {
   std::string name;
   Range bytes;
   bool is_output = false;
+  const std::byte* before = nullptr;  // A copy from before the launch, if there is one.
 };
 
 /// What the blocks of one launch share.

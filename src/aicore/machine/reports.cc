@@ -16,7 +16,7 @@ namespace foothill::aicore {
 namespace {
 
 constexpr size_t kMaxKept = 1000;
-constexpr int kMaxShown = 20;
+constexpr size_t kMaxShown = 20;
 
 std::string Headline(const Report& report) {
   return fmt::format("{}[{}]: {}", report.severity == Severity::kError ? "error" : "warning",
@@ -79,26 +79,35 @@ int64_t Reports::Count(Severity severity) const {
       entries_, [&](const Entry& entry) { return entry.report.severity == severity; });
 }
 
-std::string Reports::Format(const std::string& kernel, int64_t blocks) const {
-  std::string text;
-  int shown = 0;
+std::vector<const Reports::Entry*> Reports::Shown() const {
+  std::vector<const Entry*> shown;
   for (const Severity severity : {Severity::kError, Severity::kWarning}) {
-    for (const auto& [report, block, arrival, folded] : entries_) {
-      if (report.severity != severity || ++shown > kMaxShown) continue;
-      text +=
-          fmt::format("{}\n  {}{}\n{}", Headline(report), kernel,
-                      block < 0 ? "" : fmt::format(", core {} of {}", block, blocks), Body(report));
-      if (folded == 0) continue;
-      text += fmt::format("  {} more {} from {} {} folded into this one\n", folded,
-                          folded == 1 ? "report" : "reports",
-                          report.parties.empty()      ? "other cores"
-                          : report.parties.size() > 1 ? "these two lines"
-                                                      : "this line",
-                          folded == 1 ? "is" : "are");
+    for (const Entry& entry : entries_) {
+      if (entry.report.severity == severity && shown.size() < kMaxShown) shown.push_back(&entry);
     }
   }
-  if (shown > kMaxShown) text += fmt::format("only {} of {} reports are shown\n", kMaxShown, shown);
-  return text;
+  return shown;
+}
+
+std::string Reports::Format(const Entry& entry, const std::string& kernel, int64_t blocks) {
+  const auto& [report, block, arrival, folded] = entry;
+  std::string text =
+      fmt::format("{}\n  {}{}\n{}", Headline(report), kernel,
+                  block < 0 ? "" : fmt::format(", core {} of {}", block, blocks), Body(report));
+  if (folded == 0) return text;
+  return text + fmt::format("  {} more {} from {} {} folded into this one\n", folded,
+                            folded == 1 ? "report" : "reports",
+                            report.parties.empty()      ? "other cores"
+                            : report.parties.size() > 1 ? "these two lines"
+                                                        : "this line",
+                            folded == 1 ? "is" : "are");
+}
+
+std::string Reports::Format(const std::string& kernel, int64_t blocks) const {
+  std::string text;
+  for (const Entry* entry : Shown()) text += Format(*entry, kernel, blocks);
+  if (entries_.size() <= kMaxShown) return text;
+  return text + fmt::format("only {} of {} reports are shown\n", kMaxShown, entries_.size());
 }
 
 std::string Reports::FirstError() const {

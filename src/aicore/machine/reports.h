@@ -31,6 +31,13 @@ struct Report {
 /// lowest block.
 class Reports {
  public:
+  struct Entry {
+    Report report;
+    int64_t block;
+    int64_t arrival;
+    int64_t folded = 0;
+  };
+
   /// `block` is negative for what concerns the whole launch.
   void Add(int64_t block, Report report);
 
@@ -40,20 +47,17 @@ class Reports {
   int64_t errors() const { return Count(Severity::kError); }
   int64_t warnings() const { return Count(Severity::kWarning); }
 
-  /// Errors first. `kernel` is how the text names the launch.
+  /// The first few, errors first.
+  std::vector<const Entry*> Shown() const;
+
+  /// `kernel` is how the text names the launch.
+  static std::string Format(const Entry& entry, const std::string& kernel, int64_t blocks);
   std::string Format(const std::string& kernel, int64_t blocks) const;
 
   /// The first error's headline and line.
   std::string FirstError() const;
 
  private:
-  struct Entry {
-    Report report;
-    int64_t block;
-    int64_t arrival;
-    int64_t folded = 0;
-  };
-
   int64_t Count(Severity severity) const;
 
   std::mutex mutex_;

@@ -44,6 +44,14 @@ class Attribute {
 
   bool HasTypeOf(const Attribute& other) const { return value_.index() == other.value_.index(); }
 
+  /// Of its type, in the order above.
+  size_t index() const { return value_.index(); }
+
+  template <class Visitor>
+  void Visit(Visitor visit) const {
+    std::visit(visit, value_);
+  }
+
   /// Null unless it can be read as a T. An integer can as any integer type: it is little-endian.
   template <class T>
   const T* As() const {

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "../../model/host_facts.h"
+
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2
 #define ASCENDC_TPL_4_BW 4
@@ -59,6 +61,27 @@ inline uint64_t TilingKeyOf(const TemplateArguments& declared,
   return key;
 }
 
+/// Notes every combination of each selection's values.
+inline bool NoteInstances(const char* op, const TemplateArguments& declared,
+                          const std::vector<TemplateArguments>& selections) {
+  constexpr size_t kMost = 1 << 16;  // Far more than a build accepts.
+  HostFacts::Instances& instances = HostFacts::Get().instances_of_operator[op];
+  for (const TemplateArguments& selection : selections) {
+    for (size_t number = 0; number < kMost; ++number) {
+      std::vector<uint64_t> chosen;
+      size_t rest = number;
+      for (const TemplateArgument& argument : selection) {
+        if (argument.values.empty()) break;
+        chosen.push_back(argument.values[rest % argument.values.size()]);
+        rest /= argument.values.size();
+      }
+      if (rest > 0) break;
+      instances[TilingKeyOf(declared, chosen)] = chosen;
+    }
+  }
+  return true;
+}
+
 template <class... Values>
 std::vector<uint64_t> Words(Values... values) {
   return {static_cast<uint64_t>(values)...};
@@ -66,7 +89,8 @@ std::vector<uint64_t> Words(Values... values) {
 
 }  // namespace foothill::model
 
-#define ASCENDC_TPL_ARGS_DECL(op, ...) \
+#define ASCENDC_TPL_ARGS_DECL(op, ...)                                            \
+  [[maybe_unused]] static constexpr const char* foothill_template_operator = #op; \
   static const ::foothill::model::TemplateArguments foothill_template_arguments = {__VA_ARGS__}
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) \
   { ::foothill::model::Words(__VA_ARGS__), 8 }
@@ -78,9 +102,16 @@ std::vector<uint64_t> Words(Values... values) {
   { ::foothill::model::ListedValues(form, ::foothill::model::Words(__VA_ARGS__)), bits, true }
 
 /// The combinations that the kernel is to be instantiated for.
+#ifdef FOOTHILL_DESCRIBE
+#define ASCENDC_TPL_SEL(...)                                                                    \
+  [[maybe_unused]] static const bool foothill_template_selections =                             \
+      ::foothill::model::NoteInstances(foothill_template_operator, foothill_template_arguments, \
+                                       {__VA_ARGS__})
+#else
 #define ASCENDC_TPL_SEL(...)                                                                      \
   static const std::vector<::foothill::model::TemplateArguments> foothill_template_selections = { \
       __VA_ARGS__}
+#endif
 #define ASCENDC_TPL_ARGS_SEL(...) \
   ::foothill::model::TemplateArguments { __VA_ARGS__ }
 #define ASCENDC_TPL_DTYPE_SEL(name, ...) \

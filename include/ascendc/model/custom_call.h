@@ -1,0 +1,18 @@
+// What the entry points of a user's operator call. `foothill build` generates them.
+#pragma once
+
+#include "aclnn/acl_meta.h"
+#include "operator_record.h"
+
+namespace foothill::model {
+
+/// Phase one. `arguments` has the inputs, the attributes and the outputs: each a descriptor, a
+/// string, or the address of an int64_t, a double or a bool. The outputs say their own shapes.
+FOOTHILL_MODEL_API aclnnStatus PlanCall(const char* function, const OperatorRecord& op,
+                                        const void* const* arguments, uint64_t* workspace_size,
+                                        aclOpExecutor** executor);
+
+FOOTHILL_MODEL_API aclnnStatus RunCall(const char* function, aclOpExecutor* executor,
+                                       aclrtStream stream);
+
+}  // namespace foothill::model
