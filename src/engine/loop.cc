@@ -106,8 +106,7 @@ void Loop::Run() {
 
   const int64_t work =
       traffic + ElementCount(shape_) * (options_.cost * kWorkPerCost + staging_size_);
-  const auto threads =
-      static_cast<int>(std::clamp<int64_t>(work / kWorkPerThread, 1, settings.threads()));
+  const int threads = ThreadsFor(work / kWorkPerThread);
   ChooseTile(threads, transposed);
 
   int64_t tiles = CeilDiv(axes_[0].size, tile_.cols) * CeilDiv(axes_[1].size, tile_.rows);

@@ -25,6 +25,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto kSpinTime = std::chrono::microseconds(50);
 constexpr int kPiecesPerShare = 8;
+constexpr int kSharesWorthAWakeUp = 8;
 
 /// Spins until `done()` or for kSpinTime, and says whether it is done.
 template <class Predicate>
@@ -48,23 +49,29 @@ bool SpinUntil(Predicate done) {
 /// between PyTorch's operators: whatever that thread does next would wait for the spin to end.
 class Courtesy {
  public:
+  static bool IsCrowded(Clock::time_point now) {
+    return now < crowded_until_.load(std::memory_order_relaxed);
+  }
+
   bool MaySpin() {
     const Clock::time_point now = Clock::now();
-    if (now < crowded_until_) return false;
+    if (IsCrowded(now)) return false;
     if (now < next_look_) return true;
     sched_yield();  // It returns at once unless someone is waiting.
     const Clock::time_point back = Clock::now();
     next_look_ = back + kLookInterval;
-    if (back - now > kSpinTime) crowded_until_ = back + kCrowdedTime;
-    return back >= crowded_until_;
+    const bool crowded = back - now > kLongWait;
+    if (crowded) crowded_until_.store(back + kCrowdedTime, std::memory_order_relaxed);
+    return !crowded;
   }
 
  private:
   static constexpr auto kLookInterval = std::chrono::microseconds(200);
-  static constexpr auto kCrowdedTime = std::chrono::milliseconds(20);
+  static constexpr auto kLongWait = std::chrono::microseconds(250);  // More than an interrupt.
+  static constexpr auto kCrowdedTime = std::chrono::milliseconds(10);
 
+  static inline constinit std::atomic<Clock::time_point> crowded_until_{};
   Clock::time_point next_look_;
-  Clock::time_point crowded_until_;
 };
 
 /// Where the caller and one worker meet. It uses a bare futex, which unlike a condition variable
@@ -201,6 +208,13 @@ constinit Pool pool;
     pthread_atfork(nullptr, nullptr, [] { pool.ForgetWorkers(); });
 
 }  // namespace
+
+int ThreadsFor(int64_t shares) {
+  const int most = Settings::Get().threads();
+  if (shares < 2 || most == 1) return 1;
+  if (Courtesy::IsCrowded(Clock::now())) shares /= kSharesWorthAWakeUp;
+  return static_cast<int>(std::clamp<int64_t>(shares, 1, most));
+}
 
 void ParallelFor(int64_t count, int threads, RangeFunction function, const void* context) {
   threads = static_cast<int>(std::min<int64_t>({threads, count, kMaxThreads}));

@@ -4,6 +4,10 @@
 
 namespace foothill {
 
+/// How many threads to use for work that is `shares` times what pays for a spinning one. While
+/// other threads crowd the cores, ours sleep, and more is needed.
+int ThreadsFor(int64_t shares);
+
 using RangeFunction = void (*)(const void* context, int64_t begin, int64_t end) noexcept;
 
 void ParallelFor(int64_t count, int threads, RangeFunction function, const void* context);

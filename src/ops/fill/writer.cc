@@ -88,8 +88,7 @@ void WriteSequence(const Call& call, DType dtype, const Generator& generate) {
   const auto skipped =
       static_cast<int64_t>(reinterpret_cast<uintptr_t>(out.data) % kCacheLine) / size;
   const int64_t blocks = (skipped + total + kSequenceBlock - 1) / kSequenceBlock;
-  const auto threads = static_cast<int>(
-      std::clamp<int64_t>(total * call.op->cost / kWorkPerThread, 1, settings.threads()));
+  const int threads = ThreadsFor(total * call.op->cost / kWorkPerThread);
   ParallelFor(blocks, threads, [&](int64_t begin, int64_t end) {
     alignas(kCacheLine) std::byte buffers[2][kSequenceBlock * SizeOf(DType::kComplex128)];
     std::byte* const spare[] = {buffers[0], buffers[1]};
