@@ -51,10 +51,12 @@ endforeach()
 if("polar" IN_LIST FOOTHILL_OP_FOLDERS AND NOT FOOTHILL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh"
            "${PROJECT_BINARY_DIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
-  add_test(NAME foothill_cc WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-           COMMAND "${Python3_EXECUTABLE}" -B -m unittest tests/test_foothill_cc.py)
-  set_tests_properties(foothill_cc PROPERTIES
-                       ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")
+  foreach(name foothill_cc foothill_build)
+    add_test(NAME ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+             COMMAND "${Python3_EXECUTABLE}" -B -m unittest tests/test_${name}.py)
+    set_tests_properties(${name} PROPERTIES
+                         ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")
+  endforeach()
 endif()
 
 if(FOOTHILL_BUILD_PYTHON)

@@ -39,6 +39,17 @@ outside=$(find wheel/lib/*/site-packages/foothill* -name '*.so*' -exec ldd {} + 
   awk -v inside="$work/wheel/" '$2 == "=>" && index($3, inside) != 1 { print $1 }' | sort -u)
 echo "It needs of the system: ${outside//$'\n'/ }"
 if grep -vE '^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so' <<<"$outside"; then false; fi
+
+# The operator author's kit, with nothing but the wheel and a compiler.
+export FOOTHILL_CACHE="$work/cache"
+wheel/bin/foothill new MyOp
+wheel/bin/foothill test MyOp
+wheel/bin/foothill profile MyOp -o profile.html
+grep -q '<html' profile.html
+printf '#include "aclnn_my_op.h"\nint main() { return !aclnnMyOp(0, 0, 0, 0); }\n' >app.cc
+eval "$(wheel/bin/foothill build MyOp | tail -n 1)"
+./a.out
+
 try sdist built/*.tar.gz
 try repository "git+file://$root"
 

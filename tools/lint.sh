@@ -10,11 +10,11 @@ PATH="$PWD/build/python-env/bin:$PATH"
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 if [[ ${1:-} == --fix ]]; then
-  files '*.h' '*.c' '*.cc' | xargs -0 clang-format -i
+  files '*.h' '*.c' '*.cc' '*.cpp' | xargs -0 clang-format -i
   exec ruff format --quiet
 fi
 
-files '*.h' '*.c' '*.cc' | xargs -0 clang-format --dry-run --Werror
+files '*.h' '*.c' '*.cc' '*.cpp' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 ruff format --check
 ruff check

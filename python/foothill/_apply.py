@@ -47,6 +47,12 @@ def _attribute(op: Operator, parameter: Parameter, argument: Any, trace: Trace) 
     return value
 
 
+def is_set(flag: Any, subject: str) -> bool:
+    if not isinstance(flag, int | np.bool_):
+        raise TypeError(f"{subject} must be a bool, but is {show(flag)}")
+    return bool(flag)
+
+
 def _argument(op: Operator, parameter: Parameter, argument: Any, trace: Trace) -> Value | None:
     if parameter.role not in ("Tensor", "Condition"):
         return _attribute(op, parameter, argument, trace)
@@ -119,7 +125,7 @@ def _step(name: str, *arguments: Any) -> ArraySymbol:
     described: list[Any] = []
     for parameter, value in zip(op.parameters, values, strict=True):
         if isinstance(value, NumberValue):
-            held = number_dtype if parameter.role == "Tensor" else None
+            held = {"Tensor": number_dtype, "Int": "int64"}.get(parameter.role)
             nodes.append(trace.number(value, parameter.c_name, held, as_tensor=False))
             described.append((held, value.value, parameter.c_name))
         else:

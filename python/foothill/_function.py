@@ -54,7 +54,7 @@ class Function(_native.Dispatcher):
             if op.function == self.__name__ and not self._is_fused
             for parameter in op.parameters
             if parameter.role not in ("Tensor", "Condition")
-        }
+        } | {p.name for p in parameters if isinstance(p.default, bool)}
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self  # Defined so that `help` and `inspect` see a function.

@@ -9,7 +9,7 @@ import numpy as np
 from . import _composites, _operators
 from ._dtypes import FLOAT
 from ._operators import abs as absolute
-from ._operators import astype, heaviside, isnan, reciprocal, sign, where
+from ._operators import astype, isnan, reciprocal, where
 from ._symbols import ArraySymbol, store
 
 METHODS: dict[str, Callable[..., Any]] = {
@@ -18,16 +18,6 @@ METHODS: dict[str, Callable[..., Any]] = {
 # A tensor's methods of these names mean something else.
 del METHODS["where"], METHODS["equal"]
 METHODS |= {"clamp": _operators.clip, "conjugate": _operators.conj, "copy": _composites.positive}
-
-
-def _keeping_nan(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Foothill's has PyTorch's result for NaN, and NumPy's gives NaN."""
-
-    def numpys(x: Any, *others: Any) -> Any:
-        result = function(x, *others)
-        return where(isnan(x), math.nan, result) if result.value.kind == FLOAT else result
-
-    return numpys
 
 
 def _reciprocal(x: ArraySymbol) -> Any:
@@ -55,22 +45,25 @@ def _copysign(size: Any, model: Any) -> Any:
     return where(_operators.signbit(model), -magnitude, magnitude)
 
 
+_to_radians = _floating(lambda x: x * (math.pi / 180))
+_to_degrees = _floating(lambda x: x * (180 / math.pi))
+
 UFUNCS: dict[Any, Callable[..., Any]] = {
     ufunc: function
     for name, function in METHODS.items()
     if isinstance(ufunc := getattr(np, name, None), np.ufunc)
 } | {
     np.equal: _operators.equal,
-    np.sign: _keeping_nan(sign),
-    np.heaviside: _keeping_nan(heaviside),
     np.reciprocal: _reciprocal,
     np.rint: _floating(_operators.round),
     np.fabs: _floating(absolute),
     np.fmax: _ignoring_nan(_operators.maximum),
     np.fmin: _ignoring_nan(_operators.minimum),
     np.copysign: _copysign,
-    **dict.fromkeys((np.deg2rad, np.radians), _floating(lambda x: x * (math.pi / 180))),
-    **dict.fromkeys((np.rad2deg, np.degrees), _floating(lambda x: x * (180 / math.pi))),
+    np.deg2rad: _to_radians,
+    np.radians: _to_radians,
+    np.rad2deg: _to_degrees,
+    np.degrees: _to_degrees,
 }
 
 # Each is given NumPy's arguments.

@@ -35,3 +35,10 @@ def profiled(tmp_path):
         calls += [(e["name"], e["args"]["engine"]) for e in events if "engine" in e["args"]]
 
     return profile
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_build_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FOOTHILL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield

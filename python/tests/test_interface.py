@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import foothill
@@ -72,3 +73,26 @@ def test_a_type_checker_follows_a_program(tmp_path):
     ).stdout.splitlines()
     assert 'Revealed type is "numpy.ndarray' in lines[0]
     assert [line.split(":")[1] for line in lines if ": error:" in line] == ["4", "5"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: foothill.divide(1, 2, rounding_mode=""), "`rounding_mode` must be 'trunc'"),
+        (lambda: foothill.round(0.5, None), "`decimals` must be an integer, but is None"),
+        (lambda: foothill.round(0.5, 10**30), "`decimals` must fit in int64"),
+        (lambda: foothill.acos(2, saturate="no"), "`saturate` must be a bool, but is 'no'"),
+        (lambda: foothill.acos(2, [True, False]), "`saturate` must be a bool"),
+    ],
+)
+def test_an_argument_that_selects_the_operator_is_checked(call, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        call()
+
+
+def test_a_flag_may_be_numpys():
+    assert foothill.acos(2.0, saturate=np.True_) == 0
+
+
+def test_masked_fill_keeps_its_shape_whatever_the_rank_of_its_one_value():
+    assert foothill.masked_fill([1, 2], [True, False], [[[7]]]).tolist() == [7, 2]

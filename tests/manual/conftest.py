@@ -28,6 +28,7 @@ def work(tmp_path, installation):
     shutil.copytree(FIXTURES / "program", folder)
     shutil.copy(ROOT / "examples/polar.cc", folder / "app.cc")
     (folder / "DIR").symlink_to(installation)
+    (folder / "Scale").symlink_to(ROOT / "tests/operators/Scale")
     return folder
 
 

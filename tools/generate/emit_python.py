@@ -75,9 +75,7 @@ def _docstring(ops: list[Operator], words: dict[str, str]) -> str:
         text = f"{op.python_doc or op.doc} Worst error: {bounds_in_words(op)}."
         selector = f"With `{_parameters([op])[-1].name}`: " if paragraphs else ""
         paragraphs.append(selector + _in_python(text, op, own))
-    paragraphs.append(
-        f"Takes {', '.join(ops[0].dtypes)}. The result goes to `out` if that is given."
-    )
+    paragraphs.append("The result goes to `out` if that is given.")
     body = "\n\n".join(textwrap.fill(text, 92) for text in paragraphs)
     return textwrap.indent(f'"""{body}\n"""\n', "    ")
 
@@ -106,13 +104,16 @@ def _signature(ops: list[Operator], array: str, more: Iterable[str] = ()) -> str
 
 
 def _function(name: str, ops: list[Operator], docstring: str) -> str:
-    """A later operator of the same name serves when its last argument is true."""
+    """A later operator of the same name serves when its last argument is not the default."""
     body = ""
     for op in reversed(ops):
         arguments = "".join(f", {p.name}" for p in _parameters([op]) if p.declared)
         call = f"return apply(OPERATORS[{op.name!r}]{arguments})\n"
-        selector = _parameters([op])[-1].name
-        body += f"    {call}" if op is ops[0] else f"    if {selector}:\n        {call}"
+        last = _parameters([op])[-1]
+        test = f"{last.name} != {last.default}"
+        if last.declared is None:
+            test = f"is_set({last.name}, '{name}: `{last.name}`')"
+        body += f"    {call}" if op is ops[0] else f"    if {test}:\n        {call}"
     header = f"def {name}({_signature(ops, 'Operand')}) -> Any:"
     return f"\n\n@operator_function\n{header}\n{docstring}{body}"
 
@@ -140,7 +141,7 @@ def modules(operators: list[Operator]) -> dict[str, str]:
         "_declarations.py": f"{NOTICE}from ._operator import Operator, Parameter\n\n"
         f"WORDS = {dtypes!r}\n\nOPERATORS = {{\n{''.join(map(_row, operators))}}}\n",
         "_operators.py": f"{NOTICE}from typing import Any, Literal\n\n"
-        "from ._apply import apply\nfrom ._declarations import OPERATORS\n"
+        "from ._apply import apply, is_set\nfrom ._declarations import OPERATORS\n"
         "from ._function import operator_function\n"
         f"from ._typing import DTypeLike, Operand, Scalar\n{exported}"
         + "".join(_function(*item) for item in items),

@@ -13,6 +13,9 @@ struct ListItem {
   uint32_t count = 0;  // Of the whole list.
 };
 
+/// As an index, it asks only for the count, which an empty list has too.
+inline constexpr int64_t kNoListItem = -1;
+
 FOOTHILL_MODEL_API ListItem FindListItem(const void* list, int64_t index, Site site);
 
 }  // namespace foothill::model
@@ -54,7 +57,7 @@ class ListTensorDesc {
   void Init(void* data, uint32_t /*length*/ = 0, uint32_t /*count*/ = 0) { list_ = data; }
 
   uint32_t GetSize(FOOTHILL_SITE) const {
-    return foothill::model::FindListItem(list_, 0, site).count;
+    return foothill::model::FindListItem(list_, foothill::model::kNoListItem, site).count;
   }
 
   template <class T>

@@ -25,7 +25,7 @@ Parameters = list[list[Any]]  # The arrays of each: none if it is absent, any nu
 def _plain(kind: str, value: Any) -> Any:
     """None unless `value` is of that type of attribute."""
     if kind.startswith("list_"):
-        if not isinstance(value, list | tuple | range | np.ndarray) or np.ndim(value) != 1:
+        if not isinstance(value, list | tuple | range) and getattr(value, "ndim", None) != 1:
             return None
         items = [_plain(kind.removeprefix("list_"), item) for item in value]
         return None if None in items else items

@@ -172,9 +172,11 @@ ListItem FindListItem(const void* list, int64_t index, Site site) {
       at += 1 + int64_t{rank};
       instruction.Require("the end of a tensor's sizes", at, 0, pointers);
     }
-    instruction.Require("index", index, 0, int64_t{found.count} - 1);
-    const uint64_t address = word(pointers + index);
-    std::memcpy(&found.data, &address, sizeof found.data);
+    if (index != kNoListItem) {
+      instruction.Require("index", index, 0, int64_t{found.count} - 1);
+      const uint64_t address = word(pointers + index);
+      std::memcpy(&found.data, &address, sizeof found.data);
+    }
     instruction.Issue({kScalarGmCycles});
     item = found;
   });

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.25)
+project(Client CXX)
+find_package(Foothill REQUIRED)
+foothill_add_operator(blend Blend)
+foothill_add_operator(scale Scale FLAGS "-DUNUSED=it's two words")
+add_executable(client client.cpp)
+target_compile_features(client PRIVATE cxx_std_17)
+target_link_libraries(client PRIVATE blend scale)

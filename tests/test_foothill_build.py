@@ -1,0 +1,117 @@
+"""foothill-build and its CMake function, from an installation of the build in BUILD."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+OPERATORS = Path(__file__).parent / "operators"
+
+
+class BuildTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.top = Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / "a $b #c"
+        cls.root = cls.top.parent / "installed"
+        command = ["cmake", "--install", os.environ["BUILD"], "--prefix", cls.root]
+        subprocess.run(command, check=True, capture_output=True)
+        cls.cache = cls.top / "cache"
+        cls.environment = {k: v for k, v in os.environ.items() if not k.startswith("FOOTHILL_")}
+        cls.environment["FOOTHILL_CACHE"] = str(cls.cache)
+
+    def setUp(self):
+        self.work = self.top / self._testMethodName
+        shutil.copytree(OPERATORS, self.work)
+
+    def start(self, *command, **variables):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.Popen(command, cwd=self.work, env=self.environment | variables, **options)
+
+    def call(self, *command, status=0, **variables):
+        with self.start(*command, **variables) as process:
+            output = process.communicate()[0]
+        self.assertEqual(process.returncode, status, output)
+        return output
+
+    def build(self, *arguments, **options):
+        return self.call(self.root / "bin/foothill-build", *arguments, **options)
+
+    def edit(self, name, old, new):
+        text = (self.work / name).read_text()
+        self.assertIn(old, text)
+        (self.work / name).write_text(text.replace(old, new))
+
+    def entries(self):
+        return set(self.cache.glob("*/*/manifest.json"))
+
+    def test_a_program_calls_two_operators_that_cmake_built(self):
+        self.work = shutil.copytree(
+            self.work, self.top.parent / "plain path"
+        )  # CMake's own limits.
+        self.call("cmake", "-B", "out", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.root}")
+        self.call("cmake", "--build", "out")
+        lines = [line.partition("): ")[2] or line for line in self.call("out/client").splitlines()]
+        self.assertEqual(
+            lines,
+            [
+                "views -115.5 0 0 -136.5",
+                "facts 4 0 4 48 30 3 0",
+                "rebound -116.5 0 0 -137.5",
+                "`x` must not be null",
+                "`x` must have dtype DT_FLOAT, DT_FLOAT16 or DT_INT32, but has DT_INT8",
+                "the tiling function of Blend must succeed, but returns 0xffffffff",
+                "overlap 2 30",
+            ],
+        )
+        self.assertNotIn("Linking", self.call("cmake", "--build", "out"))
+        header = self.work / "out/blend_operator/include/aclnn_blend.h"
+        self.call("cc", "-std=c99", "-Werror", "-fsyntax-only", f"-I{self.root}/include", header)
+
+    def test_a_build_is_made_once_for_its_content(self):
+        (self.work / "shared.h").write_text("// one\n")
+        self.edit("Scale/op_kernel/scale.cpp", "using ", '#include "../../shared.h"\nusing ')
+        before = self.entries()
+        command = self.root / "bin/foothill-build"
+        racing = [self.start(command, "Scale", "-o", f"out{i}") for i in range(3)]
+        for process in racing:
+            with process:
+                self.assertIn("Built aclnnScale", process.communicate()[0])
+        self.assertEqual(len(self.entries() - before), 1)
+
+        (self.work / "Scale").rename(self.work / "Moved")
+        self.build("Moved")
+        self.assertTrue((self.work / "Moved/build/lib/libcust_opapi.so").is_file())
+        [entry] = self.entries() - before
+
+        (entry.parent / "library.so").write_bytes(b"damaged")
+        self.build("Moved")
+        self.assertEqual(len(self.entries() - before), 2)
+
+        (self.work / "shared.h").write_text("#error two\n")
+        output = self.build("Moved", status=1)
+        self.assertRegex(output, r"shared.h:1:\d+: error: (#error )?two")
+        self.assertIn("op_kernel/scale.cpp does not compile for float32, float32", output)
+        self.assertEqual(list(self.cache.glob("work-*")), [])
+
+    def test_a_folder_that_cannot_be_built_is_named(self):
+        self.assertIn(
+            "'missing' is no folder", self.build("missing", status=1).replace(f"{self.work}/", "")
+        )
+        self.assertRegex(self.build(".", status=1), "must have a folder op_host.*did you mean")
+        self.assertIn("--name must be", self.build("Scale", "--name", "../x", status=1))
+        self.assertIn("sudo apt-get install g++", self.build("Scale", status=1, CXX="no-such++"))
+        self.assertIn("FOOTHILL_CACHE", self.build("Blend", status=1, FOOTHILL_CACHE="/dev/null/x"))
+
+    def test_mistakes_in_a_declaration_are_named(self):
+        self.edit("Scale/Scale.json", '["float"]', '["float", "half"]')
+        self.assertIn(
+            "must list as many dtypes as `x`, 1, but lists 2", self.build("Scale", status=1)
+        )
+        self.edit("Scale/Scale.json", '["float", "half"]', '["flaot"]')
+        self.assertRegex(self.build("Scale", status=1), "Scale.json: `type` must be .*'flaot'")
+        self.edit("Scale/Scale.json", '["flaot"]', '["float"]')
+        self.edit("Scale/Scale.json", '"name": "y"', '"name": "y */ \\" z"')
+        self.assertIn("must be a C identifier, but is 'y */ \" z'", self.build("Scale", status=1))
+        self.assertFalse((self.work / "Scale/build").exists())
