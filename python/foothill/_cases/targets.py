@@ -1,0 +1,71 @@
+"""The operator under test, a user's or a built-in, behind one interface."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import _settings
+from .._builder.description import Attribute, Operator, Tensor
+from .._command import catalog
+from .._command.references import Array
+from .._kit.launches import checked
+from .._kit.operators import CustomOperator
+
+Arrays = list[list[Array]]  # For each parameter: none if it is absent, any number for a list.
+
+ANY_TYPE = "any"  # Of an attribute that the operator checks for itself.
+
+
+def arguments_of(parameters: list[Tensor], arrays: Arrays) -> list[Any]:
+    return [
+        items if parameter.option == "dynamic" else next(iter(items), None)
+        for parameter, items in zip(parameters, arrays, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class Target:
+    definition: Operator
+    folder: Path | None = None  # None for a built-in, as is the library.
+    library: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    def inferred_outputs(self, inputs: Arrays, attributes: dict[str, Any]) -> Arrays:
+        assert self.library
+        declared = self.definition.attributes
+        values = [(a.type, attributes.get(a.name, a.default)) for a in declared]
+        return CustomOperator(self.library, self.definition)._new_outputs(inputs, values)
+
+    def call(self, inputs: Arrays, attributes: dict[str, Any], outputs: Arrays) -> Arrays:
+        """A built-in makes its own output."""
+        op = self.definition
+        arguments = arguments_of(op.inputs, inputs)
+        if self.library is None:
+            named = {t.name: x for t, x in zip(op.inputs, arguments, strict=True) if x is not None}
+            function, implied = catalog.find(op.name)
+            with _settings.engine("aicore"), checked():
+                return [[np.asarray(catalog.FUNCTIONS[function](**named | implied | attributes))]]
+        out = arguments_of(op.outputs, outputs)
+        values = [attributes.get(a.name, a.default) for a in op.attributes]
+        CustomOperator(self.library, op)(*arguments, *values, out=out[0] if len(out) == 1 else out)
+        return outputs
+
+
+def built_in(name: str) -> Target:
+    """Its parameters have the names that they have in Python."""
+    function, implied = catalog.find(name)
+    op = Operator(name if implied else function, False, has_tiling=True, infers_shape=True)
+    for parameter in catalog.parameters_of(function):
+        is_required = parameter.default is parameter.empty
+        if catalog.role_of(function, parameter.name) in ("Tensor", "Condition"):
+            op.inputs.append(Tensor(parameter.name, "required" if is_required else "optional", ()))
+        else:
+            default = None if is_required else implied.get(parameter.name, parameter.default)
+            op.attributes.append(Attribute(parameter.name, ANY_TYPE, is_required, default))
+    op.outputs.append(Tensor("out", "required", ()))
+    return Target(op)
