@@ -34,6 +34,8 @@ class Block:
             return "output"
         if self.language in ("python", "sh"):
             return "script"
+        if self.language == "json":
+            return "cases"
         if self.language in ("cpp", "toml") and self.page in QUOTED_FROM:
             return "excerpt"
         if self.language in ("c", "cpp", "cmake") and self.harness.exists():

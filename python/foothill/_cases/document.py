@@ -154,7 +154,7 @@ class _Parser:
             )
 
     def _scalar(self, path: str) -> Any:
-        found = _WORD.match(self._text, self._at)
+        here, found = self._here(path), _WORD.match(self._text, self._at)
         word = found[0] if found else ""
         number = _NUMBER.fullmatch(word)
         if not (number or word.lower() in WORDS or NOT_FINITE.fullmatch(word)):
@@ -162,6 +162,8 @@ class _Parser:
         self._at += len(word)
         if word.lower() in WORDS:
             return WORDS[word.lower()]
+        if number and math.isinf(float(word)):
+            here.fail(f"must be within the range of float64, but is {show(word)}")
         return int(word) if number and not number["real"] else float(word)
 
     def _member(self, path: str, depth: int) -> tuple[Node, Node]:

@@ -10,8 +10,8 @@ from .._builder.description import Operator, Tensor
 from . import schema
 from .document import Node
 from .model import Case, Golden
-from .targets import ANY_TYPE, Target
-from .tensors import Members, file_at, read_input, read_output, tolerance_in
+from .targets import ANY_TYPE, DTYPE_TYPE, Target
+from .tensors import Members, file_at, read_dtype, read_input, read_output, tolerance_in
 
 Item = TypeVar("Item")
 
@@ -56,6 +56,7 @@ def _attribute(node: Node, kind: str) -> Any:
         "float": node.any_real,
         "bool": node.flag,
         "string": node.text,
+        DTYPE_TYPE: lambda: read_dtype(node),
         ANY_TYPE: lambda: node.plain,
     }
     return readers[kind]()

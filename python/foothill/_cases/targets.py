@@ -9,13 +9,17 @@ import numpy as np
 from .. import _settings
 from .._builder.description import Attribute, Operator, Tensor
 from .._command import catalog
+from .._command.errors import UsageError
 from .._command.references import Array
+from .._command.run import RUNNABLE
+from .._errors import explained
 from .._kit.launches import checked
 from .._kit.operators import CustomOperator
 
 Arrays = list[list[Array]]  # For each parameter: none if it is absent, any number for a list.
 
 ANY_TYPE = "any"  # Of an attribute that the operator checks for itself.
+DTYPE_TYPE = "dtype"
 
 
 def arguments_of(parameters: list[Tensor], arrays: Arrays) -> list[Any]:
@@ -39,7 +43,8 @@ class Target:
         assert self.library
         declared = self.definition.attributes
         values = [(a.type, attributes.get(a.name, a.default)) for a in declared]
-        return CustomOperator(self.library, self.definition)._new_outputs(inputs, values)
+        with explained(self.name):
+            return CustomOperator(self.library, self.definition)._new_outputs(inputs, values)
 
     def call(self, inputs: Arrays, attributes: dict[str, Any], outputs: Arrays) -> Arrays:
         """A built-in makes its own output."""
@@ -52,20 +57,25 @@ class Target:
                 return [[np.asarray(catalog.FUNCTIONS[function](**named | implied | attributes))]]
         out = arguments_of(op.outputs, outputs)
         values = [attributes.get(a.name, a.default) for a in op.attributes]
-        CustomOperator(self.library, op)(*arguments, *values, out=out[0] if len(out) == 1 else out)
+        with _settings.engine("cpu"):  # So that the copies of the arrays launch no kernels.
+            operator = CustomOperator(self.library, op)
+            operator(*arguments, *values, out=out[0] if len(out) == 1 else out)
         return outputs
 
 
 def built_in(name: str) -> Target:
     """Its parameters have the names that they have in Python."""
     function, implied = catalog.find(name)
+    if function not in RUNNABLE:
+        raise UsageError(f"the operator must make one array from others, but is {function}")
     op = Operator(name if implied else function, False, has_tiling=True, infers_shape=True)
     for parameter in catalog.parameters_of(function):
         is_required = parameter.default is parameter.empty
-        if catalog.role_of(function, parameter.name) in ("Tensor", "Condition"):
+        if (role := catalog.role_of(function, parameter.name)) in ("Tensor", "Condition"):
             op.inputs.append(Tensor(parameter.name, "required" if is_required else "optional", ()))
         else:
             default = None if is_required else implied.get(parameter.name, parameter.default)
-            op.attributes.append(Attribute(parameter.name, ANY_TYPE, is_required, default))
+            kind = DTYPE_TYPE if role == "DataType" else ANY_TYPE
+            op.attributes.append(Attribute(parameter.name, kind, is_required, default))
     op.outputs.append(Tensor("out", "required", ()))
     return Target(op)

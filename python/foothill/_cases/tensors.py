@@ -10,8 +10,8 @@ from .. import _dtypes, _native
 from .._builder.description import Tensor
 from .._builder.dtypes import BY_SPELLING
 from .._command import options
-from .._command.array_files import RAW_SUFFIXES, Shape
-from .._command.errors import CommandError, suggestion
+from .._command.array_files import Shape
+from .._command.errors import CommandError, UsageError, suggestion
 from .._command.references import Array
 from . import data, files, schema
 from .document import Node
@@ -57,14 +57,13 @@ def _check_declared(node: Node, dtype: str, parameter: Tensor) -> None:
         node.fail(f"`{parameter.name}` must have one of the dtypes {declared}, but has {dtype}")
 
 
-def _dtype(node: Node, parameter: Tensor) -> str:
+def read_dtype(node: Node) -> str:
     if (dtype := BY_SPELLING.get(node.text().strip().lower())) is None:
         node.must("a dtype such as float32", suggestion(node.value, BY_SPELLING))
     try:
         options.dtype_named(dtype.name, "the dtype")  # NumPy lacks some.
     except CommandError as error:
         node.fail(str(error))
-    _check_declared(node, dtype.name, parameter)
     return dtype.name
 
 
@@ -78,7 +77,9 @@ def _checked_size(node: Node, shape: Shape) -> Shape:
 
 
 def _layout(members: Members, parameter: Tensor) -> tuple[str | None, Shape | None]:
-    dtype = _dtype(members["dtype"], parameter) if "dtype" in members else None
+    dtype = None
+    if node := members.get("dtype"):
+        _check_declared(node, dtype := read_dtype(node), parameter)
     if (node := members.get("shape")) is None:
         return dtype, None
     sizes = node.items("a list of sizes, such as [4, 3]")
@@ -86,10 +87,10 @@ def _layout(members: Members, parameter: Tensor) -> tuple[str | None, Shape | No
 
 
 def _stored(node: Node, path: Path, dtype: str | None, shape: Shape | None) -> Array:
-    if dtype is None and path.suffix.lower() in RAW_SUFFIXES:
-        node.fail("a raw file must have a `dtype` beside it, but has none")
     try:
         array = files.mapped(path, dtype, shape)
+    except UsageError:  # It would advise the options of `foothill run`.
+        node.fail("a raw file must have a `dtype` beside it, but has none")
     except CommandError as error:
         node.fail(str(error))
     _checked_size(node, array.shape)

@@ -8,12 +8,20 @@ from collections.abc import Sequence
 
 from .. import _native, _settings
 from .._builder.errors import BuildError
-from . import build, new, ops, profile, run, ulp
+from . import build, new, ops, profile, run, test, ulp
 from .errors import CommandError, UsageError, printable, refusals_reported, suggestion
 from .options import Parser
 from .signals import ending_cleanly
 
-SUBCOMMANDS = {"ops": ops, "run": run, "ulp": ulp, "new": new, "build": build, "profile": profile}
+SUBCOMMANDS = {
+    "ops": ops,
+    "run": run,
+    "ulp": ulp,
+    "new": new,
+    "build": build,
+    "test": test,
+    "profile": profile,
+}
 
 
 def _overview() -> Parser:

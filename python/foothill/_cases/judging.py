@@ -1,0 +1,125 @@
+"""Runs a case in this process, and judges it."""
+
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from .._command.errors import CommandError
+from .._command.references import Array
+from .._kit.launches import Detail, KernelError, KernelWarning, Launch, recording, reports_of
+from . import comparison, wording, writers
+from .calling import Call
+from .golden import GoldenError
+from .model import Case, Output
+from .results import Fault, Result
+from .targets import Arrays, Target
+
+Announce = Callable[[str], None]
+"""Takes who is about to run, to be blamed for a crash or a hang."""
+
+REFUSALS = (TypeError, ValueError, OverflowError, RuntimeError)
+
+
+class _UnlikeError(Exception):
+    """An output cannot be compared with what is expected of it."""
+
+
+def recorded(call: Call, detail: Detail) -> tuple[Arrays, list[Launch]]:
+    with warnings.catch_warnings(action="ignore", category=KernelWarning):
+        with recording(detail) as launches:
+            outputs = call()
+        return outputs, launches
+
+
+def _fitted(name: str, got: Array, expected: Array, given: Output, case: Case) -> Array:
+    """Axes of size 1 do not count, since operators keep those that NumPy's sums drop."""
+    if given.dtype not in (None, got.dtype.name):
+        raise _UnlikeError(f"{name} must have the dtype {given.dtype}, but has {got.dtype.name}")
+    if np.iscomplexobj(expected) and not np.iscomplexobj(got):
+        raise _UnlikeError(f"{name} is expected to be complex, but is {got.dtype.name}")
+    if given.shape not in (None, got.shape) and not case.is_resized:
+        raise _UnlikeError(f"{name} must have shape {list(given.shape)}, but has {list(got.shape)}")
+    is_flat_file = given.expected is not None and expected.shape == (got.size,)
+    if np.squeeze(expected).shape != np.squeeze(got).shape and not is_flat_file:
+        raise _UnlikeError(
+            f"{name} is expected to have shape {list(expected.shape)}, but has {list(got.shape)}"
+            + "; if its inference is wrong, give its `shape` in `outputs`" * (given.shape is None)
+        )
+    return expected.reshape(got.shape)
+
+
+def _paired(call: Call, outputs: Arrays) -> list[tuple[str, Array, Array, Output]]:
+    pairs = []
+    tensors = call.target.definition.outputs
+    for tensor, arrays, expected in zip(tensors, outputs, call.expected, strict=True):
+        if len(arrays) != len(expected):
+            raise _UnlikeError(
+                f"{tensor.name} is expected to have {len(expected)} arrays, but has {len(arrays)}"
+            )
+        given = call.case.outputs.get(tensor.name, (Output(),) * len(arrays))
+        for i, (got, wanted, own) in enumerate(zip(arrays, expected, given, strict=True)):
+            name = f"{tensor.name}[{i}]" if tensor.option == "dynamic" else tensor.name
+            pairs.append((name, got, _fitted(name, got, wanted, own, call.case), own))
+    return pairs
+
+
+def _compare(call: Call, outputs: Arrays, launches: list[Launch], result: Result) -> None:
+    pairs = _paired(call, outputs)
+    every_runs = writers.runs_of(launches, [got for _, got, _, _ in pairs])
+    for (name, got, expected, given), runs in zip(pairs, every_runs, strict=True):
+        if runs is not None and call.target.library is None and not writers.covers(runs, got):
+            runs = None  # The kernel wrote a temporary, from which the CPU made the result.
+        gaps = None if runs is None or given.zeroed else writers.unwritten(runs, got)
+        tolerance = comparison.tolerance_for(got.dtype.name, given.tolerance, call.case.tolerance)
+        compared = comparison.compare(name, got, expected, tolerance, gaps)
+        if (worst := compared.worst) and runs:
+            core = writers.core_of(runs, got, worst.index, worst.part)
+            compared = replace(compared, worst=replace(worst, core=core))
+        result.comparisons.append(compared)
+    if failed := [wording.failure(x) for x in result.comparisons if not x.passed]:
+        result.fault, result.message = Fault.MISMATCH, "; ".join(failed)
+    if not launches and any(got.size for _, got, _, _ in pairs):
+        result.note = "no kernel takes this call, so it ran on the CPU"
+
+
+def _run(call: Call, announce: Announce) -> tuple[Arrays, list[Launch]]:
+    announce("the golden function")
+    try:
+        _ = call.expected
+    except GoldenError:
+        if call.case.is_resized:  # A refusal would show that the sweep's shapes mean nothing.
+            announce("the operator")
+            with suppress(KernelError):
+                recorded(call, Detail.REPORTS)
+        raise
+    announce("the operator")
+    return recorded(call, Detail.WRITERS)
+
+
+def judge(target: Target, case: Case, announce: Announce) -> Result:
+    result = Result(case)
+    try:
+        call = Call(target, case)
+        try:
+            outputs, launches = _run(call, announce)
+        except KernelError as error:
+            first = error.reports[0]
+            return Result(
+                case, Fault.CHECKER, f"{first.name}: {first.title}", reports=error.reports
+            )
+        except REFUSALS as error:
+            return Result(case, Fault.REFUSED, str(error))
+        announce("the comparison")
+        result.reports = reports_of(launches)
+        _compare(call, outputs, launches, result)
+    except GoldenError as error:
+        hint = '; "sweep": false keeps a case\'s shapes' * case.is_resized
+        result.fault, result.message, result.trace = Fault.GOLDEN, f"{error}{hint}", error.trace
+    except _UnlikeError as error:
+        result.fault, result.message = Fault.SHAPE, str(error)
+    except (CommandError, MemoryError) as error:
+        result.fault, result.message = Fault.ERROR, str(error) or "out of memory"
+    return result

@@ -1,0 +1,66 @@
+"""What became of a case."""
+
+import enum
+from dataclasses import dataclass, field
+
+from .._kit.launches import Report
+from .model import Case, Tolerance
+
+
+class Fault(enum.StrEnum):
+    MISMATCH = "mismatch"
+    SHAPE = "shape"
+    CHECKER = "checker"
+    REFUSED = "refused"
+    GOLDEN = "golden"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Element:
+    index: tuple[int, ...]
+    part: str | None  # "real" or "imaginary", of a complex one.
+    got: str
+    expected: str
+    error: float  # In ULP if the tolerance is.
+    is_written: bool
+    core: int | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    output: str
+    tolerance: Tolerance
+    elements: int
+    misses: int
+    allowed_misses: int
+    not_finite: int  # Misses with a NaN or an infinity on either side. No share excuses them.
+    unwritten: int
+    worst: Element | None
+
+    @property
+    def passed(self) -> bool:
+        return self.misses <= self.allowed_misses and not self.not_finite and not self.unwritten
+
+
+@dataclass
+class Result:
+    case: Case
+    fault: Fault | None = None
+    message: str = ""
+    trace: str = ""  # Of the golden function.
+    comparisons: list[Comparison] = field(default_factory=list)
+    reports: tuple[Report, ...] = ()
+    note: str = ""
+    printed: str = ""
+    seconds: float = 0.0
+    shrunk: "Result | None" = None
+
+    @property
+    def status(self) -> str:
+        """An operator need not take every length that a sweep makes up."""
+        if self.fault == Fault.REFUSED and self.case.is_resized:
+            return "skipped"
+        return "failed" if self.fault else "passed"
