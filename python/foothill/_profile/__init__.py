@@ -1,0 +1,1 @@
+"""Turns the records of launches into findings, a summary for the terminal, and a page."""
