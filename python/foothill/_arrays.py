@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeGuard
 
@@ -90,6 +90,8 @@ def _plain_tensor(tensor: Any, subject: str) -> Any:
 
 
 def _from_dlpack(value: Any, subject: str) -> Any:
+    if not hasattr(value, "__dlpack_device__"):
+        raise TypeError(f"{subject} must hold data, but is a {type(value).__name__}")
     if (device := value.__dlpack_device__())[0] != 1:
         raise ValueError(f"{subject} must be on the CPU, but is on DLPack's device {device}")
     try:
@@ -115,7 +117,8 @@ def _view_in_numpy(value: Any, subject: str) -> Any:
     except (ValueError, RuntimeError) as error:
         raise ValueError(f"{subject} must be convertible to an array: {error}") from None
     if array.dtype == object and not isinstance(value, np.ndarray):
-        raise TypeError(f"{subject} must be an array or a number, but is {show(value)}")
+        rule = "have only numbers of 64 bits" if array.ndim else "be an array or a number"
+        raise TypeError(f"{subject} must {rule}, but is {show(value)}")
     _check_dtype_and_rank(array, subject)
     return array
 
@@ -124,13 +127,24 @@ def _readable_copy(array: Any) -> Any:
     return array.astype(array.dtype.newbyteorder("="))
 
 
-def adopt(value: Any, subject: str, *, among_tensors: bool) -> Any:
+def _list_as_tensor(array: Any, tensors: Sequence[Any]) -> Any:
+    """With PyTorch's dtype for a list, unless that would round what the call has room for."""
+    torch = sys.modules["torch"]
+    tensor = torch.from_numpy(array)
+    if array.dtype.kind not in "fc" or any(x.dtype.to_real() == torch.float64 for x in tensors):
+        return tensor
+    return tensor.to(torch.tensor(array.dtype.type().item(), device="cpu").dtype)
+
+
+def adopt(value: Any, subject: str, tensors: Sequence[Any] = ()) -> Any:
     """A constant, a number, or a plain array of NumPy, PyTorch or Dask with the same meaning.
 
-    `subject` starts a message, as "add: `x1`" does.
+    `subject` starts a message, as "add: `x1`" does. `tensors` are those of the same call.
     """
     if is_tensor(value):
         return _plain_tensor(value, subject)
+    if _dtypes.is_torch_dtype(value):
+        bind_torch()
     if _native.is_readable(value):
         return value
     if is_dask(value):
@@ -141,10 +155,10 @@ def adopt(value: Any, subject: str, *, among_tensors: bool) -> Any:
             if isinstance(value, plain):
                 return str.__str__(value) if plain is str else plain(value)  # type: ignore[arg-type]
     array = _view_in_numpy(value, subject)
-    if among_tensors and isinstance(value, np.generic):
+    if tensors and isinstance(value, np.generic):
         return array.item()
-    if among_tensors and isinstance(value, list | tuple | range):
-        return sys.modules["torch"].tensor(value)
+    if tensors and isinstance(value, list | tuple | range):
+        return _list_as_tensor(array, tensors)
     return array if _native.is_readable(array) else _readable_copy(array)
 
 
@@ -175,4 +189,12 @@ def like_foreign(result: Any, model: Any) -> Any:
     """A NumPy result as an array of the library that `model` is from, if that says which it is."""
     if not hasattr(model, "__array_namespace__"):
         return result
-    return model.__array_namespace__().asarray(np.asarray(result))
+    converted = model.__array_namespace__().asarray(np.asarray(result))
+    # JAX narrows to 32 bits. It rounds its own floats so, but an integer would be wrong.
+    is_narrowed = result.dtype.kind in "iu" and np.from_dlpack(converted).dtype != result.dtype
+    if is_narrowed and not np.array_equal(np.from_dlpack(converted), result):
+        raise ValueError(
+            f"the result must fit in the {converted.dtype} that a {type(model).__name__} would "
+            f"hold it in, but needs {result.dtype}"
+        )
+    return converted

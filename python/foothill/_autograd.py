@@ -85,7 +85,9 @@ def _nodes_with_gradients(graph: Graph, needed: Sequence[bool]) -> set[int]:
         if isinstance(node, Leaf):
             if needed[node.source]:
                 found.add(index)
-        elif _dtypes.kind_of(node.dtype) >= _dtypes.FLOAT and found.intersection(node.arguments):
+        elif node.is_detached or _dtypes.kind_of(node.dtype) < _dtypes.FLOAT:
+            continue
+        elif found.intersection(node.arguments):
             found.add(index)
     return found
 

@@ -1,10 +1,12 @@
 """Element-wise functions that are more, or less, than one operator."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 
+from . import _arrays, _dtypes, _native
 from . import _operators as ops
 from ._apply import apply, array_symbol
 from ._declarations import OPERATORS
@@ -75,7 +77,7 @@ def _as_list(arrays: Any, name: str) -> list[Any]:
 
 
 def multiply_each(arrays: Iterable[Operand], factor: Scalar, *, out: Any = None) -> list[Any]:
-    """`multiply` of each of `arrays` by `factor`, in order. `out` has an array for each."""
+    """`multiply` of each of `arrays` by `factor`. `out` has an array for each."""
     arrays = _as_list(arrays, "arrays")
     outs = [None] * len(arrays) if out is None else _as_list(out, "out")
     if len(outs) != len(arrays):
@@ -83,4 +85,16 @@ def multiply_each(arrays: Iterable[Operand], factor: Scalar, *, out: Any = None)
             f"multiply_each: `out` must have {len(arrays)} arrays, as `arrays` has, but has "
             f"{len(outs)}"
         )
-    return [ops.multiply(x, factor, out=to) for x, to in zip(arrays, outs, strict=True)]
+    products = [ops.multiply(x, factor) for x in arrays]
+    if out is None:
+        return products
+    if any(map(_arrays.wants_gradient, products)):
+        raise ValueError("multiply_each: `out` must be None, since an input requires a gradient")
+    with ExitStack() as stack:  # Nothing is written until all of `out` has taken a trial copy.
+        targets = [stack.enter_context(_arrays.writable(to, "multiply_each: `out`")) for to in outs]
+        for product, to in zip(products, targets, strict=True):
+            dtype, is_torch = _dtypes.name_of(to.dtype), _arrays.is_tensor(to)
+            positive(product, out=_native.empty(dtype, tuple(to.shape), is_torch))
+        for product, to in zip(products, targets, strict=True):
+            positive(product, out=to)
+    return outs

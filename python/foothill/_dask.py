@@ -43,7 +43,7 @@ class BlockTask:
         subject = f"{self.function}: each block of a Dask array"
         if _arrays.is_number(block):
             return np.asarray(block, _dtypes.in_numpy(dtype))
-        block = np.asarray(_arrays.adopt(block, subject, among_tensors=False))
+        block = np.asarray(_arrays.adopt(block, subject))
         if block.dtype.name != dtype:
             raise TypeError(f"{subject} must have its dtype, {dtype}, but one has {block.dtype}")
         return block
@@ -71,7 +71,7 @@ def stand_ins(values: Sequence[Any], out: Any, function: str) -> list[Any]:
     if any(map(_arrays.is_tensor, values)):
         raise TypeError(f"{function}: Dask arrays must not be mixed with PyTorch's tensors")
     for value in filter(_arrays.is_dask, values):  # Refuses masked blocks now.
-        _arrays.adopt(value._meta, f"{function}: each block of a Dask array", among_tensors=False)
+        _arrays.adopt(value._meta, f"{function}: each block of a Dask array")
     return [
         _arrays.stand_in(value.dtype, _known_shape(value)) if _arrays.is_dask(value) else value
         for value in values

@@ -24,7 +24,7 @@ def explained(function: str, op: Operator | None = None, **names: str) -> Iterat
     try:
         yield
     except _native.Refusal as refusal:
-        text = str(refusal)
+        text = str(refusal).replace("the shape of `value`", "the shape of the result")
         if op is not None:
             text = text.removeprefix(f"{op.name}: ")
             names = {p.c_name: p.name for p in op.parameters} | names

@@ -48,11 +48,11 @@ def _shape(shape: Any, function: str) -> tuple[int, ...]:
     return tuple(_size(size, f"{function}: each size of `shape`") for size in sizes)
 
 
-def _source(value: Any, subject: str, *, among_tensors: bool = False) -> Any:
+def _source(value: Any, subject: str) -> Any:
     """An array that the library can read as it lies, or a number."""
     if _arrays.wants_gradient(value):
         raise ValueError(f"{subject} must not require a gradient, since this function has none")
-    value = _arrays.adopt(value, subject, among_tensors=among_tensors)
+    value = _arrays.adopt(value, subject)
     if _arrays.is_tensor(value):
         return value.resolve_conj().resolve_neg()
     if _arrays.is_number(value) or isinstance(value, np.ndarray):

@@ -1,9 +1,9 @@
 """Every function of the package is traced once for each signature. `fuse` does so for users'."""
 
+import enum
 import functools
 import inspect
 import sys
-import types
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ from ._declarations import OPERATORS
 from ._dynamo import not_compiled
 from ._errors import explained, show
 from ._graph import Graph
-from ._symbols import ArraySymbol, NumberSymbol, concrete, store, value_of
+from ._symbols import ArraySymbol, NumberSymbol, concrete, is_traced, store, value_of
 from ._trace import ArrayValue, NumberValue, Trace
 
 Formula = TypeVar("Formula", bound=Callable[..., Any])
@@ -107,7 +107,7 @@ class Function(_native.Dispatcher):
     def _convert(self, args: Arguments, kwargs: Keywords) -> Any:
         out = kwargs.pop("out", None)
         given = [*args, *kwargs.values()]
-        if any(isinstance(value, ArraySymbol) for value in (*given, out)):
+        if is_traced([*given, out]):
             return store(self.__wrapped__(*args, **kwargs), out)
         values = self._adopt(self._names(args, kwargs), list(map(concrete, given)))
         result = self._call(*_split(values, args, kwargs), out)
@@ -121,11 +121,11 @@ class Function(_native.Dispatcher):
         return _arrays.like_foreign(result, foreign)
 
     def _adopt(self, names: Sequence[str], given: Sequence[Any]) -> list[Any]:
-        tensors = any(map(_arrays.is_tensor, given))
+        tensors = list(filter(_arrays.is_tensor, given))
         return [
             value.item()
             if self._is_numpy_attribute(name, value)
-            else _arrays.adopt(value, f"{self.__name__}: `{name}`", among_tensors=tensors)
+            else _arrays.adopt(value, f"{self.__name__}: `{name}`", tensors)
             for name, value in zip(names, given, strict=True)
         ]
 
@@ -174,7 +174,21 @@ class Fused(Function):
     _is_fused = True
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
-        return self if instance is None else types.MethodType(self, instance)
+        if instance is not None:
+            raise TypeError(
+                f"{self.__name__} must not be a method, since changes of `self` would go unseen; "
+                "fuse a function or a staticmethod, and pass what it needs"
+            )
+        return self
+
+    def _adopt(self, names: Sequence[str], given: Sequence[Any]) -> list[Any]:
+        for name, value in zip(names, given, strict=True):
+            if isinstance(value, enum.Enum) or (callable(value) and not isinstance(value, type)):
+                raise TypeError(
+                    f"{self.__name__}: `{name}` must be an array, a number, a string, a dtype or "
+                    f"None, but is {show(value)}"
+                )
+        return super()._adopt(names, given)
 
     def __repr__(self) -> str:
         return f"<fused function {self.__qualname__}>"

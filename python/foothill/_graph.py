@@ -26,6 +26,7 @@ class Step:
     name: str  # Of the operator.
     arguments: tuple[int, ...]  # Earlier nodes.
     dtype: str
+    is_detached: bool = False  # No gradient passes through it.
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Literal
 from . import _native
 from ._declarations import OPERATORS
 from ._errors import explained, show
+from ._trace import Trace
 
 __all__ = ["engine", "get_num_threads", "info", "profile", "set_num_threads"]
 
@@ -61,6 +62,8 @@ def engine(name: Literal["cpu", "aicore"]) -> Iterator[None]:
     """
     if not isinstance(name, str):
         raise TypeError(f"engine: `name` must be a string, but is {show(name)}")
+    if Trace.current() is not None:
+        raise TypeError("engine: the block must be around a fused function's call, not inside it")
     with explained("engine", engine="name"):
         _native.check_engine(name.encode("unicode_escape").decode())
     token = _native.ENGINE.set(name)

@@ -3,12 +3,12 @@
 import math
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
 
-from . import _dtypes
+from . import _arrays, _dtypes
 from ._graph import Leaf
 from ._trace import ArrayValue, NumberValue, Trace, Value
 from ._typing import DTypeLike, Number
@@ -64,6 +64,15 @@ def concrete(argument: Any) -> Any:
     return argument.concrete() if isinstance(argument, NumberSymbol) else argument
 
 
+def is_traced(operands: Sequence[Any]) -> bool:
+    """Whether a call on these is a step. A number argument with an outside array makes one too, or
+    else each value of the number would keep an array of its own."""
+    if any(isinstance(x, ArraySymbol) for x in operands):
+        return True
+    has_number = any(isinstance(x, NumberSymbol) for x in operands)
+    return has_number and any(isinstance(x, np.ndarray) or _arrays.is_tensor(x) for x in operands)
+
+
 def store(result: Any, out: Any) -> Any:
     if out is None:
         return result
@@ -77,7 +86,7 @@ class Symbol:
     value: Value
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        if not any(isinstance(x, ArraySymbol) for x in (*inputs, *kwargs.get("out", ()))):
+        if not is_traced((*inputs, *kwargs.get("out", ()))):
             return getattr(ufunc, method)(*map(concrete, inputs), **kwargs)
         return _package()._ufuncs.call_ufunc(ufunc, method, inputs, kwargs)
 
@@ -88,6 +97,7 @@ class ArraySymbol(Symbol):
     def __init__(self, trace: Trace, value: ArrayValue) -> None:
         self.trace = trace
         self.value = value
+        self._has_alias = False
 
     def __repr__(self) -> str:
         return f"<an array of {self.value.dtype} and shape {list(self.value.shape)}>"
@@ -106,7 +116,9 @@ class ArraySymbol(Symbol):
         return len(self.shape)
 
     @property
-    def size(self) -> int:
+    def size(self) -> Any:
+        if self.trace.is_torch:
+            return lambda dim=slice(None): self.shape[dim]
         return math.prod(self.shape)
 
     def __len__(self) -> int:
@@ -114,22 +126,38 @@ class ArraySymbol(Symbol):
 
     @property
     def real(self) -> Any:
-        return _package().real(self)
+        return self._viewed_as(_package().real(self))
 
     @property
     def imag(self) -> Any:
-        return _package().imag(self)
+        return self._viewed_as(_package().imag(self))
 
     def astype(self, dtype: DTypeLike) -> Any:
         return _package().astype(self, dtype)
 
-    to = astype
+    def to(self, dtype: DTypeLike) -> Any:
+        return self if dtype == self.dtype else self.astype(dtype)
+
+    def detach(self) -> Any:
+        with sys.modules["torch"].no_grad():
+            return self._viewed_as(_package().positive(self))
+
+    def _viewed_as(self, view: "ArraySymbol") -> "ArraySymbol":
+        self._has_alias = view._has_alias = True
+        return view
+
+    @classmethod
+    def __torch_function__(cls, function: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return _package()._ufuncs.call_torch_function(function, args, kwargs or {})
 
     def __getattr__(self, name: str) -> Any:
         """`x.clip(0, 1)` and `x.sin()`, as NumPy and PyTorch have them."""
         function = _package()._ufuncs.METHODS.get(name)
         if function is None:
-            raise AttributeError(f"a fused function must be element-wise, but uses `.{name}`")
+            raise AttributeError(
+                f"a fused function must be element-wise, but uses `.{name}`, which Foothill "
+                "cannot fuse"
+            )
         return lambda *args, **kwargs: function(self, *args, **kwargs)
 
     def __array_function__(self, function: Any, _: Any, args: Any, kwargs: Any) -> Any:
@@ -143,6 +171,9 @@ class ArraySymbol(Symbol):
                 "a fused function must not change its arguments: write `x = x + y` for `x += y`, "
                 "or pass `out=` to the fused function itself"
             )
+        if self._has_alias:
+            raise TypeError(f"{self!r} must not be changed in place, since it shares its memory")
+        self.trace.needs_shapes = True
         if new.kind > own.kind:
             raise TypeError(f"{self!r} must be able to hold what overwrites it, {result!r}")
         if new.shape != own.shape:
@@ -209,11 +240,15 @@ def _on_arrays(name: str, *, swapped: bool = False, in_place: bool = False) -> C
     return method
 
 
-def _on_numbers(function: Callable[..., Any], *, swapped: bool = False) -> Callable[..., Any]:
+def _on_numbers(
+    function: Callable[..., Any], name: str = "", *, swapped: bool = False
+) -> Callable[..., Any]:
+    """`name` is that of the same function of arrays."""
+
     def method(self: NumberSymbol, *others: Any) -> Any:
-        if any(isinstance(other, ArraySymbol) for other in others):
-            return NotImplemented
         operands = (*others, self) if swapped else (self, *others)
+        if name and is_traced(operands):
+            return getattr(_package(), name)(*operands)
         return function(*map(concrete, operands))
 
     return method
@@ -223,11 +258,11 @@ def _define_operators() -> None:
     for name, function in (BINARY | COMPARISONS | UNARY).items():
         plain = getattr(operator, f"__{name}__")
         setattr(ArraySymbol, f"__{name}__", _on_arrays(function))
-        setattr(NumberSymbol, f"__{name}__", _on_numbers(plain))
+        setattr(NumberSymbol, f"__{name}__", _on_numbers(plain, function))
         if name in BINARY:
             setattr(ArraySymbol, f"__r{name}__", _on_arrays(function, swapped=True))
             setattr(ArraySymbol, f"__i{name}__", _on_arrays(function, in_place=True))
-            setattr(NumberSymbol, f"__r{name}__", _on_numbers(plain, swapped=True))
+            setattr(NumberSymbol, f"__r{name}__", _on_numbers(plain, function, swapped=True))
     NumberSymbol.__rdivmod__ = _on_numbers(divmod, swapped=True)  # type: ignore[attr-defined]
     readers: list[Any] = [bool, int, float, complex, operator.index, hash, repr, format, round]
     for reader in (*readers, divmod, math.floor, math.ceil, math.trunc):

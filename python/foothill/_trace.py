@@ -4,8 +4,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from . import _arrays, _dtypes
 from ._graph import Graph, Leaf, Step
@@ -40,7 +42,8 @@ _current: ContextVar["Trace | None"] = ContextVar("foothill.trace", default=None
 
 class Trace:
     def __init__(self, arguments: Sequence[Any], *, is_fused: bool) -> None:
-        self.is_torch = any(map(_arrays.is_tensor, arguments))
+        self._tensors = list(filter(_arrays.is_tensor, arguments))
+        self.is_torch = bool(self._tensors)
         self.is_fused = is_fused
         self.needs_values = False
         self.needs_shapes = False
@@ -60,14 +63,16 @@ class Trace:
         try:
             with ExitStack() as stack:
                 if self.is_torch and self.is_fused:
-                    # So that what is derived from a captured parameter shows it, in any mode.
-                    stack.enter_context(sys.modules["torch"].inference_mode(False))
-                    stack.enter_context(sys.modules["torch"].enable_grad())
+                    from ._torch_tracing import watched
+
+                    stack.enter_context(watched())
                 yield
         finally:
             _current.reset(token)
 
     def add(self, node: Leaf | Step) -> int:
+        if isinstance(node, Step) and self.is_torch and self.is_fused:
+            node = replace(node, is_detached=not sys.modules["torch"].is_grad_enabled())
         self.nodes.append(node)
         return len(self.nodes) - 1
 
@@ -82,7 +87,7 @@ class Trace:
 
     def capture(self, value: Any, subject: str) -> Value:
         """Something that the function uses, but was not given."""
-        value = _arrays.adopt(value, subject, among_tensors=self.is_torch)
+        given, value = value, _arrays.adopt(value, subject, self._tensors)
         if _arrays.is_number(value):
             return NumberValue(None, value)
         if not _arrays.is_array(value):
@@ -91,6 +96,14 @@ class Trace:
             raise TypeError(
                 f"{subject} is a {type(value).__name__} from outside the fused function, which "
                 "must be one of its arguments instead"
+            )
+        is_copy = (
+            isinstance(given, np.ndarray) and given.size and not np.may_share_memory(given, value)
+        )
+        if is_copy or (_arrays.is_tensor(given) and given is not value):
+            raise TypeError(
+                f"{subject} is from outside the fused function and cannot be kept by reference, so "
+                "it must be an argument instead"
             )
         if getattr(value, "grad_fn", None) is not None:
             raise TypeError(

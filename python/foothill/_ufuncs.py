@@ -1,7 +1,9 @@
 """What NumPy's functions mean inside a fused function."""
 
 import math
+import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,11 @@ METHODS: dict[str, Callable[..., Any]] = {
 # A tensor's methods of these names mean something else.
 del METHODS["where"], METHODS["equal"]
 METHODS |= {"clamp": _operators.clip, "conjugate": _operators.conj, "copy": _composites.positive}
+METHODS |= {"mul": _operators.multiply, "sub": _operators.subtract, "div": _operators.divide}
+METHODS |= {
+    method: partial(astype, dtype=dtype)
+    for method, dtype in (("half", "float16"), ("float", "float32"), ("double", "float64"))
+}
 
 
 def _reciprocal(x: ArraySymbol) -> Any:
@@ -66,11 +73,13 @@ UFUNCS: dict[Any, Callable[..., Any]] = {
     np.degrees: _to_degrees,
 }
 
-# Each is given NumPy's arguments.
 FUNCTIONS: dict[Any, Callable[..., Any]] = {
     getattr(np, name): METHODS[name]
-    for name in ("angle", "astype", "clip", "imag", "isclose", "isneginf", "isposinf", "real")
+    for name in ("angle", "astype", "imag", "isclose", "isneginf", "isposinf", "real")
 } | {
+    np.clip: lambda a, a_min=None, a_max=None, **more: _operators.clip(
+        a, more.pop("min", a_min), more.pop("max", a_max), **more
+    ),
     np.around: _operators.round,
     np.nan_to_num: _composites.nan_to_num,
     np.round: _operators.round,
@@ -97,3 +106,15 @@ def call_function(function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
             f"numpy.{function.__name__}"
         )
     return FUNCTIONS[function](*args, **kwargs)
+
+
+def call_torch_function(function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    name = function.__name__
+    if function is not getattr(sys.modules["torch"], name, None):
+        return NotImplemented  # A tensor's method. For an operator, Python then asks the symbol.
+    if (own := where if name == "where" else METHODS.get(name)) is None:
+        raise TypeError(
+            f"a fused function must use element-wise functions that Foothill has, but calls "
+            f"torch.{name}"
+        )
+    return own(*args, **kwargs)

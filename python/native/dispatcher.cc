@@ -4,6 +4,7 @@
 #include <memory_resource>
 #include <optional>
 
+#include "native/gil.h"
 #include "native/torch_tensors.h"
 
 namespace foothill::python {
@@ -98,8 +99,29 @@ PyObject* Dispatcher::Call(PyObject* self, PyObject* args, PyObject* kwargs) noe
     PyErr_NoMemory();
   } catch (const std::exception& error) {
     PyErr_SetString(PyExc_TypeError, error.what());
+  } catch (...) {
+    WaitForExit();
   }
   return nullptr;
+}
+
+int Dispatcher::Traverse(PyObject* self, visitproc visit, void* arg) {
+  Py_VISIT(Py_TYPE(self));
+  if (!nb::inst_ready(self)) return 0;
+  for (const auto& signature : nb::inst_ptr<Dispatcher>(self)->signatures_) {
+    for (const auto& [details, entry] : signature.second.entries) {
+      for (const nb::object* held :
+           {&entry->graph, &entry->captured, &entry->guard, &entry->constants}) {
+        Py_VISIT(held->ptr());
+      }
+    }
+  }
+  return 0;
+}
+
+int Dispatcher::Clear(PyObject* self) {
+  if (nb::inst_ready(self)) std::exchange(nb::inst_ptr<Dispatcher>(self)->signatures_, {}).clear();
+  return 0;
 }
 
 nb::object Dispatcher::TryCall(nb::handle self, nb::handle args, nb::handle kwargs) {

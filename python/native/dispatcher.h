@@ -15,8 +15,10 @@ namespace foothill::python {
 ///   _convert(args, kwargs)  makes any other call, or one that was refused.
 class Dispatcher {
  public:
-  /// The slot tp_call.
+  /// The slots tp_call, tp_traverse and tp_clear.
   static PyObject* Call(PyObject* self, PyObject* args, PyObject* kwargs) noexcept;
+  static int Traverse(PyObject* self, visitproc visit, void* arg);
+  static int Clear(PyObject* self);
 
   /// The Graph for these arguments, among which is no `out`.
   nb::object GraphFor(nb::handle args, nb::handle kwargs);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "native/gil.h"
+
 namespace foothill::python {
 namespace {
 
@@ -38,14 +40,8 @@ aclTensor* Executor::AddConstant(const Element& number) {
 }
 
 void Executor::Run() const {
-  aclnnStatus status = ACLNN_SUCCESS;
-  if (largest_ < kLongCall) {
-    status = phase_two_(nullptr, 0, handle_.get(), nullptr);
-  } else {
-    const nb::gil_scoped_release released;
-    status = phase_two_(nullptr, 0, handle_.get(), nullptr);
-  }
-  Check(status);
+  const auto run = [&] { return phase_two_(nullptr, 0, handle_.get(), nullptr); };
+  Check(largest_ < kLongCall ? run() : WithoutGil(run));
 }
 
 }  // namespace foothill::python

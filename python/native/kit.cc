@@ -8,6 +8,7 @@
 #include "model/launch.h"
 #include "model/operator_record.h"
 #include "model/recording.h"
+#include "native/gil.h"
 
 namespace foothill::python {
 namespace {
@@ -77,12 +78,8 @@ void RunOperator(uintptr_t record, const Tensors& inputs, const nb::list& attrib
   const auto& op = *At<model::OperatorRecord>(record);
   model::Node node = ToNode(inputs, attributes, outputs);
   model::Tiling tiling;
-  int status = model::TileNode(op, node, tiling);
-  if (status == ACL_SUCCESS) {
-    const nb::gil_scoped_release released;
-    status = model::RunNode(op, node, tiling);
-  }
-  Check(status);
+  Check(model::TileNode(op, node, tiling));
+  Check(WithoutGil([&] { return model::RunNode(op, node, tiling); }));
 }
 
 std::vector<std::tuple<int, size_t>> KernelParameters(uintptr_t address) {
@@ -114,13 +111,10 @@ void LaunchKernel(uintptr_t address, int64_t blocks, uint64_t tiling_key, const 
   memory.reserve(regions.size());
   for (const auto& [name, data, bytes] : regions)
     memory.push_back({name.c_str(), At<void>(data), bytes});
-  int status = ACL_SUCCESS;
-  {
-    const nb::gil_scoped_release released;
-    status = model::LaunchStubIn(stub, blocks, tiling_key, arguments.data(), arguments.size(),
-                                 memory.data(), memory.size());
-  }
-  Check(status);
+  Check(WithoutGil([&] {
+    return model::LaunchStubIn(stub, blocks, tiling_key, arguments.data(), arguments.size(),
+                               memory.data(), memory.size());
+  }));
 }
 
 }  // namespace

@@ -112,7 +112,11 @@ void BindCalls(nb::module_& module) {
   nb::class_<Program>(module, "Program")
       .def(nb::init<nb::handle>(), "graph"_a)
       .def("run", RunProgram, "sources"_a, "outs"_a);
-  static const PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(Dispatcher::Call)}, {}};
+  static const PyType_Slot slots[] = {
+      {Py_tp_call, reinterpret_cast<void*>(Dispatcher::Call)},
+      {Py_tp_traverse, reinterpret_cast<void*>(Dispatcher::Traverse)},
+      {Py_tp_clear, reinterpret_cast<void*>(Dispatcher::Clear)},
+      {}};
   nb::class_<Dispatcher>(module, "Dispatcher", nb::type_slots(slots))
       .def(nb::init<>())
       .def("_graph_for", [](Dispatcher& self, const nb::tuple& args, const nb::dict& kwargs) {

@@ -82,10 +82,10 @@ def test_cross_keeps_its_axis_whole(command, monkeypatch, axis, order):
     assert_saved(np.cross(a, b, axis=axis))
 
 
-def test_the_axis_of_cross_is_that_of_the_first_operand(command, monkeypatch):
+def test_cross_broadcasts_a_lower_rank_across_slabs(command, monkeypatch):
     monkeypatch.setattr(slabs, "SLAB_ELEMENTS", 2)
     np.save("row.npy", X[0])
-    command("run cross row.npy x.npy --axis 0 -o o.npy")
+    command("run cross row.npy x.npy --axis -1 -o o.npy")
     assert_saved(np.cross(X[0], X))
 
 

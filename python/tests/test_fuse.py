@@ -1,3 +1,4 @@
+import enum
 import math
 
 import numpy as np
@@ -273,3 +274,82 @@ def test_tensors_promote_as_in_pytorch():
 
     arguments = torch.from_numpy(X), torch.arange(4)
     torch.testing.assert_close(foothill.fuse(function)(*arguments), function(*arguments))
+
+
+@pytest.mark.parametrize("text", ["k * w", "w * k", "np.multiply(k, w)", "foothill.multiply(w, k)"])
+def test_a_number_with_a_captured_array_is_a_step(text):
+    weights = np.ones(4, np.float32)
+    fused, traces = counted(eval(f"lambda x, k: x + {text}", globals() | {"w": weights}))
+    for k in (1.0, 2.0):
+        weights += 1
+        assert_array_equal(fused(X, k), X + k * weights)
+    assert len(traces) == 1
+
+
+def test_in_place_arithmetic_refuses_a_shape_whatever_came_before():
+    @foothill.fuse
+    def function(a, b):
+        y = a * 2
+        y += b
+        return y
+
+    function(X[0], X[0])
+    with pytest.raises(ValueError, match="must have the shape of what overwrites it"):
+        function(X[0], X)
+
+
+def test_what_would_silently_mean_something_else_is_refused():
+    def through_a_view(x):
+        y = x * 2
+        view = y.real
+        view += 1
+        return y
+
+    def with_engine(x):
+        with foothill.engine("aicore"):
+            return x
+
+    swapped = np.ones(4, ">f4")
+    for function, message in [
+        (through_a_view, "shares its memory"),
+        (with_engine, "not inside it"),
+        (lambda x: x * swapped, "cannot be kept by reference"),
+    ]:
+        with pytest.raises(TypeError, match=message):
+            foothill.fuse(function)(X)
+    with pytest.raises(TypeError, match="`mode` must be an array, a number, a string"):
+        foothill.fuse(lambda x, mode: x)(X, enum.IntEnum("Mode", "A").A)
+    with pytest.raises(TypeError, match="must not be a method"):
+        type("Model", (), {"f": foothill.fuse(lambda self, x: x)})().f(X)
+
+
+def test_pytorchs_functions_and_stopped_gradients_keep_their_meaning():
+    torch = need("torch")
+    weight = torch.tensor(3.0)
+
+    def function(x):
+        with torch.no_grad():
+            square = x * x
+        y = torch.where(x > 0, torch.sin(x), weight - x).double()
+        return weight * y * square * x.size(0) + x * x.detach()
+
+    results = []
+    for form in (function, foothill.fuse(function)):
+        x = torch.tensor([-1.0, 2.0], requires_grad=True)
+        (y := form(x)).sum().backward()
+        results.append((y, x.grad))
+    torch.testing.assert_close(*results, rtol=1e-6, atol=0)
+    with pytest.raises(TypeError, match=r"but calls torch\.sum"):
+        foothill.fuse(lambda x: torch.sum(x))(x)
+
+
+def test_a_frozen_parameter_is_not_baked_in():
+    torch = need("torch")
+    weight = torch.nn.Parameter(torch.ones(1), requires_grad=False)
+    with pytest.raises(TypeError, match="must be an argument"):
+        foothill.fuse(lambda x: x * weight.exp())(torch.ones(1))
+    fused, x = foothill.fuse(lambda x: weight * x), torch.full((1,), 5.0)
+    fused(x)
+    weight.requires_grad_()
+    fused(x).backward()
+    assert weight.grad == 5

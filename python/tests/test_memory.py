@@ -205,3 +205,44 @@ def test_tensors_also_pass_through_capsules_as_before_pytorch_2_10(count):
         assert_array_equal(foothill.less(x, 0.5), x < 0.5)
     finally:
         _native.bind_torch(torch)
+
+
+def test_a_cycle_through_a_cached_graph_is_collected():
+    torch = need("torch")
+
+    def make():
+        weight = torch.ones(1)
+        weight.user = foothill.fuse(lambda x: x * weight)
+        weight.user(torch.ones(1))
+        return weakref.ref(weight)
+
+    captured = make()
+    gc.collect()
+    assert captured() is None
+
+
+def test_a_list_beside_a_double_tensor_is_not_rounded():
+    torch = need("torch")
+    assert foothill.multiply(torch.ones(2).double(), [0.1, 1e300]).tolist() == [0.1, 1e300]
+    assert foothill.multiply(torch.ones(1), [0.1]).dtype == torch.float32
+    assert foothill.multiply(torch.ones(1), [1j]).dtype == torch.complex64
+
+
+def test_an_integer_is_not_wrapped_by_a_library_of_32_bits():
+    class Narrow(Exporter):
+        dtype = "int32"
+
+        def __array_namespace__(self):
+            return type("Namespace", (), {"asarray": lambda x: Narrow(x.astype(np.int32))})
+
+    one = Narrow(np.ones(1, np.int32))
+    assert foothill.add(one, [1]).array == 2
+    with pytest.raises(ValueError, match=r"must fit in the int32 .* but needs int64"):
+        foothill.add(one, [2**40])
+
+
+def test_multiply_each_writes_nothing_if_a_later_output_is_refused():
+    first = np.zeros(3)
+    with pytest.raises(ValueError, match="`out` must have shape"):
+        foothill.multiply_each([np.ones(3)] * 2, 2, out=[first, np.zeros(2)])
+    assert not first.any()

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from extras import need
 from numpy.testing import assert_allclose, assert_array_equal
 
 import foothill
@@ -66,7 +67,7 @@ def test_an_engine_holds_within_its_block(profiled):
                 pool.submit(foothill.acos, X).result()
             foothill.acos(X)
         foothill.acos(X)
-    assert [engine for _, engine in calls] == "cpu aicore cpu cpu cpu aicore cpu".split()
+    assert " ".join(engine for _, engine in calls) == "cpu aicore cpu cpu cpu aicore cpu"
 
 
 def test_an_engine_does_not_leak_into_another_task():
@@ -152,3 +153,19 @@ def test_a_forked_child_carries_on():
     expected = foothill.acos(x)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert_array_equal(pool.apply_async(foothill.acos, (x,)).get(60), expected)
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call():
+    code = """import itertools, threading, time
+calls = map(foothill.sin, itertools.repeat(foothill.ones(100_000)))
+threading.Thread(target=lambda: [None for _ in calls], daemon=True).start()
+time.sleep(0.1)"""
+    result = in_new_process(code)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_dtype_of_pytorchs_works_before_any_tensor():
+    need("torch")
+    assert (
+        in_new_process("import torch; print(foothill.astype([1], torch.half))").stdout == "[1.]\n"
+    )

@@ -138,6 +138,7 @@ def cached(
                         return entry
     except OSError as error:
         raise BuildError(
-            f"{error.filename or cache}: {error.strerror}; FOOTHILL_CACHE chooses where builds are kept"
+            f"{error.filename or cache}: {error.strerror}; FOOTHILL_CACHE chooses where builds are "
+            "kept"
         ) from None
     raise BuildError("the sources must not change during a build, but did so each time")

@@ -82,7 +82,8 @@ def _tensor(op: Operator, name: str, option: str, *codes: str) -> Tensor:
     for code in map(int, codes):
         if code not in BY_CODE:
             raise BuildError(
-                f"`{name}` of {op.name} must have dtypes of whole bytes, but has ge::DataType {code}"
+                f"`{name}` of {op.name} must have dtypes of whole bytes, but has "
+                f"ge::DataType {code}"
             )
     return Tensor(name, OPTIONS[int(option)], tuple(BY_CODE[int(code)].name for code in codes))
 
@@ -132,7 +133,8 @@ def check(op: Operator) -> None:
             raise BuildError(f"a name in an operator must be a C identifier, but is {name!r}")
     if not op.has_tiling:
         raise BuildError(
-            f"{op.name} must have a tiling function, from SetTiling or IMPL_OP_OPTILING, but has none"
+            f"{op.name} must have a tiling function, from SetTiling or IMPL_OP_OPTILING, but has "
+            "none"
         )
     for tensor in tensors:
         if not tensor.dtypes:

@@ -14,7 +14,7 @@ ATTRIBUTE_TYPES = {
 }
 DESCRIBER = (
     f'{NOTICE}#include "model/describe.h"\n'
-    "int main(int, char** words) { return foothill::model::Describer(words[1]).WriteAll() ? 0 : 1; }\n"
+    "int main(int, char** words) { return !foothill::model::Describer(words[1]).WriteAll(); }\n"
 )
 
 
@@ -44,7 +44,8 @@ def header(op: Operator) -> str:
     columns = "".join(f" *   {', '.join(column)}\n" for column in op.columns)
     return (
         f'{NOTICE}#ifndef {guard}\n#define {guard}\n\n#include "aclnn/acl_meta.h"\n\n'
-        f"/* The tensors' dtypes must be one of these rows:\n{columns} */\n{one};\n\n{two};\n\n#endif\n"
+        f"/* The tensors' dtypes must be one of these rows:\n{columns} */\n"
+        f"{one};\n\n{two};\n\n#endif\n"
     )
 
 

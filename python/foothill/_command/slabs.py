@@ -48,8 +48,8 @@ class SlabbedCall:
         except ValueError:
             listed = " and ".join(f"`{k}` {list(x.shape)}" for k, x in self._arrays.items())
             raise CommandError(
-                f"{function.__name__}: the shapes must broadcast to fewer than 2^63 elements, but "
-                f"are {listed}"
+                f"{function.__name__}: the shapes must broadcast, and to fewer than 2^63 elements, "
+                f"but are {listed}"
             ) from None
         with refusals_reported():
             try:

@@ -40,7 +40,7 @@ def address(array: Any) -> int:
 def readable(value: Any, subject: str) -> Any:
     if _arrays.wants_gradient(value):
         raise ValueError(f"{subject} must not require a gradient, since a kernel has none")
-    array = _arrays.adopt(value, subject, among_tensors=False)
+    array = _arrays.adopt(value, subject)
     if _arrays.is_tensor(array):
         return array.resolve_conj().resolve_neg()
     if not isinstance(array, np.ndarray):
