@@ -292,6 +292,7 @@ def swept(faulty, tmp_path_factory):
         case("fixed", LONE_TAIL, 1, sweep=False),
         case("rows", x=floats(3, 16), sweep_axis=0),
         case("aligned", ALIGNED_ONLY, x=floats(64)),
+        case("warned", WARNING, x=floats(64)),
         case("far", WRONG, 1234, x=floats(100_000)),
     ]
     return run(folder, faulty, "--cases", write_cases(folder, cases), "--sweep")
@@ -308,6 +309,11 @@ def test_a_sweep_finds_the_tile_and_the_cores(swept):
     assert lengths(swept, "tail", "failed") == {201, 401, 1001}
     assert swept.cases["tail"]["status"] == "passed"
     assert swept.status == 1
+
+
+def test_a_warning_is_shown_once(swept):
+    assert swept.out.count("warning[approximate]") == 1
+    assert swept.cases["warned, length 9"]["reports"][0]["name"] == "approximate"
 
 
 def test_what_a_sweep_changes(swept):
@@ -361,3 +367,55 @@ def test_a_hung_kernel_ends_with_the_command(faulty, tmp_path):
     with pytest.raises(ProcessLookupError):
         os.kill(int(child), 0)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cases.json", "golden.py"]
+
+
+FLAGS_HOST = """
+#include "register/op_def_registry.h"
+namespace ops {
+struct Flags : OpDef {
+  explicit Flags(const char* name) : OpDef(name) {
+    Input("x").ParamType(REQUIRED).DataType({ge::DT_INT8});
+    Output("spare").ParamType(OPTIONAL).DataType({ge::DT_INT8});
+    Output("flags").ParamType(DYNAMIC).DataType({ge::DT_BOOL});
+    AICore().SetTiling([](gert::TilingContext* context) { return context->SetBlockDim(1); });
+  }
+};
+OP_ADD(Flags);
+}
+"""
+FLAGS_KERNEL = """
+#include "kernel_operator.h"
+#include "kernel_operator_list_tensor_intf.h"
+extern "C" __global__ __aicore__ void flags(GM_ADDR x, GM_ADDR spare, GM_ADDR out, GM_ADDR, GM_ADDR) {
+  if (spare != nullptr) *spare = *x;
+  AscendC::ListTensorDesc list(out);
+  for (uint32_t i = 0; i < list.GetSize(); ++i) {
+    AscendC::GlobalTensor<uint8_t> flag;
+    flag.SetGlobalBuffer(list.GetDataPtr<uint8_t>(i));
+    flag.SetValue(0, 1);
+  }
+}
+"""
+
+
+def test_list_and_optional_outputs_with_no_inference(tmp_path):
+    for name, text in {"op_host": FLAGS_HOST, "op_kernel": FLAGS_KERNEL}.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "flags.cpp").write_text(text)
+    (tmp_path / "golden.py").write_text("def f(x): return x[0], [[True], [True] * len(x)]")
+    one, two = ({"x": {"dtype": "int8", "values": values}} for values in ([7], [7, 8]))
+    cases = [
+        {"name": "all", "inputs": one},
+        {"name": "no spare", "inputs": one, "outputs": {"spare": None, "flags": [{}, {}]}},
+        {"name": "half", "inputs": two},
+    ]
+    content = {"version": 1, "golden": "golden.py:f", "cases": cases}
+    (tmp_path / "cases.json").write_text(json.dumps(content))
+    ran = run(tmp_path, tmp_path)
+    assert [entry["message"] for entry in ran.cases.values()] == [
+        "",
+        "",
+        "flags[1] has 2 elements: 1 never written",
+    ]
+    assert [x["output"] for x in ran.cases["all"]["outputs"]] == ["spare", "flags[0]", "flags[1]"]
+    assert [x["worst"]["core"] for x in ran.cases["no spare"]["outputs"]] == [0, 0]

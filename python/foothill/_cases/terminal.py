@@ -25,11 +25,11 @@ class Terminal:
         self._stream.flush()
 
     def _is_news(self, result: Result) -> list[bool]:
-        """For each report. A warning is shown once, since most would come with every case."""
+        """For each report. Cases that pass show a warning once, as it may come with them all."""
         news = []
         for report in result.reports:
-            key = report.name, report.title, report.parties
-            news.append(report.severity == "error" or key not in self._warned)
+            key = report.name, *((party.file, party.line) for party in report.parties)
+            news.append(result.status == "failed" or key not in self._warned)
             self._warned.add(key)
         return news
 
@@ -48,9 +48,9 @@ class Terminal:
             for status in ("failed", "passed", "skipped")
         }
         for length, result in sweep.results.items():
-            news = self._is_news(result)
             is_first_failure = [length] == by_status["failed"][:1]
-            if is_first_failure or (result.status == "passed" and any(news)):
+            news = self._is_news(result) if is_first_failure or result.status == "passed" else []
+            if is_first_failure or any(news):
                 self._result(result, news)
         tile, cores = sweep.tiling.tile, sweep.tiling.cores
         found = [f"tiles of {tile}" if tile else "no tile length found"]
