@@ -386,7 +386,8 @@ OP_ADD(Flags);
 FLAGS_KERNEL = """
 #include "kernel_operator.h"
 #include "kernel_operator_list_tensor_intf.h"
-extern "C" __global__ __aicore__ void flags(GM_ADDR x, GM_ADDR spare, GM_ADDR out, GM_ADDR, GM_ADDR) {
+extern "C" __global__ __aicore__ void flags(GM_ADDR x, GM_ADDR spare, GM_ADDR out,
+                                            GM_ADDR, GM_ADDR) {
   if (spare != nullptr) *spare = *x;
   AscendC::ListTensorDesc list(out);
   for (uint32_t i = 0; i < list.GetSize(); ++i) {
