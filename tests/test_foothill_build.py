@@ -81,6 +81,7 @@ class BuildTest(unittest.TestCase):
         self.assertEqual(len(self.entries() - before), 1)
 
         (self.work / "Scale").rename(self.work / "Moved")
+        (self.work / "Moved/cases.json").write_text("no part of the build")
         self.build("Moved")
         self.assertTrue((self.work / "Moved/build/lib/libcust_opapi.so").is_file())
         [entry] = self.entries() - before

@@ -67,7 +67,8 @@ def _build_host(project: Project, tools: Toolchain, result: Path) -> tuple[list[
     *objects, describer = in_parallel(compile_one, enumerate(sources))
     found = _describe(tools, [*objects, describer], result)
     if undeclared := [op.name for op in found.operators if not op.outputs]:
-        source = _write(tools, "from_json.cc", op_json.definitions(project.folder, undeclared))
+        paths = [project.folder / path for path in project.json_files]
+        source = _write(tools, "from_json.cc", op_json.definitions(paths, undeclared))
         objects.append(compile_one((len(sources), source)))
         found = _describe(tools, [*objects, describer], result)
     if not found.operators:

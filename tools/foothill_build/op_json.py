@@ -66,10 +66,10 @@ def _definition(entry: dict[str, Any]) -> str:
     )
 
 
-def definitions(folder: Path, names: list[str]) -> str:
-    """C++ for those of the operators `names` that a JSON file in the folder declares."""
+def definitions(paths: list[Path], names: list[str]) -> str:
+    """C++ for those of the operators `names` that one of the files declares."""
     text = '#include "register/op_def.h"\n'
-    for path in sorted(folder.glob("*.json")):
+    for path in paths:
         try:
             entries = json.loads(path.read_bytes())
             for entry in entries if isinstance(entries, list) else [entries]:

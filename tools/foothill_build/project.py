@@ -23,6 +23,11 @@ def _code(path: Path) -> str:
     return _COMMENT.sub(" ", path.read_text(encoding="utf-8", errors="replace"))
 
 
+def _declares_operators(path: Path) -> bool:
+    """Test cases and results lie beside it, and are no part of a build."""
+    return path.is_file() and b'"output_desc"' in path.read_bytes().replace(b"\0", b"")
+
+
 def _loosely(name: str) -> str:
     return name.replace("_", "").lower()
 
@@ -39,7 +44,9 @@ class Project:
                 raise BuildError(f"{str(folder)!r} must have a folder {needed}, but has none{hint}")
         self.host_files = [path for name in HOST_FOLDERS for path in self._files(name)]
         self.kernel_files = self._files(KERNEL_FOLDER)
-        self.json_files = [Path(path.name) for path in sorted(folder.glob("*.json"))]
+        self.json_files = [
+            Path(path.name) for path in sorted(folder.glob("*.json")) if _declares_operators(path)
+        ]
 
     def _files(self, name: str) -> list[Path]:
         found = []

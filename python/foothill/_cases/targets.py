@@ -44,7 +44,7 @@ class Target:
         declared = self.definition.attributes
         values = [(a.type, attributes.get(a.name, a.default)) for a in declared]
         with explained(self.name):
-            return CustomOperator(self.library, self.definition)._new_outputs(inputs, values)
+            return CustomOperator(self.library, self.definition).new_outputs(inputs, values)
 
     def call(self, inputs: Arrays, attributes: dict[str, Any], outputs: Arrays) -> Arrays:
         """A built-in makes its own output."""

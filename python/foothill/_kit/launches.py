@@ -101,7 +101,8 @@ def recording(detail: Detail) -> Iterator[list[Launch]]:
     _deliver()
     outer = _native.record_launches(detail)
     _native.record_launches(max(outer, detail))
-    _listeners.lists.append(launches := [])
+    launches: list[Launch] = []
+    _listeners.lists.append(launches)
     try:
         yield launches
     finally:

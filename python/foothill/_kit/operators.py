@@ -82,7 +82,7 @@ class CustomOperator:
         with ExitStack() as stack, explained(op.name):
             copies: list[tuple[Any, Any]] = []
             if out is None:
-                results = outputs = self._new_outputs(inputs, attributes)
+                results = outputs = self.new_outputs(inputs, attributes)
             else:
                 results, outputs = self._given_outputs(out), []
                 for tensor, items in zip(op.outputs, results, strict=True):
@@ -144,7 +144,7 @@ class CustomOperator:
             )
         return [self._items(*pair) for pair in zip(outputs, given, strict=True)]
 
-    def _new_outputs(self, inputs: Parameters, attributes: list[tuple[str, Any]]) -> Parameters:
+    def new_outputs(self, inputs: Parameters, attributes: list[tuple[str, Any]]) -> Parameters:
         op = self.definition
         if not op.infers_shape:
             raise TypeError(f"{op.name}: `out` must be given, since the operator infers no shapes")
@@ -153,7 +153,7 @@ class CustomOperator:
         column = next(fitting, op.columns[0])[len(inputs) :]  # The library refuses a misfit.
         lists = [x for t, x in zip(op.inputs, inputs, strict=True) if t.option == "dynamic"]
         length = len(lists[0]) if lists else 1
-        blank = [
+        blank: list[list[tuple[int, int, list[int]]]] = [
             [(0, BY_NAME[dtype].code, [])] * (length if tensor.option == "dynamic" else 1)
             for tensor, dtype in zip(op.outputs, column, strict=True)
         ]
