@@ -10,6 +10,8 @@ FIXTURES = Path(__file__).resolve().parent / "fixtures"
 # Pages whose C++ and TOML are quoted from a folder that the build compiles and tests.
 QUOTED_FROM = {"docs/adding-an-operator.md": "src/ops/roots"}
 
+TUTORIAL = "docs/tutorial.md"
+
 OPENING = re.compile(r"(?P<margin>[\s>]*(?:[-*+] +|\d+\. +)?)(?P<fence>`{3,}|~{3,})([^`]*)")
 
 
@@ -32,6 +34,8 @@ class Block:
     def treatment(self):
         if self.language == "text":
             return "output"
+        if self.language in ("console", "diff") and self.page == TUTORIAL:
+            return "step"
         if self.language in ("python", "sh"):
             return "script"
         if self.language == "json":
