@@ -4,6 +4,7 @@
 
 #include "acl/acl_base.h"
 #include "acl/acl_rt.h"
+#include "acl/acl_tensor_desc.h"
 
 /** Checks the FOOTHILL_* variables. It may be repeated or skipped; `configPath` is not read. */
 FOOTHILL_API aclError aclInit(const char* configPath);

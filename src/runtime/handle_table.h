@@ -26,6 +26,8 @@ enum class HandleKind : uint8_t {
   kTensorOperation,
   kTensorPreference,
   kTensorPlan,
+  kTensorDesc,
+  kDataBuffer,
 };
 
 /// Owns the objects behind one kind of opaque pointer. Such a pointer is no address but a kind, a
