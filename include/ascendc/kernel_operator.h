@@ -20,3 +20,4 @@
 #include "model/sorting.h"
 #include "model/sync.h"
 #include "model/tensor_list.h"
+#include "model/tensor_operators.h"

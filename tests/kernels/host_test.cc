@@ -3,6 +3,7 @@
 #include "ascendc/host_api/tiling/template_argument.h"
 #include "graph/operator_reg.h"
 #include "kernels/harness.h"
+#include "register/device_op_impl_registry.h"
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
 #include "tiling/tiling_api.h"
@@ -63,6 +64,12 @@ ge::graphStatus TileSplit(gert::TilingContext* context) {
 
 IMPL_OP_OPTILING(SplitLayout).Tiling(TileSplit).TilingParse<ChipInfo>(ParseChip);
 
+ge::graphStatus TileByValue(gert::TilingContext* context) {
+  return context->SetBlockDim(*context->GetInputTensor(0)->GetData<int32_t>());
+}
+
+DEVICE_IMPL_OP_OPTILING(MarkBlocks).Tiling(TileByValue);
+
 }  // namespace optiling
 
 namespace ge {
@@ -103,6 +110,16 @@ class SumOfList : public OpDef {
 };
 OP_ADD(SumOfList);
 
+class MarkBlocks : public OpDef {
+ public:
+  explicit MarkBlocks(const char* name) : OpDef(name) {
+    Input("blocks").DataType({ge::DT_INT32}).ValueDepend(REQUIRED, DependScope::TILING);
+    Output("marks").DataType({ge::DT_FLOAT}).InitValue(0);
+    Output("untouched").DataType({ge::DT_INT16}).InitValue(7);
+  }
+};
+OP_ADD(MarkBlocks);
+
 }  // namespace ops
 
 ASCENDC_TPL_ARGS_DECL(SumOfList, ASCENDC_TPL_DTYPE_DECL(T, 10, 20),
@@ -139,6 +156,85 @@ __global__ __aicore__ void SumKernel(GM_ADDR xs, GM_ADDR bias, GM_ADDR y, GM_ADD
     tensor_at(y).SetValue(
         i, tiling.scale * sums.GetValue(i) + offset + tiling.shifts[0] + tiling.shifts[1]);
   }
+}
+
+__global__ __aicore__ void MarkKernel(GM_ADDR /*blocks*/, GM_ADDR marks, GM_ADDR /*untouched*/,
+                                      GM_ADDR /*workspace*/, GM_ADDR /*tiling*/) {
+  AscendC::GlobalTensor<float> tensor;
+  tensor.SetGlobalBuffer(reinterpret_cast<float*>(marks));
+  tensor(16 * AscendC::GetBlockIdx()) += 1;
+}
+
+TEST(HostDefinition, OutputsStartWithTheirInitValueAtEachLaunch) {
+  model::OperatorRecord& op = model::RecordOf("MarkBlocks");
+  op.kernel = MarkKernel;
+  const Gm<int32_t> blocks(1, 2);
+  const Gm<float> marks(48);
+  const Gm<int16_t> untouched(3);
+  model::Node node = {
+      {{{{1}, ge::DT_INT32, blocks.data()}}},
+      {{{{48}, ge::DT_FLOAT, marks.data()}}, {{{3}, ge::DT_INT16, untouched.data()}}}};
+  model::Tiling tiling;
+  ASSERT_EQ(model::TileNode(op, node, tiling), ACLNN_SUCCESS) << aclGetRecentErrMsg();
+  ::testing::internal::CaptureStderr();
+  for (int launch = 0; launch < 2; ++launch)
+    EXPECT_EQ(model::RunNode(op, node, tiling), ACLNN_SUCCESS);
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
+  std::vector<float> expected(48);
+  expected[0] = expected[16] = 1;
+  EXPECT_EQ(marks.values(), expected);
+  EXPECT_THAT(untouched.values(), ::testing::Each(7));
+}
+
+__global__ __aicore__ void StoreBlock(GM_ADDR /*blocks*/, GM_ADDR marks, GM_ADDR /*untouched*/,
+                                      GM_ADDR /*workspace*/, GM_ADDR /*tiling*/) {
+  AscendC::GlobalTensor<float> global;
+  global.SetGlobalBuffer(reinterpret_cast<float*>(marks));
+  const AscendC::LocalTensor<float> local(AscendC::TPosition::VECCALC, 0, 8);
+  AscendC::Duplicate(local, 3, 8);
+  AscendC::PipeBarrier<PIPE_ALL>();
+  AscendC::DataCopy(global, local, 8);
+}
+
+TEST(HostDefinition, OnlyATensorThatEndsItsAllocationHasPadding) {
+  model::OperatorRecord& op = model::RecordOf("MarkBlocks");
+  op.kernel = StoreBlock;
+  const Gm<int32_t> blocks(1, 1);
+  const auto reports = [&](size_t allocated, bool succeeds) {
+    void* marks = nullptr;
+    EXPECT_EQ(aclrtMalloc(&marks, allocated * sizeof(float), ACL_MEM_MALLOC_HUGE_FIRST),
+              ACL_SUCCESS);
+    const model::Node node = {{{{{1}, ge::DT_INT32, blocks.data()}}},
+                              {{{{5}, ge::DT_FLOAT, marks}}, {{{0}, ge::DT_INT16, nullptr}}}};
+    model::Tiling tiling;
+    tiling.blocks = 1;
+    ::testing::internal::CaptureStderr();
+    EXPECT_EQ(model::RunNode(op, node, tiling) == ACLNN_SUCCESS, succeeds);
+    EXPECT_EQ(static_cast<float*>(marks)[4], succeeds ? 3 : 0);
+    aclrtFree(marks);
+    return ::testing::internal::GetCapturedStderr();
+  };
+  EXPECT_THAT(reports(5, true), HasSubstr("warning[out-of-bounds]: `dst` goes 12 bytes past"));
+  EXPECT_THAT(reports(6, false), HasSubstr("error[out-of-bounds]"));
+}
+
+TEST(HostDefinition, SavingToTheBuffersOwnerHarmsNothing) {
+  model::OperatorRecord op;
+  op.functions.tiling = [](gert::TilingContext* context) {
+    optiling::SumTiling tiling;
+    tiling.set_scale(1);
+    gert::TilingData* raw = context->GetRawTilingData();
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    tiling.SaveToBuffer(raw, raw->GetCapacity());
+#pragma GCC diagnostic pop
+    raw->SetDataSize(tiling.GetDataSize());
+    return context->SetBlockDim(1);
+  };
+  model::Node node;
+  model::Tiling tiling;
+  ASSERT_EQ(model::TileNode(op, node, tiling), ACLNN_SUCCESS) << aclGetRecentErrMsg();
+  EXPECT_EQ(tiling.data, std::vector<uint8_t>(24));
 }
 
 class Host : public ::testing::Test {

@@ -479,6 +479,19 @@ TEST_F(Undefined, OnlyIntegersAreClearedByZero) {
   });
 }
 
+TEST_F(Undefined, OnlyAFewValuesMayBeStoredWithPadding) {
+  const auto store = [&](int defined, bool computed = false) {
+    const Floats values = Unfilled(0);
+    Duplicate(values, 5, defined);
+    if (computed) Adds(values, values, 1, 16);
+    Order(PIPE_V, PIPE_MTE3);
+    BLAMED(DataCopy(y, values, 16));
+  };
+  Expect("warning[uninitialized]", "bytes [28, 64)", [&](bool faulty) { store(faulty ? 7 : 16); });
+  Expect("error[uninitialized]", "bytes [32, 64)", [&](bool faulty) { store(faulty ? 8 : 16); });
+  Expect("error[uninitialized]", "Adds", [&](bool faulty) { store(faulty ? 1 : 16, true); });
+}
+
 TEST_F(Undefined, PaddingEntersAReduction) {
   Expect("error[uninitialized]", "left as padding by DataCopyPad", [&](bool faulty) {
     BLAMED(DataCopyPad(Unfilled(0), x, Bytes(20), {!faulty, 0, 3, 0}));

@@ -79,6 +79,12 @@ void CheckFloats() {
             {ROUTINE(Tanh, a), IS(std::tanh(a)), kOne},
             {ROUTINE(Erf, a), IS(std::erf(a)), kOne},
             {ROUTINE(Log, a), IS(std::log(a)), kOne},
+            {ROUTINE(Log2, a), IS(std::log(a) / std::log(2.0L)), kOne},
+            {ROUTINE(Log10, a), IS(std::log(a) / std::log(10.0L)), kOne},
+            {ROUTINE(Asinh, a), IS(std::asinh(a)), kOne},
+            {ROUTINE(Acosh, a), IS(std::acosh(a)), kOne},
+            {ROUTINE(Atanh, a), IS(std::atanh(a)), kOne},
+            {ROUTINE(Erfc, a), IS(std::erfc(a)), kOne},
             {ROUTINE(Sigmoid, a), IS(1 / (1 + std::exp(-a))), kOne},
             {ROUTINE(Sign, a), IS((a > 0) - (a < 0))},
             {ROUTINE(Round, a), IS(std::rint(a))},
@@ -94,6 +100,11 @@ void CheckFloats() {
   Check({Slot(kOf<T>, 1), Slot(kOf<T>, 2, -2, 6), Slot(kOf<T>, 3, -5, 5, 0.5)},
         {
             {ROUTINE(Power, a, b), IS(std::pow(a, b)), kOne},
+            {ROUTINE(Frac, a), IS(std::fmod(a, 1)), kEitherZero},
+            {ROUTINE(Silu, a), IS(a / (1 + std::exp(-a))), kOne},
+            {ROUTINE(FasterGelu, a), IS(a / 2 * (1 + std::tanh(0.851L * a))), kOne},
+            {ROUTINE(Gelu, a),
+             IS(a / 2 * (1 + std::tanh(0.7978845608L * a * (1 + 0.044715L * a * a)))), kOne},
             {"SwiGLU", CallSwiGlu<T>, IS(a * b / (1 + std::exp(-0.75L * b))), kOne},
         });
 }
@@ -105,6 +116,17 @@ TEST(Routines, PowerOfIntegers) {
   using T = int32_t;
   Check({Slot(kOf<T>, 1), Slot(kOf<T>, 2, -9, 9, 1), Slot(kOf<T>, 3, 0, 9, 1)},
         {{ROUTINE(Power, a, b), IS(std::round(std::pow(a, b)))}});
+}
+
+template <class T>
+void CheckXor() {
+  Check({Slot(kOf<T>, 1), Slot(kOf<T>, 2), Slot(kOf<T>, 3)},
+        {{ROUTINE(Xor, a, b), IS((T(a) | T(b)) - (T(a) & T(b)))}});
+}
+
+TEST(Routines, Xor) {
+  CheckXor<int16_t>();
+  CheckXor<uint16_t>();
 }
 
 template <class T>

@@ -179,12 +179,16 @@ TEST(Debug, Prints) {
     DumpTensor(At<half>(0), 7, 5, ShapeInfo(2, shape));
     DumpTensor(global.tensor(), 8, 2);
     DumpTensor(global.tensor(), 9, 0);
+    DumpAccChkPoint(At<half>(0), 10, 2, 3);
+    DumpAccChkPoint(global.tensor(), 11, 1, 1);
   });
   EXPECT_EQ(::testing::internal::GetCapturedStdout(),
             "5% of 1.50\n-2.0\nplain\n"
-            "DumpTensor 7 on core 0: 5 of half\n[0, 0.5]\n[1, 1.5]\n[2]\n"
-            "DumpTensor 8 on core 0: 2 of int64_t\n[-1, 1152921504606846976]\n"
-            "DumpTensor 9 on core 0: 0 of int64_t\n");
+            "DumpTensor desc=7 on core 0: 5 of half\n[0, 0.5]\n[1, 1.5]\n[2]\n"
+            "DumpTensor desc=8 on core 0: 2 of int64_t\n[-1, 1152921504606846976]\n"
+            "DumpTensor desc=9 on core 0: 0 of int64_t\n"
+            "DumpTensor desc=10 on core 0: 3 of half\n[1, 1.5, 2]\n"
+            "DumpTensor desc=11 on core 0: 1 of int64_t\n[1152921504606846976]\n");
 }
 
 TEST(Debug, AFailedAssertionStopsTheBlock) {
@@ -200,6 +204,36 @@ TEST(Debug, AFailedAssertionStopsTheBlock) {
   EXPECT_NE(outcome.status, ACL_SUCCESS);
   EXPECT_THAT(outcome.reports, HasSubstr("GetBlockNum() == 2 fails"));
   EXPECT_THAT(Launch(1, [] { Trap(); }).reports, HasSubstr("error[assertion]"));
+}
+
+TEST(Debug, TheClockFollowsTheEstimate) {
+  int64_t ticks = 0;
+  const Outcome outcome = LaunchCleanly(1, [&] {
+    for (int i = 0; i < 1000; ++i) Duplicate(At<float>(0), 1, 1024);
+    PipeBarrier<PIPE_ALL>();
+    ticks = GetSystemCycle();
+  });
+  EXPECT_GT(ticks, 100);
+  EXPECT_NEAR(static_cast<double>(ticks), 50 * outcome.stats.estimatedMicroseconds, 1.5);
+  LaunchCleanly(1, [&] {
+    for (int i = 0; i < 1000 && (ticks = GetSystemCycle()) != 10;) ++i;
+  });
+  EXPECT_EQ(ticks, 10);
+}
+
+TEST(Debug, AnAssertionMayHaveAMessage) {
+  int reached = 0;
+  const Outcome outcome = Launch(1, [&] {
+    ascendc_assert(reached == 0);
+    ascendc_assert(reached == 0, "is not worked out: %d", reached = 9);
+    ++reached;
+    ascendc_assert(reached > 1, "%d of %.1f\n", reached, half(2.5));
+    ++reached;
+  });
+  EXPECT_EQ(reached, 1);
+  EXPECT_THAT(outcome.reports, HasSubstr("error[assertion]: reached > 1 fails: 1 of 2.5\n  "));
+  EXPECT_THAT(Launch(1, [&] { ascendc_assert(reached < 0); }).reports,
+              HasSubstr("reached < 0 fails\n"));
 }
 
 }  // namespace

@@ -32,8 +32,10 @@ class Describer {
     const Signature& signature = op.signature;
     Line("operator", signature.name, signature.has_columns, op.functions.tiling != nullptr,
          op.functions.infer_shape != nullptr);
-    for (const auto& [name, option, types] : signature.inputs) Line("input", name, option, types);
-    for (const auto& [name, option, types] : signature.outputs) Line("output", name, option, types);
+    for (const auto& input : signature.inputs) Line("input", input.name, input.option, input.types);
+    for (const auto& output : signature.outputs) {
+      Line("output", output.name, output.option, output.types);
+    }
     for (const auto& attribute : signature.attributes) {
       attribute.initial.Visit([&](const auto& value) {
         Line("attribute", attribute.name, attribute.option, attribute.initial.index(), value);

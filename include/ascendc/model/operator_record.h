@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "../exe_graph/runtime/infer_shape_context.h"
@@ -27,6 +28,7 @@ struct Signature {
     std::string name;
     Option option = REQUIRED;
     std::vector<ge::DataType> types = {};
+    std::optional<double> initial = {};  // Of each element of an output.
   };
 
   struct AttributeParameter {

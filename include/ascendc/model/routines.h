@@ -21,22 +21,23 @@ namespace AscendC {
 #define FOOTHILL_RUN(name, ...) \
   foothill::model::RunRoutine(FOOTHILL_OPERATION(name), dst, __VA_ARGS__)
 
-// Each comes with and without a scratch buffer, and with and without a count.
+// Each comes with and without a scratch buffer, and with and without a count. The flags let
+// a device reuse the source, or trade accuracy for speed.
 #define FOOTHILL_ROUTINE(name, a, b, size, ...)                                        \
-  template <class T, bool kReuseSource = false>                                        \
+  template <class T, bool = false, bool = false>                                       \
   void name(const LocalTensor<T>& dst, __VA_ARGS__, FOOTHILL_SCRATCH, int64_t count,   \
             FOOTHILL_SITE) {                                                           \
     FOOTHILL_RUN(name, a, b, scratch, count, site);                                    \
   }                                                                                    \
-  template <class T, bool kReuseSource = false>                                        \
+  template <class T, bool = false, bool = false>                                       \
   void name(const LocalTensor<T>& dst, __VA_ARGS__, int64_t count, FOOTHILL_SITE) {    \
     FOOTHILL_RUN(name, a, b, {}, count, site);                                         \
   }                                                                                    \
-  template <class T, bool kReuseSource = false>                                        \
+  template <class T, bool = false, bool = false>                                       \
   void name(const LocalTensor<T>& dst, __VA_ARGS__, FOOTHILL_SCRATCH, FOOTHILL_SITE) { \
     FOOTHILL_RUN(name, a, b, scratch, size, site);                                     \
   }                                                                                    \
-  template <class T, bool kReuseSource = false>                                        \
+  template <class T, bool = false, bool = false>                                       \
   void name(const LocalTensor<T>& dst, __VA_ARGS__, FOOTHILL_SITE) {                   \
     FOOTHILL_RUN(name, a, b, {}, size, site);                                          \
   }
@@ -44,17 +45,27 @@ namespace AscendC {
 #define FOOTHILL_FUNCTION(name) \
   FOOTHILL_ROUTINE(name, src, {}, src.GetSize(), const LocalTensor<T>& src)
 FOOTHILL_FUNCTION(Acos)
+FOOTHILL_FUNCTION(Acosh)
 FOOTHILL_FUNCTION(Asin)
+FOOTHILL_FUNCTION(Asinh)
 FOOTHILL_FUNCTION(Atan)
+FOOTHILL_FUNCTION(Atanh)
 FOOTHILL_FUNCTION(Ceil)
 FOOTHILL_FUNCTION(Cos)
 FOOTHILL_FUNCTION(Cosh)
 FOOTHILL_FUNCTION(Erf)
+FOOTHILL_FUNCTION(Erfc)
+FOOTHILL_FUNCTION(FasterGelu)
 FOOTHILL_FUNCTION(Floor)
+FOOTHILL_FUNCTION(Frac)
+FOOTHILL_FUNCTION(Gelu)
 FOOTHILL_FUNCTION(Log)
+FOOTHILL_FUNCTION(Log10)
+FOOTHILL_FUNCTION(Log2)
 FOOTHILL_FUNCTION(Round)
 FOOTHILL_FUNCTION(Sigmoid)
 FOOTHILL_FUNCTION(Sign)
+FOOTHILL_FUNCTION(Silu)
 FOOTHILL_FUNCTION(Sin)
 FOOTHILL_FUNCTION(Sinh)
 FOOTHILL_FUNCTION(Tan)
@@ -70,6 +81,8 @@ FOOTHILL_ROUTINE(Power, src0, foothill::model::Value::Of(src1), src0.GetSize(),
                  const LocalTensor<T>& src0, foothill::model::Converted<T> src1)
 FOOTHILL_ROUTINE(Power, foothill::model::Value::Of(src0), src1, src1.GetSize(),
                  foothill::model::Converted<T> src0, const LocalTensor<T>& src1)
+FOOTHILL_ROUTINE(Xor, src0, src1, src0.GetSize(), const LocalTensor<T>& src0,
+                 const LocalTensor<T>& src1)
 #undef FOOTHILL_ROUTINE
 
 // Here the scratch buffer comes before the scalar.

@@ -42,6 +42,12 @@ FOOTHILL_MODEL_API void* AccessElement(const Global& tensor, int64_t index, Scal
 FOOTHILL_MODEL_API Local PlaceTensor(int64_t address, int64_t bytes, Site site);
 FOOTHILL_MODEL_API void* RawPointer(const Local& tensor, Site site);
 
+/// What an operator makes of two tensors. See tensor_operators.h.
+template <class Instruction>
+struct Expression {
+  Instruction write_to;
+};
+
 template <class T, class Handle>
 T GetElement(const Handle& tensor, int64_t index, Site site) {
   std::remove_cv_t<T> value{};
@@ -85,6 +91,13 @@ class LocalTensor {
   }
 
   operator const foothill::model::Local&() const { return handle_; }
+
+  /// `dst = a * b` computes into the tensor, where `dst = a` only copies the handle.
+  template <class Instruction>
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator): const handles are written through.
+  void operator=(const foothill::model::Expression<Instruction>& expression) const {
+    expression.write_to(*this);
+  }
 
   LocalTensor operator[](int64_t offset) const {
     LocalTensor rest = *this;

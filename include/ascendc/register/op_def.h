@@ -4,6 +4,8 @@
 
 namespace ops {
 
+enum class DependScope : uint8_t { ALL, TILING };
+
 /// Tensors always reach a kernel contiguous and as ND, so formats are not kept.
 class OpParamDef {
  public:
@@ -24,7 +26,15 @@ class OpParamDef {
   OpParamDef& AutoContiguous() { return *this; }
 
   /// The host can read any tensor's data.
-  OpParamDef& ValueDepend(Option /*option*/) { return *this; }
+  OpParamDef& ValueDepend(Option /*option*/, DependScope /*scope*/ = DependScope::ALL) {
+    return *this;
+  }
+
+  /// What each element of an output holds when the kernel starts.
+  OpParamDef& InitValue(double value) {
+    parameter_.initial = value;
+    return *this;
+  }
 
  private:
   foothill::model::Signature::Parameter& parameter_;

@@ -26,13 +26,17 @@
 #define FOOTHILL_NOTE_OWNER(op, name)
 #endif
 
-/// The size is padded to 8 bytes. Saving writes nothing unless all of it fits.
-#define FOOTHILL_TILING_METHODS                                                 \
-  size_t GetDataSize() const { return (sizeof *this + 7) / 8 * 8; }             \
-  void SaveToBuffer(void* foothill_buffer, size_t foothill_capacity) const {    \
-    if (foothill_buffer == nullptr || foothill_capacity < sizeof *this) return; \
-    std::memcpy(foothill_buffer, this, sizeof *this);                           \
-  }
+/// The size is padded to 8 bytes. Saving writes nothing unless all of it fits, and does
+/// not overwrite the buffer's owner if it is given that by mistake.
+#define FOOTHILL_TILING_METHODS                                                               \
+  size_t GetDataSize() const { return (sizeof *this + 7) / 8 * 8; }                           \
+  void SaveToBuffer(void* foothill_buffer, size_t foothill_capacity) const {                  \
+    if (foothill_buffer == nullptr || foothill_capacity < sizeof *this) return;               \
+    std::memcpy(foothill_buffer, this, sizeof *this);                                         \
+  }                                                                                           \
+  template <class FoothillOwner, class = decltype(&FoothillOwner::SetDataSize)>               \
+  [[deprecated("this saves nothing; pass GetRawTilingData()->GetData()")]] void SaveToBuffer( \
+      FoothillOwner* /*owner*/, size_t /*capacity*/) const {}
 
 #define BEGIN_TILING_DATA_DEF(name) \
   struct name {                     \

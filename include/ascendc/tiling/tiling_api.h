@@ -33,16 +33,23 @@ namespace AscendC {
     foothill::model::RoutineScratch(shape.GetShapeSize(), most, least);                           \
   }
 FOOTHILL_TMP_SIZE(Acos)
+FOOTHILL_TMP_SIZE(Acosh)
 FOOTHILL_TMP_SIZE(Asin)
+FOOTHILL_TMP_SIZE(Asinh)
 FOOTHILL_TMP_SIZE(Atan)
+FOOTHILL_TMP_SIZE(Atanh)
 FOOTHILL_TMP_SIZE(Ceil)
 FOOTHILL_TMP_SIZE(Clamp)
 FOOTHILL_TMP_SIZE(Cos)
 FOOTHILL_TMP_SIZE(Cosh)
 FOOTHILL_TMP_SIZE(Erf)
+FOOTHILL_TMP_SIZE(Erfc)
 FOOTHILL_TMP_SIZE(Floor)
 FOOTHILL_TMP_SIZE(Fmod)
+FOOTHILL_TMP_SIZE(Frac)
 FOOTHILL_TMP_SIZE(Log)
+FOOTHILL_TMP_SIZE(Log10)
+FOOTHILL_TMP_SIZE(Log2)
 FOOTHILL_TMP_SIZE(Round)
 FOOTHILL_TMP_SIZE(Sigmoid)
 FOOTHILL_TMP_SIZE(Sign)
@@ -51,6 +58,7 @@ FOOTHILL_TMP_SIZE(Sinh)
 FOOTHILL_TMP_SIZE(Tan)
 FOOTHILL_TMP_SIZE(Tanh)
 FOOTHILL_TMP_SIZE(Trunc)
+FOOTHILL_TMP_SIZE(Xor)
 #undef FOOTHILL_TMP_SIZE
 
 inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& exponent, bool /*isInt*/,
@@ -58,6 +66,11 @@ inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& expone
                                   uint32_t& least) {
   foothill::model::RoutineScratch(std::max(base.GetShapeSize(), exponent.GetShapeSize()), most,
                                   least);
+}
+
+inline void GetGeluMaxMinTmpSize(const ge::Shape& shape, uint32_t /*typeSize*/, uint32_t& most,
+                                 uint32_t& least) {
+  foothill::model::RoutineScratch(shape.GetShapeSize(), most, least);
 }
 
 inline void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t /*typeSize*/, uint32_t& most,

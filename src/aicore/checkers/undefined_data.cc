@@ -24,7 +24,15 @@ class UndefinedData : public Observer {
       });
       // The last bits of a comparison's result may share a byte or a word with good ones.
       if (pipe == kScalar && undefined_bits < access.bytes.Bits().size()) continue;
-      if (found) return core.Add(Describe(core, issue, access, *found));
+      if (!found) continue;
+      Report report = Describe(core, issue, access, *found);
+      if (pipe != kStore || !IsPadding(*found, access.bytes.Bits())) {
+        return core.Add(std::move(report));
+      }
+      report.severity = Severity::kWarning;
+      report.title = "a few values are stored with undefined data after them";
+      report.help = "this is harmless if nobody reads the rest; DataCopyPad stores exact lengths";
+      core.Add(std::move(report));
     }
   }
 
@@ -84,6 +92,13 @@ class UndefinedData : public Observer {
     Range bits;
     Taint taint;
   };
+
+  /// DataCopy cannot store less than a block, so a reduction's result brings unused bytes along.
+  static bool IsPadding(const Piece& piece, Range stored) {
+    const int64_t defined = piece.bits.begin - stored.begin;
+    return defined > 0 && defined < int64_t{8} * kBlockBytes && piece.bits.end == stored.end &&
+           piece.taint.maker.name == nullptr && piece.taint.first_reader.name == nullptr;
+  }
 
   void FollowLanes(const Shuffle& shuffle, std::vector<Piece>& sources) {
     const auto end_of = [](const Piece& piece) { return piece.bits.end; };

@@ -8,6 +8,7 @@
 #include "core/shape.h"
 #include "core/text.h"
 #include "core/view.h"
+#include "engine/loop.h"
 #include "runtime/memory.h"
 
 namespace foothill::aicore {
@@ -126,6 +127,23 @@ Status CallTiling(const model::OperatorRecord& op, Node& node, model::Tiling& ti
   return {};
 }
 
+void Fill(const gert::Tensor& tensor, double value) {
+  const auto* facts =
+      std::ranges::find(model::kDataTypes, tensor.GetDataType(), &model::DataTypeFacts::type);
+  if (facts == std::end(model::kDataTypes) || facts->bytes < 0 || tensor.GetSize() == 0) return;
+  const auto dtype = static_cast<DType>(facts - model::kDataTypes);
+  ConvertView(View::Contiguous(&value, DType::kDouble, {}), dtype,
+              View::Contiguous(tensor.GetAddr(), dtype, {tensor.GetShapeSize()}));
+}
+
+void InitializeOutputs(const Parameters& parameters, const model::Tensors& tensors) {
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (const std::optional<double> value = parameters[i].initial) {
+      for (const gert::Tensor& tensor : tensors[i]) Fill(tensor, *value);
+    }
+  }
+}
+
 /// The addresses that a kernel gets, and the memory behind them.
 class KernelArguments {
  public:
@@ -133,7 +151,9 @@ class KernelArguments {
                      bool are_outputs) {
     for (size_t i = 0; i < parameters.size(); ++i) {
       for (const gert::Tensor& tensor : tensors[i]) {
-        AddRegion(parameters[i].name, tensor.GetAddr(), tensor.GetSize(), are_outputs);
+        // An output with an initial value need not be written.
+        AddRegion(parameters[i].name, tensor.GetAddr(), tensor.GetSize(),
+                  are_outputs && !parameters[i].initial);
       }
       if (parameters[i].option == DYNAMIC) {
         const std::vector<uint64_t> words = Describe(tensors[i]);
@@ -283,6 +303,7 @@ Status Run(const model::OperatorRecord& op, const Node& node, const model::Tilin
   if (tiling.skipped) return {};
   const model::KernelVariant* variant = nullptr;
   FOOTHILL_TRY(ChooseVariant(op, node, tiling.key, variant));
+  InitializeOutputs(signature.outputs, node.outputs);
   KernelArguments arguments;
   arguments.AddParameters(signature.inputs, node.inputs, false);
   arguments.AddParameters(signature.outputs, node.outputs, true);

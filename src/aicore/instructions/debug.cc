@@ -2,6 +2,7 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "aicore/instructions/numbers.h"
@@ -28,7 +29,8 @@ void PrintElements(Instruction& instruction, Type type, const std::byte* data, i
                    int64_t count, const AscendC::ShapeInfo& shape) {
   const int64_t last = shape.shapeDim > 0 ? shape.shape[std::min<int>(shape.shapeDim, 8) - 1] : 0;
   const int64_t row = last > 0 ? last : count;
-  std::string text = fmt::format("DumpTensor {} on core {}: {} of {}\n", tag,
+  // Scripts find a dump by its `desc=`.
+  std::string text = fmt::format("DumpTensor desc={} on core {}: {} of {}\n", tag,
                                  instruction.core.index(), count, NameOf(type));
   for (int64_t i = 0; i < count; ++i) {
     text += (i % row == 0 ? "[" : ", ") + Text(type, data + i * SizeOf(type));
@@ -71,10 +73,39 @@ void Dump(const Global& tensor, int64_t tag, int64_t count, const AscendC::Shape
   });
 }
 
+int64_t ReadClock(Site site) {
+  double cycles = 0;
+  Execute("GetSystemCycle", site, kScalar, [&](Instruction& instruction) {
+    instruction.Issue({kIssueCycles});  // So that a loop which waits for the time ends.
+    cycles = instruction.core.pipes.ready(kScalar);
+  });
+  return static_cast<int64_t>(cycles * kTicksPerMicro / kCyclesPerMicro);
+}
+
 void FailAssertion(const char* condition, Site site) {
   Execute("ASSERT", site, kScalar, [&](Instruction& instruction) {
     instruction.Stop(
         instruction.Finding(Severity::kError, "assertion", fmt::format("{} fails", condition)));
+  });
+}
+
+void FailAssert(Site site, const char* condition, const char* format, ...) {
+  char message[256] = {};  // No string, since a core that stops runs no destructor.
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  std::string_view text = message;
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  const auto failure = [&] {
+    return fmt::format("{} fails{}{}", condition, text.empty() ? "" : ": ", text);
+  };
+  if (Core::Current() == nullptr) {
+    fmt::print(stderr, "{}:{}: the assertion {}\n", site.file, site.line, failure());
+    std::abort();
+  }
+  Execute("assert", site, kScalar, [&](Instruction& instruction) {
+    instruction.Stop(instruction.Finding(Severity::kError, "assertion", failure()));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <string_view>
 
 namespace foothill::model {
@@ -24,6 +25,16 @@ double Binary(double a, double b, double /*c*/) {
 }
 
 double Sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
+double Silu(double x) { return x * Sigmoid(x); }
+double FasterGelu(double x) { return x * Sigmoid(1.702 * x); }
+double Frac(double x) { return x - std::trunc(x); }
+double Xor(double a, double b) { return static_cast<int32_t>(a) ^ static_cast<int32_t>(b); }
+
+/// The approximation by tanh, in a form where nothing cancels.
+double Gelu(double x) {
+  return x * Sigmoid(std::sqrt(8 / std::numbers::pi) * (x + 0.044715 * x * x * x));
+}
+
 double SwiGlu(double a, double b, double beta) { return a * b * Sigmoid(beta * b); }
 
 constexpr Operation kOperations[] = {
@@ -59,27 +70,38 @@ constexpr Operation kOperations[] = {
     {"SubRelu", kSubRelu, Likely(kFloats)},
 
     {"Acos", kAcos, Likely(kFloats), kRoutineSteps},
+    {"Acosh", Unary<std::acosh>, Likely(kFloats), kRoutineSteps},
     {"Asin", Unary<std::asin>, Likely(kFloats), kRoutineSteps},
+    {"Asinh", Unary<std::asinh>, Likely(kFloats), kRoutineSteps},
     {"Atan", Unary<std::atan>, Surely(kFloats), kRoutineSteps},
+    {"Atanh", Unary<std::atanh>, Likely(kFloats), kRoutineSteps},
     {"Ceil", kCeil, Surely(kFloats), kCheapRoutineSteps},
     {"ClampMax", kMin, Likely(kFloats)},
     {"ClampMin", kMax, Likely(kFloats)},
     {"Cos", kCos, Surely(kFloats), kRoutineSteps},
     {"Cosh", Unary<std::cosh>, Likely(kFloats), kRoutineSteps},
     {"Erf", Unary<std::erf>, Likely(kFloats), kRoutineSteps},
+    {"Erfc", Unary<std::erfc>, Likely(kFloats), kRoutineSteps},
+    {"FasterGelu", Unary<FasterGelu>, Likely(kFloats), kCheapRoutineSteps},
     {"Floor", kFloor, Likely(kFloats), kCheapRoutineSteps},
     {"Fmod", Binary<std::fmod>, Likely(kFloats), kRoutineSteps},
+    {"Frac", Unary<Frac>, Likely(kFloats), kCheapRoutineSteps},
+    {"Gelu", Unary<Gelu>, Likely(kFloats), kRoutineSteps},
     {"Log", Unary<std::log>, Surely(kFloats), kRoutineSteps},
+    {"Log10", Unary<std::log10>, Likely(kFloats), kCheapRoutineSteps},
+    {"Log2", Unary<std::log2>, Likely(kFloats), kCheapRoutineSteps},
     {"Power", Binary<std::pow>, Likely(kFloats | TypeSet{Type::kInt32}), kRoutineSteps},
     {"Round", kRint, Surely(kFloats), kCheapRoutineSteps},
     {"Sigmoid", Unary<Sigmoid>, Likely(kFloats), kCheapRoutineSteps},
     {"Sign", kSign, Surely(kFloats), kCheapRoutineSteps},
+    {"Silu", Unary<Silu>, Likely(kFloats), kCheapRoutineSteps},
     {"Sin", kSin, Surely(kFloats), kRoutineSteps},
     {"Sinh", Unary<std::sinh>, Likely(kFloats), kRoutineSteps},
     {"SwiGLU", SwiGlu, Likely(kFloats), kRoutineSteps},
     {"Tan", Unary<std::tan>, Likely(kFloats), kRoutineSteps},
     {"Tanh", Unary<std::tanh>, Likely(kFloats), kRoutineSteps},
     {"Trunc", kTrunc, Surely(kFloats), kCheapRoutineSteps},
+    {"Xor", Binary<Xor>, Surely(kShorts), kCheapRoutineSteps},
 };
 
 /// For a kernel that was built with a later version's headers.

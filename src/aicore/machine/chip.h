@@ -15,6 +15,7 @@ inline constexpr int     kBlockBytes         = 32;        // Public write-ups of
 inline constexpr int     kRepeatBytes        = 256;       // Hot Chips 2019: a 2048-bit unit.
 inline constexpr int     kScalarLineBytes    = 64;        // A bug report's measurement on A3.
 inline constexpr double  kCyclesPerMicro     = 1800;      // Unconfirmed.
+inline constexpr double  kTicksPerMicro      = 50;        // Unconfirmed: GetSystemCycle's counter.
 inline constexpr double  kChipBytesPerMicro  = 1.6e6;     // arXiv 2505.15112, 2506.12708; unconfirmed.
 inline constexpr double  kCoreBytesPerCycle  = 64;        // Assumed: the most that one core moves.
 inline constexpr double  kCopyCycles         = 100;       // Assumed: before a copy's first byte.

@@ -24,8 +24,10 @@ std::optional<Range> Grid::RegionAt(int64_t address) const {
 
 int64_t Grid::PaddingOf(Range region) const {
   const std::optional<Extent> found = FindAllocation(static_cast<uintptr_t>(region.begin));
-  const bool padded = regions_.empty() && found && found->padded == Padded::kYes;
-  return padded ? WholeBlocks(region.size()) - region.size() : 0;
+  if (!found || found->padded != Padded::kYes) return 0;
+  const Range all =
+      Range::Sized(static_cast<int64_t>(found->address), static_cast<int64_t>(found->bytes));
+  return region.end == all.end ? WholeBlocks(all.size()) - all.size() : 0;
 }
 
 std::string Grid::Describe(Range bytes, Range region) const {

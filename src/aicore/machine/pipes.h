@@ -60,6 +60,7 @@ class Pipes {
   Interval Run(Pipe pipe, Cost cost);
 
   double end() const;
+  double ready(Pipe pipe) const { return ready_[pipe]; }
   const PerPipe<double>& busy() const { return busy_; }
 
  private:
