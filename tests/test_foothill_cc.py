@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -71,6 +72,23 @@ __global__ __aicore__ void show(GM_ADDR workspace, uint32_t count, int more) {
 }
 void launch() { return show<<<1, nullptr, nullptr>>>(NULL, 1, 1); }
 int main() { launch(); }
+"""
+
+ASSERTS = """\
+#include "kernel_operator.h"
+#define CHECKED(value) ASSERT(value != misspelt)
+__global__ __aicore__ void check(int count) {
+  ASSERT(GetBlockNum() != 0 &&
+         "no namespace (");
+  if (count > 0) CHECKED(count); else return;
+  ASSERT(count != 2)
+  assert(count != 3, "count is %d", count);
+  AscendC::printf("line %d\\n", __builtin_LINE());
+}
+int main(int count, char**) {
+  assert(count != 4);
+  check<<<1, nullptr, nullptr>>>(count);
+}
 """
 
 PROJECT = """\
@@ -157,6 +175,25 @@ class Installed(unittest.TestCase):
         (self.work / "habits.cc").write_text(HABITS)
         self.cc("habits.cc", "-o", "habits")
         self.assertEqual(self.must("./habits").stdout, "2 1\n")
+
+    def test_only_the_asserts_that_do_not_compile_are_left_out(self):
+        (self.work / "asserts.cc").write_text(ASSERTS)
+        messages = self.must(self.root / "bin/foothill-cc", "asserts.cc", "-o", "asserts").stderr
+        self.assertEqual(
+            re.findall(r"asserts.cc:(\d+): warning: this ASSERT", messages), ["4", "6"]
+        )
+        self.assertNotIn("error", messages)
+        self.assertEqual(self.must("./asserts").stdout, "line 9\n")
+        self.assertRegex(self.must("./asserts", "2").stderr, r"(?s)count != 2 fails.*asserts.cc:7")
+        self.assertRegex(self.must("./asserts", *"23").stderr, r"(?s)count is 3\n.*asserts.cc:8")
+        on_host = self.call("./asserts", *"234")
+        self.assertEqual(on_host.returncode, -signal.SIGABRT)
+        self.assertEqual(on_host.stderr, "asserts.cc:12: the assertion count != 4 fails\n")
+
+        (self.work / "asserts.cc").write_text(ASSERTS.replace("else return", "else oops"))
+        result = self.call(self.root / "bin/foothill-cc", "-c", "asserts.cc")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, r"asserts.cc:6:\d+: error: .*oops")
 
     def test_auto_sync_can_be_off(self):
         self.cc("--cce-auto-sync=off", "main.cpp", "kernel.asc", "-o", "strict")

@@ -8,8 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from .asserts import drop_blamed
 from .command_line import CommandLine, Source, UsageError, parse
-from .rewrite import KERNEL_MARK, rewrite
+from .rewrite import ASSERT, KERNEL_MARK, rewrite
 
 USAGE = """\
 usage: foothill-cc [compiler arguments]
@@ -65,6 +66,7 @@ class Build:
         self.headers = ["-idirafter", str(self.stubs)]
         self.libraries = []
         self.last_options: list[str] = []
+        self.with_asserts: list[Path] = []
         if root is not None:
             self.headers += ["-isystem", f"{root}/include", "-isystem", f"{root}/include/ascendc"]
             lib = f"{root}/lib64"
@@ -85,7 +87,31 @@ class Build:
             command += ["-o", self.line.output]
         if self.line.has_inputs and not self.line.stage:
             command += self.libraries
+        if self.with_asserts:
+            return self._run_dropping_asserts(command)
         return subprocess.run(command, check=False).returncode
+
+    def _run_dropping_asserts(self, command: list[str]) -> int:
+        """Compiles again without those that fail."""
+        colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
+        command = [*self.compiler, *colour, *command[len(self.compiler) :]]
+        result = subprocess.run(command, stderr=subprocess.PIPE, check=False)
+        warnings: list[str] = []
+        while result.returncode != 0:
+            if not (dropped := self._drop_asserts(os.fsdecode(result.stderr))):
+                break
+            warnings += dropped
+            result = subprocess.run(command, stderr=subprocess.PIPE, check=False)
+        sys.stderr.buffer.write(os.fsencode("".join(warnings)) + result.stderr)
+        return result.returncode
+
+    def _drop_asserts(self, messages: str) -> list[str]:
+        warnings = []
+        for path in self.with_asserts:
+            text, dropped = drop_blamed(os.fsdecode(path.read_bytes()), messages)
+            path.write_bytes(os.fsencode(text))
+            warnings += dropped
+        return warnings
 
     def _prepared(self, source: Source, folder: Path, as_it_is: bool) -> list[str]:
         """The arguments that compile `source`."""
@@ -102,6 +128,7 @@ class Build:
         sys.stderr.flush()
         copy = folder / f"{Path(path).stem}.ii"  # The name decides that of the object file.
         copy.write_bytes(rewritten.encode("utf-8", "surrogateescape"))
+        self.with_asserts += [copy] if ASSERT in rewritten else []
         self.last_options = ["-Wno-implicit-fallthrough"]  # The comments that allow it are gone.
         return ["-x", "c++-cpp-output", str(copy)]
 

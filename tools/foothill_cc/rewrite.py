@@ -34,7 +34,7 @@ _STUB = (
     ' extern "C" __attribute__(({weak}visibility("default"))) const ::foothill::model::KernelStub '
     'foothill_stub_{name} = ::foothill::model::StubOf<{address}>::Named("{name}");'
 )
-_ASSERT = "::foothill::model::Assert("
+ASSERT = "::foothill::model::Assert("
 
 
 class Edit(NamedTuple):
@@ -47,12 +47,12 @@ def _blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
-def _only_code(text: str) -> str:
+def only_code(text: str) -> str:
     """The same text with spaces for its comments, literals and line markers."""
     return _NOT_CODE.sub(lambda match: match["number"] or _blank(match[0]), text)
 
 
-def _after_group(code: str, start: int) -> int:
+def after_group(code: str, start: int) -> int:
     """Past the bracket that closes the one at `start`, or the end of the code."""
     depth = 0
     for bracket in re.compile(r"[()]" if code[start] == "(" else r"[{}]").finditer(code, start):
@@ -132,11 +132,11 @@ def _definition(code: str, mark: re.Match[str]) -> _Definition | None:
     limit = mark.end() + REACH
     called = _CALLED.search(code, mark.end(), limit)
     while called and called[2] == "__attribute__":
-        called = _CALLED.search(code, _after_group(code, called.end() - 1), limit)
+        called = _CALLED.search(code, after_group(code, called.end() - 1), limit)
     if called is None or called[1] is None:
         return None
     head = re.split(r"[;{}]", code[max(0, mark.start() - REACH) : called.start()])[-1]
-    close = _after_group(code, called.end() - 1)
+    close = after_group(code, called.end() - 1)
     body = re.compile(r"[;{]").search(code, close, close + REACH)
     if re.search(r"\b(template|static)\b", head) or body is None or body[0] == ";":
         return None
@@ -145,7 +145,7 @@ def _definition(code: str, mark: re.Match[str]) -> _Definition | None:
     if "=" not in parameters:  # The cast tells it from a host function of the same name.
         address = f"static_cast<void (*){parameters}>({address})"
     is_unique = "extern" in head.split() and "inline" not in head.split()
-    return _Definition(called[2], address, _after_group(code, body.start()), is_unique)
+    return _Definition(called[2], address, after_group(code, body.start()), is_unique)
 
 
 def _stubs(code: str) -> Iterator[Edit]:
@@ -153,7 +153,7 @@ def _stubs(code: str) -> Iterator[Edit]:
     yield from (Edit(mark.start(), mark.end(), "") for mark in marks)
     declared = code.find("struct StubOf")
     unnamed = re.finditer(r"\bnamespace\s*\{", code) if marks else ()
-    hidden = [range(start.end(), _after_group(code, start.end() - 1)) for start in unnamed]
+    hidden = [range(start.end(), after_group(code, start.end() - 1)) for start in unnamed]
     marks = [mark for mark in marks if not any(mark.start() in span for span in hidden)]
     found = [_definition(code, mark) for mark in marks if 0 <= declared < mark.start()]
     definitions = [definition for definition in found if definition]
@@ -165,19 +165,22 @@ def _stubs(code: str) -> Iterator[Edit]:
 
 
 def _semicolons(code: str) -> Iterator[Edit]:
-    """A device's ASSERT is empty, so a statement before one may have gone without its own."""
-    for found in re.finditer(re.escape(_ASSERT), code):
+    """A device's ASSERT is empty, so it or the statement before it may have gone without one."""
+    for found in re.finditer(re.escape(ASSERT), code):
         before = code[max(0, found.start() - REACH) : found.start()].split()
         last = re.split(r"[^\w\]]", before[-1])[-1] if before else ""
         if last and last not in _KEYWORDS:
             yield Edit(found.start(), found.start(), "; ")
+        end = after_group(code, found.end() - 1)
+        if re.compile(r"\s*(?:::|[^\s;,):])").match(code, end):
+            yield Edit(end, end, ";")
 
 
 def rewrite(text: str) -> str:
     """`text` is C++, preprocessed or not."""
     if KERNEL_MARK not in text and not _OPENING.search(text):
         return text
-    code = _only_code(text)
+    code = only_code(text)
     edits = [*_stubs(code), *_launches(code), *_semicolons(code)]
     pieces, done = [], 0
     for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
