@@ -69,6 +69,17 @@ class BuildTest(unittest.TestCase):
         header = self.work / "out/blend_operator/include/aclnn_blend.h"
         self.call("cc", "-std=c99", "-Werror", "-fsyntax-only", f"-I{self.root}/include", header)
 
+    def test_a_flat_folder_builds_and_each_key_gets_its_tiling_struct(self):
+        self.build("Keyed", "-o", "out")
+        linked = ("-Iout/include", "-Lout/lib", "-lcust_opapi")
+        self.call(self.root / "bin/foothill-cc", "Keyed/main.cpp", *linked, "-o", "app")
+        self.assertEqual(self.call("./app", LD_LIBRARY_PATH="out/lib"), "2 4 9\n101 16 9\n")
+
+        # A kernel that names the other struct may use fields that only the usual one has.
+        self.edit("Keyed/host.cpp", "(Usual)\n", "(Usual)\nTILING_DATA_FIELD_DEF(int32_t, own);")
+        self.edit("Keyed/kernel.cpp", "sizeof data", "data.own + sizeof(Wide)")
+        self.build("Keyed")
+
     def test_a_build_is_made_once_for_its_content(self):
         (self.work / "shared.h").write_text("// one\n")
         self.edit("Scale/op_kernel/scale.cpp", "using ", '#include "../../shared.h"\nusing ')

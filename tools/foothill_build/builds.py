@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -87,25 +87,33 @@ def _make_operators(project: Project, tools: Toolchain, result: Path) -> None:
     # A kernel may include its host's tiling header, and then has the structs from that.
     with_structs = not project.kernel_includes_tiling()
     with_codes = project.kernel_mentions("ORIG_DTYPE_")
+    by_key = {op.name: project.structs_by_key(op) for op in found.operators}
 
-    def compile_column(job: tuple[Operator, int] | None) -> Path:
+    def compile_column(job: tuple[Operator, int, str | None] | None) -> Path:
         if job is None:
             source = _write(tools, "entry_points.cc", emit.entry_points(found.operators))
             return tools.compile("the entry points do not compile", source, "entry_points")
-        op, index = job
-        column, symbol = op.columns[index], emit.column_symbol(op, index)
+        op, index, struct = job
+        column, symbol = op.columns[index], emit.column_symbol(op, index, struct)
         path, entry = project.kernel_of(op)
-        prelude = emit.kernel_prelude(op, found, with_structs=with_structs)
+        tiled = replace(op, tiling_struct=struct or op.tiling_struct)
+        prelude = emit.kernel_prelude(tiled, found, with_structs=with_structs)
+        call = emit.column_source(op, index, entry, struct, by_key[op.name])
         return tools.compile_apart(
-            f"{path} does not compile for {', '.join(column)}",
-            _write(tools, f"{symbol}.cc", emit.column_source(op, index, entry)),
+            f"{path} does not compile for {', '.join(column)}" + f" with {struct}" * bool(struct),
+            _write(tools, f"{symbol}.cc", call),
             symbol,
             *_includes(KERNEL_FOLDER, HOST_FOLDERS[0]),
             *emit.column_macros(op, column, with_codes=with_codes),
             *("-include", _write(tools, f"{symbol}.h", prelude), "-include", path),
         )
 
-    jobs = [(op, index) for op in found.operators for index in range(len(op.columns))]
+    jobs = [
+        (op, index, struct)
+        for op in found.operators
+        for index in range(len(op.columns))
+        for struct in dict.fromkeys([None, *by_key[op.name].values()])
+    ]
     tools.link(objects + in_parallel(compile_column, [*jobs, None]), result / LIBRARY)
     for op in found.operators:
         (result / f"aclnn_{op.snake_name}.h").write_text(emit.header(op), encoding="utf-8")

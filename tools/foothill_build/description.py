@@ -41,6 +41,7 @@ class Operator:
     attributes: list[Attribute] = field(default_factory=list)
     tiling_struct: str | None = None
     instances: dict[int, list[int]] = field(default_factory=dict)  # Template arguments, by key.
+    keyed_structs: dict[int, str] = field(default_factory=dict)  # For one tiling key each.
 
     @property
     def snake_name(self) -> str:
@@ -102,6 +103,16 @@ def _owner(description: Description, name: str) -> Operator | None:
     return next(named, description.operators[0] if len(description.operators) == 1 else None)
 
 
+def _add_keyed_struct(description: Description, name: str, struct: str) -> bool:
+    """Whether `name` is an operator's and a tiling key, as in Add_100."""
+    by_name = {op.name: op for op in description.operators}
+    keyed = re.fullmatch(r"(.+)_([0-9]{1,20})", name)
+    if name in by_name or keyed is None or (owner := _owner(description, keyed[1])) is None:
+        return False
+    owner.keyed_structs[int(keyed[2])] = struct
+    return True
+
+
 def parse(text: str) -> Description:
     description = Description()
     fields: list[Field] = []
@@ -116,12 +127,16 @@ def parse(text: str) -> Description:
             fields = description.structs[name] = []
         elif kind == "field":
             fields.append(Field(name, words[0], int(words[1])))
+        elif kind == "tiling" and _add_keyed_struct(description, name, words[0]):
+            pass
         elif (owner := _owner(description, name)) is None:
             continue
         elif kind == "instance":
             owner.instances[int(words[0])] = list(map(int, words[1:]))
         elif owner.tiling_struct is None or owner.name == name:
             owner.tiling_struct = words[0]
+    for op in description.operators:
+        op.tiling_struct = op.tiling_struct or next(iter(op.keyed_structs.values()), None)
     return description
 
 
@@ -151,6 +166,7 @@ def check(op: Operator) -> None:
         )
     for what, count, most in (
         ("columns of dtypes", len(op.columns), MAX_COMPILATIONS),
+        ("tiling structs for single keys", len(set(op.keyed_structs.values())), MAX_COMPILATIONS),
         ("selections of template arguments", len(op.instances), MAX_INSTANCES),
     ):
         if count > most:

@@ -49,8 +49,9 @@ def header(op: Operator) -> str:
     )
 
 
-def column_symbol(op: Operator, index: int) -> str:
-    return f"foothill_column_{op.name}_{index}"
+def column_symbol(op: Operator, index: int, struct: str | None = None) -> str:
+    """`struct` is a tiling struct other than the operator's usual one."""
+    return f"foothill_column_{op.name}_{index}" + (f"_with_{struct}" if struct else "")
 
 
 def _entry_points(op: Operator) -> str:
@@ -105,8 +106,11 @@ def column_macros(op: Operator, column: tuple[str, ...], *, with_codes: bool) ->
     return macros
 
 
-def column_source(op: Operator, index: int, entry: str) -> str:
-    """It is compiled after the prelude and the kernel's own file."""
+def column_source(
+    op: Operator, index: int, entry: str, struct: str | None, structs_by_key: dict[int, str]
+) -> str:
+    """It is compiled after the prelude and the kernel's own file. The compilation for the usual
+    struct hands some keys on to those for the others."""
     count = len(op.inputs) + len(op.outputs) + 2
     addresses = ", ".join(f"foothill_at[{i}]" for i in range(count))
     body = f"  {entry}({addresses});\n"
@@ -115,8 +119,14 @@ def column_source(op: Operator, index: int, entry: str) -> str:
             f"  if (TILING_KEY_IS({key}ULL)) {entry}<{', '.join(map(str, values))}>({addresses});\n"
             for key, values in op.instances.items()
         )
+    declarations = ""
+    for key, other in structs_by_key.items() if struct is None else ():
+        symbol = column_symbol(op, index, other)
+        declarations += f'extern "C" void {symbol}(uint8_t* const*);\n'
+        body = f"  if (TILING_KEY_IS({key}ULL)) return {symbol}(foothill_at);\n{body}"
+    symbol = column_symbol(op, index, struct)
     order = ", ".join(tensor.name for tensor in op.inputs + op.outputs)
     return (
-        f'{NOTICE}#line 1 "the call of {entry}({order}, workspace, tiling)"\n'
-        f'extern "C" void {column_symbol(op, index)}(uint8_t* const* foothill_at) {{\n{body}}}\n'
+        f'{NOTICE}{declarations}#line 1 "the call of {entry}({order}, workspace, tiling)"\n'
+        f'extern "C" void {symbol}(uint8_t* const* foothill_at) {{\n{body}}}\n'
     )
