@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "acl/acl_op_compiler.h"
 #include "support/expect.h"
 
