@@ -1,13 +1,11 @@
 #include "native/errors.h"
 
-#include <string_view>
-
 #include "aclnn/acl_meta.h"
 
 namespace foothill::python {
 namespace {
 
-[[noreturn]] void Raise(nb::handle type, std::string_view message) {
+[[noreturn]] void Raise(nb::handle type, const std::string& message) {
   const nb::object text = Own(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
   PyErr_SetObject(type.ptr(), text.ptr());
   throw nb::python_error();
@@ -24,10 +22,10 @@ nb::handle RefusalType() {
 void Refuse(const std::string& message) { Raise(RefusalType(), message); }
 
 void RaiseRecent(aclError status) {
-  std::string_view message = aclGetRecentErrMsg();
+  std::string message = aclGetRecentErrMsg();
   // It starts with the C function and the status, neither of which the caller has seen.
-  if (const size_t end = message.find("): "); end != std::string_view::npos) {
-    message.remove_prefix(end + 3);
+  if (const size_t end = message.find("): "); end != std::string::npos) {
+    message.erase(0, end + 3);
   }
   const bool refused = status == ACLNN_ERR_PARAM_INVALID || status == ACLNN_ERR_PARAM_NULLPTR ||
                        status == ACL_ERROR_RT_PARAM_INVALID;

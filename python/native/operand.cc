@@ -1,6 +1,7 @@
 #include "native/operand.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -36,20 +37,21 @@ bool FillsShape(const Operand& model, const Layout& layout) {
 }  // namespace
 
 void ChooseStrides(Layout& layout, Operands models) {
-  int order[kMaxRank];  // From the outermost axis.
-  std::iota(order, order + layout.rank, 0);
+  const int rank = layout.rank;
+  std::array<int, kMaxRank> order;  // From the outermost axis.
+  std::iota(order.begin(), order.end(), 0);
   const auto fills = [&](const Operand& model) { return FillsShape(model, layout); };
   if (const auto model = std::ranges::find_if(models, fills); model != models.end()) {
     // An axis of size 1 has no stride to go by, and keeps its place.
-    for (int i = 0; i < layout.rank; ++i) {
-      for (int j = i + 1; j < layout.rank && layout.shape[i] > 1; ++j) {
+    for (int i = 0; i < rank; ++i) {
+      for (int j = i + 1; j < rank && layout.shape[i] > 1; ++j) {
         const auto step = [&](int place) { return std::abs(model->strides[order[place]]); };
         if (layout.shape[j] > 1 && step(j) > step(i)) std::swap(order[i], order[j]);
       }
     }
   }
   uint64_t stride = 1;  // It may wrap for an array that is empty, or too large to be made.
-  for (int place = layout.rank - 1; place >= 0; --place) {
+  for (int place = rank - 1; place >= 0; --place) {
     layout.strides[order[place]] = static_cast<int64_t>(stride);
     stride *= std::max<uint64_t>(layout.shape[order[place]], 1);
   }
