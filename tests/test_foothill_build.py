@@ -1,5 +1,6 @@
 """foothill-build and its CMake function, from an installation of the build in BUILD."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -127,3 +128,28 @@ class BuildTest(unittest.TestCase):
         self.edit("Scale/Scale.json", '"name": "y"', '"name": "y */ \\" z"')
         self.assertIn("must be a C identifier, but is 'y */ \" z'", self.build("Scale", status=1))
         self.assertFalse((self.work / "Scale/build").exists())
+
+    def test_whatever_the_compiler_would_read_is_part_of_a_build(self):
+        self.edit("Scale/op_kernel/scale.cpp", "using ", '#include "value.h"\nusing ')
+        (self.work / "system").mkdir()
+        header = self.work / "system/value.h"
+        header.write_text("#if ORIG_DTYPE_X == DT_FLOAT16\n#error half\n#endif\n")
+        self.build("Scale", "--cxxflags=-I../system")
+        (self.work / "Scale/op_kernel/value.h").write_text("#error shadow\n")
+        self.assertIn("shadow", self.build("Scale", "--cxxflags=-I../system", status=1))
+        (self.work / "Scale/op_kernel/value.h").unlink()
+        header.write_text("")
+        self.build("Scale", "--cxxflags=-isystem ../system")
+        header.write_text("#error edited\n")
+        self.assertIn("edited", self.build("Scale", "--cxxflags=-isystem ../system", status=1))
+
+    def test_nothing_is_chosen_silently(self):
+        host = self.work / "Scale/op_host"
+        shutil.copy(host / "scale.cpp", host / "scale copy.CPP")
+        self.assertRegex(self.build("Scale", status=1), "multiple definition of .*OPTILING_Scale")
+        self.edit("Scale/op_host/scale copy.CPP", "OPTILING(Scale)", "OPTILING(Other)")
+        declared = json.loads((self.work / "Scale/Scale.json").read_text())
+        (self.work / "Scale/Other.json").write_text(json.dumps(declared[0] | {"op": "Other"}))
+        self.assertIn("function other for Other, but has scale", self.build("Scale", status=1))
+        self.edit("Scale/Other.json", "default_value", "default")
+        self.assertRegex(self.build("Scale", status=1), "Other.json: a key must be .*'default'")

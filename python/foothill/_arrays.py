@@ -162,6 +162,19 @@ def adopt(value: Any, subject: str, tensors: Sequence[Any] = ()) -> Any:
     return array if _native.is_readable(array) else _readable_copy(array)
 
 
+def readable(value: Any, subject: str, *, or_number: bool = True) -> Any:
+    """For a function with no gradient: an array whose memory holds its values as they are."""
+    if wants_gradient(value):
+        raise ValueError(f"{subject} must not require a gradient, since this function has none")
+    adopted = adopt(value, subject)
+    if is_tensor(adopted):
+        return adopted.resolve_conj().resolve_neg()
+    if isinstance(adopted, np.ndarray) or (or_number and is_number(adopted)):
+        return adopted
+    noun = "a number or an array" if or_number else "an array"
+    raise TypeError(f"{subject} must be {noun} in memory, but is {show(value)}")
+
+
 @contextmanager
 def writable(out: Any, subject: str) -> Iterator[Any]:
     """`out` as the library can write it. If that is a copy, it goes back to `out` on success."""

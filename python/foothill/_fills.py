@@ -48,20 +48,8 @@ def _shape(shape: Any, function: str) -> tuple[int, ...]:
     return tuple(_size(size, f"{function}: each size of `shape`") for size in sizes)
 
 
-def _source(value: Any, subject: str) -> Any:
-    """An array that the library can read as it lies, or a number."""
-    if _arrays.wants_gradient(value):
-        raise ValueError(f"{subject} must not require a gradient, since this function has none")
-    value = _arrays.adopt(value, subject)
-    if _arrays.is_tensor(value):
-        return value.resolve_conj().resolve_neg()
-    if _arrays.is_number(value) or isinstance(value, np.ndarray):
-        return value
-    raise TypeError(f"{subject} must be a number or an array in memory, but is {show(value)}")
-
-
 def _number(value: Any, subject: str, highest: int = COMPLEX) -> Any:
-    number = _source(value, subject)
+    number = _arrays.readable(value, subject)
     if not _arrays.is_number(number) and number.shape == ():
         number = number.item()
     if not _arrays.is_number(number) or _dtypes.kind_of_number(number) > highest:
@@ -133,7 +121,7 @@ def ones(shape: Shape, dtype: DTypeLike = None, *, out: Any = None) -> Any:
 def full(shape: Shape, fill_value: Operand, dtype: DTypeLike = None, *, out: Any = None) -> Any:
     """An array of `fill_value`, broadcast, and converted as by `astype`."""
     sizes = _shape(shape, "full")
-    value = _without_leading_ones(_source(fill_value, "full: `fill_value`"), len(sizes))
+    value = _without_leading_ones(_arrays.readable(fill_value, "full: `fill_value`"), len(sizes))
     if _arrays.is_number(value):
         entry_point, default = "InplaceFillScalar", _usual_dtype(value)
     else:
@@ -249,7 +237,7 @@ def logspace(
 
 def copyto(out: Any, x: Operand) -> None:
     """Overwrites `out` with `x`, broadcast, and converted as by `astype`."""
-    source = _source(x, "copyto: `x`")
+    source = _arrays.readable(x, "copyto: `x`")
     with explained("copyto", selfRef="out", src="x"), _arrays.writable(out, "copyto: `out`") as to:
         _native.call("InplaceCopy", (to, _without_leading_ones(source, to.ndim)))
 

@@ -35,7 +35,7 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
   if (plan.get_fault() == 8 && plan.get_length() % 8 != 0) return ge::GRAPH_FAILED;
   plan.SaveToBuffer(context->GetRawTilingData()->GetData(), plan.GetDataSize());
   context->GetRawTilingData()->SetDataSize(plan.GetDataSize());
-  return context->SetBlockDim(5);
+  return context->SetBlockDim(plan.get_fault() == 9 && plan.get_length() < 8 ? 0 : 5);
 }
 }
 namespace ops {
@@ -121,10 +121,13 @@ def raising(x, bias, more):
 def leaving(x, bias, more):
     os._exit(0)
 
+def miscased(x, bias, more, At=0):
+    return golden(x, bias, more)
+
 def short(x, bias, more):
     return x
 """
-WRONG, GAP, CRASH, HANG, RACE, WARNING, LONE_TAIL, ALIGNED_ONLY = range(1, 9)
+WRONG, GAP, CRASH, HANG, RACE, WARNING, LONE_TAIL, ALIGNED_ONLY, NO_BLOCKS = range(1, 10)
 ODD_NAME = '<a b="c">&\x1b[31m\n'
 
 
@@ -292,6 +295,7 @@ def swept(faulty, tmp_path_factory):
         case("fixed", LONE_TAIL, 1, sweep=False),
         case("rows", x=floats(3, 16), sweep_axis=0),
         case("aligned", ALIGNED_ONLY, x=floats(64)),
+        case("idle", NO_BLOCKS, x=floats(64)),
         case("warned", WARNING, x=floats(64)),
         case("far", WRONG, 1234, x=floats(100_000)),
     ]
@@ -327,6 +331,32 @@ def test_lengths_that_the_operator_refuses_are_skipped(swept):
     assert lengths(swept, "aligned", "passed") >= {8, 200}
     assert not lengths(swept, "aligned", "failed")
     assert len(list(swept.xml.iter("skipped"))) == swept.report["skipped"]
+
+
+def test_a_tiling_that_breaks_is_no_refusal(swept):
+    assert lengths(swept, "idle", "failed") == {1, 4, 5, 6, 7}
+
+
+def test_a_golden_function_that_is_misnamed_or_misnames_fails(faulty, tmp_path):
+    cases = [case("module", golden="golden:golden"), case("at", golden="golden.py:miscased")]
+    ran = run(tmp_path, faulty, "--cases", write_cases(tmp_path, cases))
+    assert "is written as golden.py" in ran.cases["module"]["message"]
+    assert "calls it `At`" in ran.cases["at"]["message"]
+
+
+def test_results_do_not_overwrite_the_golden_function(faulty, tmp_path):
+    cases, golden = write_cases(tmp_path, [case("one")]), tmp_path / "golden.py"
+    assert main(["test", str(faulty), "--cases", str(cases), "--json", str(golden)]) == 2
+    assert golden.read_text() == GOLDEN
+
+
+def test_cases_below_an_operator_never_test_a_built_in_of_its_name(faulty, capsys):
+    (folder := faulty / "tests").mkdir()
+    cases = [{"name": "one", "inputs": {"x": floats(8)}}]
+    content = {"version": 1, "operator": "Acos", "golden": "numpy:arccos", "cases": cases}
+    (folder / "cases.json").write_text(json.dumps(content))
+    assert main(["test", str(folder / "cases.json")]) == 1
+    assert "Faulty" in capsys.readouterr().err
 
 
 def test_a_failure_shrinks_to_the_shortest_length(swept):

@@ -21,9 +21,10 @@ extern "C" __global__ __aicore__ void ramp(GM_ADDR out, uint8_t count, Line line
   }
 }
 
-__global__ __aicore__ void first(GM_ADDR tiling, GM_ADDR out, GM_ADDR absent) {
+__global__ __aicore__ void first(GM_ADDR tiling, GM_ADDR out, GM_ADDR other) {
   GET_TILING_DATA_WITH_STRUCT(Line, line, tiling);
-  reinterpret_cast<int32_t*>(out)[0] = line.slope + (absent == nullptr);
+  reinterpret_cast<int32_t*>(out)[0] = line.slope + (other == nullptr);
+  if (other != nullptr) reinterpret_cast<int32_t*>(other)[1] = 9;
 }
 """
 FLAGS = ["-DELEMENT=float"]
@@ -102,3 +103,11 @@ def test_what_cannot_be_loaded_is_named(file, tmp_path):
     (tmp_path / "empty.cpp").touch()
     with pytest.raises(foothill.BuildError, match="must have a __global__ function"):
         foothill.load_kernel(tmp_path / "empty.cpp")
+
+
+def test_two_views_of_one_memory_lose_no_write(file):
+    first, out = foothill.load_kernel(file, "first", flags=FLAGS), np.zeros(3, np.int32)
+    with pytest.raises(ValueError, match=r"argument 2 is written, .* but they overlap"):
+        first(1, LINE, out, out[1:])
+    first(1, LINE, out, out[:])
+    assert out.tolist() == [10, 9, 0]

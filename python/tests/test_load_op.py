@@ -87,6 +87,7 @@ def test_an_empty_output_launches_nothing(scale):
         ({"scal": 1}, TypeError, "`scal` is not one"),
         ({"out": X.copy()}, TypeError, "`out` must be a tuple of y, facts"),
         ({"scale": 0}, ValueError, "the tiling function of Blend must succeed"),
+        ({"scale": 99}, RuntimeError, "the tiling function of Blend throws: ninety-nine"),
     ],
 )
 def test_bad_arguments_are_named(blend, arguments, error, message):

@@ -10,6 +10,7 @@
 #include "api/executor.h"
 #include "core/overlap.h"
 #include "engine/loop.h"
+#include "runtime/float_mode.h"
 
 namespace foothill::api {
 namespace {
@@ -60,22 +61,15 @@ class CustomCall : public Composite {
           ReadAttribute(*arguments++, attribute, node_.attributes.emplace_back(attribute.initial)));
     }
     for (const auto& output : op_.signature.outputs) FOOTHILL_TRY(Add(output, *arguments++, true));
+    Copies copies;
+    Place(node_, copies);  // A tiling function may read an input's values.
     return aicore::Tile(op_, node_, tiling_);
   }
 
   Status Run() const override {
     model::Node node = node_;
-    std::list<std::unique_ptr<Scratch>> memory;
-    std::vector<View> used;
-    for (const Argument& argument : arguments_) {
-      View& view = used.emplace_back(argument.view);
-      if (view.count() > 0 && NeedsCopy(argument)) {
-        memory.push_back(std::make_unique<Scratch>(view.count() * SizeOf(view.dtype)));
-        view = View::Contiguous(memory.back()->data(), view.dtype, view.shape);
-        ConvertView(argument.view, view.dtype, view);  // An output too, which a kernel may add to.
-      }
-      TensorOf(node, argument).SetAddr(view.data);
-    }
+    Copies copies;
+    const std::vector<View> used = Place(node, copies);
     FOOTHILL_TRY(aicore::Run(op_, node, tiling_, false));
     for (size_t i = 0; const Argument& argument : arguments_) {
       const View& view = used[i++];
@@ -98,6 +92,23 @@ class CustomCall : public Composite {
     View view;
     bool is_output;
   };
+
+  using Copies = std::list<Scratch>;
+
+  /// Points the node's tensors at contiguous memory, and returns that of each argument.
+  std::vector<View> Place(model::Node& node, Copies& copies) const {
+    std::vector<View> used;
+    for (const Argument& argument : arguments_) {
+      View& view = used.emplace_back(argument.view);
+      if (view.count() > 0 && NeedsCopy(argument)) {
+        const Scratch& memory = copies.emplace_back(view.count() * SizeOf(view.dtype));
+        view = View::Contiguous(memory.data(), view.dtype, view.shape);
+        ConvertView(argument.view, view.dtype, view);  // An output too, which a kernel may add to.
+      }
+      TensorOf(node, argument).SetAddr(view.data);
+    }
+    return used;
+  }
 
   static gert::Tensor& TensorOf(model::Node& node, const Argument& argument) {
     const size_t index = argument.use.index;
@@ -135,9 +146,7 @@ class CustomCall : public Composite {
       if (is_output) FOOTHILL_TRY(CheckWritable(name, view));
       arguments_.push_back(
           {{item, index, tensors.size(), tensor->offset_bytes()}, view, is_output});
-      // A tiling function may read the values of a tensor, but knows no strides.
-      tensors.push_back(
-          aicore::ToTensor(view.shape, view.dtype, view.IsContiguous() ? view.data : nullptr));
+      tensors.push_back(aicore::ToTensor(view.shape, view.dtype));
     }
     return {};
   }
@@ -160,6 +169,7 @@ aclnnStatus PlanCall(const char* function, const OperatorRecord& op, const void*
   return AclnnCall(function, [&] {
     FOOTHILL_TRY(CheckNotNull(workspace_size, "workspaceSize"));
     FOOTHILL_TRY(CheckNotNull(executor, "executor"));
+    const DefaultFloatMode mode;
     auto call = std::make_unique<CustomCall>(op);
     FOOTHILL_TRY(call->Prepare(arguments));
     return Publish(handles<Executor>.Make(std::move(call)), workspace_size, executor);

@@ -60,8 +60,9 @@ def _describe(tools: Toolchain, objects: list[Path], result: Path) -> Descriptio
 def _build_host(project: Project, tools: Toolchain, result: Path) -> tuple[list[Path], Description]:
     def compile_one(numbered: tuple[int, Path]) -> Path:
         index, source = numbered
+        name = f"{source.name[:100]}.{index}"  # For the linker's messages.
         options = ("-DFOOTHILL_DESCRIBE", *_includes(HOST_FOLDERS[0], KERNEL_FOLDER))
-        return tools.compile(f"{source} does not compile", source, f"host_{index}", *options)
+        return tools.compile(f"{source} does not compile", source, name, *options)
 
     sources = [*project.host_sources, _write(tools, "describe.cc", emit.DESCRIBER)]
     *objects, describer = in_parallel(compile_one, enumerate(sources))
@@ -84,10 +85,11 @@ def _build_host(project: Project, tools: Toolchain, result: Path) -> tuple[list[
 
 def _make_operators(project: Project, tools: Toolchain, result: Path) -> None:
     objects, found = _build_host(project, tools, result)
-    # A kernel may include its host's tiling header, and then has the structs from that.
-    with_structs = not project.kernel_includes_tiling()
-    with_codes = project.kernel_mentions("ORIG_DTYPE_")
-    by_key = {op.name: project.structs_by_key(op) for op in found.operators}
+    is_alone = len(found.operators) == 1
+    kernels = {
+        op.name: project.kernel_of(op, tools.flags, is_alone=is_alone) for op in found.operators
+    }
+    by_key = {op.name: kernels[op.name].structs_by_key(op) for op in found.operators}
 
     def compile_column(job: tuple[Operator, int, str | None] | None) -> Path:
         if job is None:
@@ -95,17 +97,18 @@ def _make_operators(project: Project, tools: Toolchain, result: Path) -> None:
             return tools.compile("the entry points do not compile", source, "entry_points")
         op, index, struct = job
         column, symbol = op.columns[index], emit.column_symbol(op, index, struct)
-        path, entry = project.kernel_of(op)
+        kernel = kernels[op.name]
         tiled = replace(op, tiling_struct=struct or op.tiling_struct)
-        prelude = emit.kernel_prelude(tiled, found, with_structs=with_structs)
-        call = emit.column_source(op, index, entry, struct, by_key[op.name])
+        prelude = emit.kernel_prelude(tiled, found, with_structs=not kernel.has_hosts_structs)
+        call = emit.column_source(op, index, kernel.entry, struct, by_key[op.name])
         return tools.compile_apart(
-            f"{path} does not compile for {', '.join(column)}" + f" with {struct}" * bool(struct),
+            f"{kernel.path} does not compile for {', '.join(column)}"
+            + f" with {struct}" * bool(struct),
             _write(tools, f"{symbol}.cc", call),
             symbol,
             *_includes(KERNEL_FOLDER, HOST_FOLDERS[0]),
-            *emit.column_macros(op, column, with_codes=with_codes),
-            *("-include", _write(tools, f"{symbol}.h", prelude), "-include", path),
+            *emit.column_macros(op, column, with_codes=kernel.compares_dtypes),
+            *("-include", _write(tools, f"{symbol}.h", prelude), "-include", kernel.path),
         )
 
     jobs = [

@@ -50,7 +50,12 @@ def _installation(root: Path) -> list[object]:
         Path(__file__).parent,
     ):
         files += sorted(path for path in folder.rglob("*") if path.suffix in (".h", ".py"))
-    return [compiler, [(str(path), (s := path.stat()).st_size, s.st_mtime_ns) for path in files]]
+    variables = [os.environ.get(name) for name in ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")]
+    return [
+        compiler,
+        variables,
+        [(str(path), (s := path.stat()).st_size, s.st_mtime_ns) for path in files],
+    ]
 
 
 def _find(shelf: Path, folder: Path) -> Path | None:
@@ -96,7 +101,7 @@ def _build(
     before = _contents(tools.folder, sources)
     (result := tools.work / "result").mkdir()
     make(tools, result)
-    read = _contents(tools.folder, {*sources, *tools.dependencies})
+    read = _contents(tools.folder, {*sources, *tools.inputs()})
     others = (tools.folder / name for name in read.keys() - before.keys())
     now = time.time_ns()
     if any(read[name] != before[name] for name in before) or any(
@@ -120,7 +125,7 @@ def cached(
     make: Callable[[Toolchain, Path], None],
 ) -> Path:
     """The folder that `make` has filled, now or for the same content earlier."""
-    names = list(map(str, sources))
+    names = [*map(str, sources), *(flag[1:] for flag in flags if flag.startswith("@"))]
     cache = location()
     try:
         key = _digest(json.dumps([_installation(root), flags, _contents(folder, names)]).encode())

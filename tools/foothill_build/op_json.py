@@ -18,18 +18,26 @@ def _literal(text: str) -> str:
 
 def _choose(key: str, given: Any, valid: dict[str, Any]) -> Any:
     if (found := valid.get(str(given).lower())) is None:
-        raise ValueError(f"`{key}` must be one of {', '.join(valid)}, but is {given!r}")
+        raise ValueError(f"{key} must be one of {', '.join(valid)}, but is {given!r}")
     return found
+
+
+def _entry(given: Any, *keys: str) -> dict[str, Any]:
+    """With its keys in lower case. A misspelt one would otherwise leave a default in force."""
+    for key in given:
+        _choose("a key", key, dict.fromkeys(keys, True))
+    return {key.lower(): value for key, value in given.items()}
 
 
 def _option(entry: dict[str, Any]) -> Any:
     options = {name: name.upper() for name in ("required", "optional", "dynamic")}
-    return _choose("param_type", entry.get("param_type", "required"), options)
+    return _choose("`param_type`", entry.get("param_type", "required"), options)
 
 
 def _tensor(method: str, entry: dict[str, Any]) -> str:
+    entry = _entry(entry, "name", "param_type", "format", "type", "shape")
     given = entry["type"] if isinstance(entry["type"], list) else [entry["type"]]
-    dtypes = ", ".join(f"ge::{_choose('type', name, BY_SPELLING).constant}" for name in given)
+    dtypes = ", ".join(f"ge::{_choose('`type`', name, BY_SPELLING).constant}" for name in given)
     return (
         f"{method}({_literal(entry['name'])}).ParamType({_option(entry)}).DataType({{{dtypes}}});"
     )
@@ -46,7 +54,8 @@ def _default(kind: str, value: Any) -> str:
 
 
 def _attribute(entry: dict[str, Any]) -> str:
-    kind = _choose("type", str(entry["type"]).replace("_", ""), TYPE_SPELLINGS)
+    entry = _entry(entry, "name", "param_type", "type", "default_value")
+    kind = _choose("`type`", str(entry["type"]).replace("_", ""), TYPE_SPELLINGS)
     given = entry.get("default_value")
     default = "" if given in (None, "") else _default(kind, given)
     method = kind.title().replace("_", "")
@@ -54,6 +63,7 @@ def _attribute(entry: dict[str, Any]) -> str:
 
 
 def _definition(entry: dict[str, Any]) -> str:
+    entry = _entry(entry, "op", "language", "input_desc", "output_desc", "attr")
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", entry["op"]):
         raise ValueError(f"`op` must be a C identifier, but is {entry['op']!r}")
     lines = [_tensor("Input", tensor) for tensor in entry.get("input_desc", [])]

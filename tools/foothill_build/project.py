@@ -1,6 +1,9 @@
 """The files of an operator's folder. Paths are relative to it, and so are those in reports."""
 
+import os
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from .description import Operator
@@ -17,6 +20,7 @@ MAX_FILES = 4096
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _INCLUDE = re.compile(r'#\s*include\s*["<]([^">\n]+)')
+_ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)")
 _ENTRY = re.compile(r"\b__global__\b[^;{(]{0,200}?(\w+)\s*\(")
 _HOST_CODE = re.compile(r"\b(?:OP_ADD|REG_OP|IMPL_OP\w*|BEGIN_TILING_DATA_DEF|gert)\b")
 
@@ -32,6 +36,43 @@ def _declares_operators(path: Path) -> bool:
 
 def _loosely(name: str) -> str:
     return name.replace("_", "").lower()
+
+
+def _is_source(path: Path) -> bool:
+    return path.suffix.lower() in SOURCE_SUFFIXES
+
+
+@dataclass(frozen=True)
+class Kernel:
+    path: Path
+    entry: str
+    code: str  # With the project's headers that it includes, wherever they are, and no comments.
+
+    @property
+    def has_hosts_structs(self) -> bool:
+        return "BEGIN_TILING_DATA_DEF" in self.code
+
+    @property
+    def compares_dtypes(self) -> bool:
+        return "ORIG_DTYPE_" in self.code
+
+    def structs_by_key(self, op: Operator) -> dict[int, str]:
+        """Those that GET_TILING_DATA gives. A kernel that names one asks for it by itself."""
+        words = set(re.findall(r"\w+", self.code))
+        return {
+            key: name
+            for key, name in op.keyed_structs.items()
+            if "GET_TILING_DATA" in words and name not in words and name != op.tiling_struct
+        }
+
+
+def has_sources(folder: Path) -> bool:
+    """Whether it is meant as an operator's folder, be it one that builds or not."""
+    if any((folder / name).is_dir() for name in (HOST_FOLDERS[0], KERNEL_FOLDER)):
+        return True
+    return any(
+        p.is_file() and _HOST_CODE.search(_code(p)) for p in filter(_is_source, folder.glob("*"))
+    )
 
 
 class Project:
@@ -59,7 +100,7 @@ class Project:
         if any((self.folder / name).is_dir() for name in (HOST_FOLDERS[0], KERNEL_FOLDER)):
             return None
         suffixes = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES)
-        paths = [p for p in sorted(self.folder.glob("[!.]*")) if p.suffix in suffixes]
+        paths = [p for p in sorted(self.folder.glob("[!.]*")) if p.suffix.lower() in suffixes]
         if len(paths) > MAX_FILES:
             raise BuildError(f"the folder must have at most {MAX_FILES} sources, but has more")
         code = {Path(path.name): _code(path) for path in paths if path.is_file()}
@@ -69,54 +110,55 @@ class Project:
         return (host, kernel) if host and has_entry else None
 
     def _files(self, name: str) -> list[Path]:
-        found = []
-        for path in (self.folder / name).rglob("*"):
-            relative = path.relative_to(self.folder)
-            hidden = any(part.startswith(".") for part in relative.parts)
-            if path.is_file() and not hidden and not LEFT_OUT.intersection(relative.parts[:-1]):
-                found.append(relative)
-            if len(found) > MAX_FILES:
+        found: list[Path] = []
+        seen: set[Path] = set()
+        for top, folders, files in os.walk(self.folder / name, followlinks=True):
+            if Path(top).resolve() in seen:  # A link has led back here.
+                folders.clear()
+                continue
+            seen.add(Path(top).resolve())
+            folders[:] = [x for x in sorted(folders) if x not in LEFT_OUT and x[0] != "."]
+            paths = (Path(top, x) for x in files if x[0] != ".")
+            found += [path.relative_to(self.folder) for path in paths if path.is_file()]
+            if len(found) + len(seen) > MAX_FILES:
                 raise BuildError(f"{name} must have at most {MAX_FILES} files, but has more")
         return sorted(found)
 
     @property
     def host_sources(self) -> list[Path]:
-        return [path for path in self.host_files if path.suffix in SOURCE_SUFFIXES]
+        return list(filter(_is_source, self.host_files))
 
-    def kernel_mentions(self, word: str) -> bool:
-        return any(word in _code(self.folder / path) for path in self.kernel_files)
-
-    def structs_by_key(self, op: Operator) -> dict[int, str]:
-        """Those that GET_TILING_DATA gives. A kernel that names one asks for it by itself."""
-        code = "\n".join(_code(self.folder / path) for path in self.kernel_files)
-        words = set(re.findall(r"\w+", code))
-        return {
-            key: name
-            for key, name in op.keyed_structs.items()
-            if "GET_TILING_DATA" in words and name not in words and name != op.tiling_struct
-        }
-
-    def kernel_includes_tiling(self) -> bool:
-        """Whether it includes a file that defines tiling structs as a host does."""
-        files = self.host_files + self.kernel_files
-        names = {p.name for p in files if "BEGIN_TILING_DATA_DEF" in _code(self.folder / p)}
-        included = (_INCLUDE.findall(_code(self.folder / path)) for path in self.kernel_files)
-        return any(Path(name).name in names for found in included for name in found)
-
-    def kernel_of(self, op: Operator) -> tuple[Path, str]:
-        """The file and the name of its entry: the one named as it is, or else the only one."""
+    def kernel_of(self, op: Operator, flags: Sequence[str], *, is_alone: bool) -> Kernel:
+        """The entry of its name. An operator that `is_alone` may also take the only one."""
+        searched = [Path(flag[2:]) for flag in flags if flag.startswith("-I")]
+        searched += [Path(KERNEL_FOLDER), Path(HOST_FOLDERS[0]), Path()]
         entries = [
-            (path, name)
-            for path in self.kernel_files
-            if path.suffix in SOURCE_SUFFIXES
-            for name in dict.fromkeys(_ENTRY.findall(_code(self.folder / path)))
+            Kernel(path, name, code)
+            for path in filter(_is_source, self.kernel_files)
+            for code in [self._with_includes(path, searched)]
+            for name in dict.fromkeys(_ENTRY.findall(_ATTRIBUTE.sub(" ", code)))
         ]
-        named = [entry for entry in entries if _loosely(entry[1]) == _loosely(op.name)] or entries
-        in_own_file = [entry for entry in named if _loosely(entry[0].stem) == _loosely(op.name)]
+        named = [kernel for kernel in entries if _loosely(kernel.entry) == _loosely(op.name)]
+        named = named or entries * is_alone
+        in_own_file = [
+            kernel for kernel in named if _loosely(kernel.path.stem) == _loosely(op.name)
+        ]
         if len(chosen := in_own_file or named) == 1:
             return chosen[0]
-        found = ", ".join(f"{name} in {path}" for path, name in entries) or "none"
+        found = ", ".join(f"{kernel.entry} in {kernel.path}" for kernel in entries) or "none"
         raise BuildError(
             f"{KERNEL_FOLDER} must have one __global__ function {op.snake_name} for {op.name}, but "
             f"has {found}"
         )
+
+    def _with_includes(self, source: Path, searched: list[Path]) -> str:
+        code: dict[Path, str] = {}
+        waiting = [self.folder / source]
+        while waiting:
+            if (path := waiting.pop()).resolve() in code:
+                continue
+            code[path.resolve()] = text = _code(path)
+            for name in _INCLUDE.findall(text):
+                places = [path.parent / name, *(self.folder / place / name for place in searched)]
+                waiting += [place for place in places if os.path.isfile(place)][:1]  # noqa: PTH113
+        return "\n".join(code.values())

@@ -28,6 +28,7 @@ FLAGS = (
 
 
 def compiler_command() -> list[str]:
+    """As foothill-cc chooses it, whose code the Python package cannot import."""
     for variable in ("FOOTHILL_CXX", "CXX"):
         words = shlex.split(os.environ.get(variable, ""))
         if words and not any(Path(word).name == "foothill-cc" for word in words):
@@ -77,15 +78,22 @@ class Toolchain:
 
     def compile(self, failure: str, source: str | Path, name: str, *options: str | Path) -> Path:
         target, rules = self.work / f"{name}.o", self.work / f"{name}.d"
-        self.cc(
-            failure, *options, "-MMD", "-MF", rules, "-MT", "object", "-c", source, "-o", target
-        )
+        self.cc(failure, *options, "-MD", "-MF", rules, "-MT", "object", "-c", source, "-o", target)
         text = os.fsdecode(rules.read_bytes()).replace("\\\n", " ").replace("$$", "$")
         for word in re.findall(r"(?:\\[ #]|\S)+", text)[1:]:
             path = re.sub(r"\\([ #])", r"\1", word)
             if not Path(path).is_relative_to(self.work):
                 self.dependencies.add(path)
         return target
+
+    def inputs(self) -> set[str]:
+        """The files that were read, and those that would be read in their place if they existed."""
+        own = [path for path in map(Path, self.dependencies) if not self._is_installed(path)]
+        folders = {path.parent for path in own}
+        return self.dependencies | {str(folder / path.name) for folder in folders for path in own}
+
+    def _is_installed(self, path: Path) -> bool:
+        return any(map(path.is_relative_to, (Path("/usr"), self.root, self.root.resolve())))
 
     def compile_apart(self, failure: str, source: Path, symbol: str, *options: str | Path) -> Path:
         """An object that shares only `symbol`. Each column of a kernel has other code under the

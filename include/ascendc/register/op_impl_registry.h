@@ -63,9 +63,18 @@ inline ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
 
 }  // namespace ops
 
+/// In an operator's folder, a second one, as in a forgotten copy of a file, fails to link.
+#ifdef FOOTHILL_DESCRIBE
+#define FOOTHILL_ONLY_ONE(what) extern "C" const char foothill_##what = 0;
+#else
+#define FOOTHILL_ONLY_ONE(what)
+#endif
+
 #define FOOTHILL_IMPLEMENT(part, name)                                                       \
   [[maybe_unused]] static const ::foothill::model::Implementation foothill_##part##_##name = \
       ::foothill::model::Implementation(#name)
 #define IMPL_OP(name) FOOTHILL_IMPLEMENT(all, name)
-#define IMPL_OP_INFERSHAPE(name) FOOTHILL_IMPLEMENT(inference, name)
-#define IMPL_OP_OPTILING(name) FOOTHILL_IMPLEMENT(tiling, name)
+#define IMPL_OP_INFERSHAPE(name) \
+  FOOTHILL_ONLY_ONE(IMPL_OP_INFERSHAPE_##name) FOOTHILL_IMPLEMENT(inference, name)
+#define IMPL_OP_OPTILING(name) \
+  FOOTHILL_ONLY_ONE(IMPL_OP_OPTILING_##name) FOOTHILL_IMPLEMENT(tiling, name)

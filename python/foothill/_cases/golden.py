@@ -41,7 +41,15 @@ def _module(source: Path | str) -> types.ModuleType:
 
 
 def _function(golden: Golden) -> Callable[..., Any]:
-    module = _module(golden.module)
+    try:
+        module = _module(golden.module)
+    except ModuleNotFoundError as error:
+        if error.name != golden.module:
+            raise
+        raise GoldenError(
+            f"{golden.place}: {golden.module} must be a module that is installed, but is not; a "
+            f"file beside the cases is written as {golden.module}.py"
+        ) from None
     if not callable(function := getattr(module, golden.function, None)):
         raise GoldenError(
             f"{golden.place}: {Path(golden.module).name} must have a function {golden.function}, "
@@ -50,11 +58,22 @@ def _function(golden: Golden) -> Callable[..., Any]:
     return function  # type: ignore[no-any-return]
 
 
+def _folded(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
 def _wanted(function: Callable[..., Any], attributes: dict[str, Any]) -> dict[str, Any]:
     try:
         parameters = inspect.signature(function).parameters
     except ValueError:  # As for some of NumPy's.
         return {}
+    strays = [name for name in parameters if name not in attributes]
+    for name in attributes.keys() - parameters.keys():
+        if close := [stray for stray in strays if _folded(stray) == _folded(name)]:
+            raise GoldenError(
+                f"the golden function must call its parameter `{name}`, as the operator does, but "
+                f"calls it `{close[0]}`"
+            )
     takes_all = any(p.kind == p.VAR_KEYWORD for p in parameters.values())
     return {name: value for name, value in attributes.items() if takes_all or name in parameters}
 

@@ -111,7 +111,10 @@ def judge(target: Target, case: Case, announce: Announce) -> Result:
                 case, Fault.CHECKER, f"{first.name}: {first.title}", reports=error.reports
             )
         except REFUSALS as error:
-            return Result(case, Fault.REFUSED, str(error))
+            # A user's operator refuses by a status. Any other way to fail is its own mistake.
+            is_meant = target.library is None or "must succeed, but returns" in str(error)
+            is_meant = is_meant or isinstance(error, TypeError)
+            return Result(case, Fault.REFUSED if is_meant else Fault.ERROR, str(error))
         announce("the comparison")
         result.reports = reports_of(launches)
         _compare(call, outputs, launches, result)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._builder.builds import build_operators
-from .._builder.project import KERNEL_FOLDER, Project
+from .._builder.project import KERNEL_FOLDER, Project, has_sources
 from .._command import catalog
 from .._command.errors import CommandError, UsageError, suggestion
 from .._errors import show
@@ -68,8 +68,10 @@ def load(
         )
     root = document.read(file)
     header = format.header_of(root)
-    if (folder / KERNEL_FOLDER).is_dir():
-        target = _built(root, header.get("operator"), folder, flags)
+    # Cases may be kept in a subfolder. They must never test a built-in of the same name instead.
+    above = [] if folder.parent == SHIPPED else folder.absolute().parents[:2]
+    if home := next(filter(has_sources, [folder, *above]), None):
+        target = _built(root, header.get("operator"), home, flags)
     elif folder.parent == SHIPPED and "operator" not in header:
         target = targets.built_in(folder.name)
     else:

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -94,3 +95,14 @@ def note_if_no_kernel_ran(function: str) -> None:
     """Since `take_launches` was last called."""
     if _settings.current_engine() == "aicore" and not _native.take_launches():
         print(f"foothill: no kernel takes this call of {function}; it ran on cpu", file=sys.stderr)
+
+
+def add_cases_options(parser: Parser) -> None:
+    parser.add_argument(
+        "where",
+        nargs="?",
+        default=".",
+        metavar="DIR",
+        help="an operator's folder, a cases file, or the built-in polar (default: .)",
+    )
+    parser.add_argument("--cases", type=Path, metavar="FILE", help="in place of DIR/cases.json")

@@ -3,11 +3,10 @@
 import argparse
 import os
 import sys
-from pathlib import Path
 
 from .._builder.command import add_flag_options
 from .errors import CommandError, UsageError, printable
-from .options import Parser
+from .options import Parser, add_cases_options
 from .output_file import is_stdout, output_file
 
 SUMMARY = "estimate where a kernel's time goes, and write that as a page"
@@ -24,14 +23,7 @@ examples:
 
 def configure(parser: Parser) -> None:
     parser.epilog = EXAMPLES
-    parser.add_argument(
-        "where",
-        nargs="?",
-        default=".",
-        metavar="DIR",
-        help="an operator's folder, a cases file, or the built-in polar (default: .)",
-    )
-    parser.add_argument("--cases", type=Path, metavar="FILE", help="in place of DIR/cases.json")
+    add_cases_options(parser)
     parser.add_argument("--case", metavar="NAME", help="(default: the one with the most elements)")
     parser.add_argument(
         "-o",

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .._builder.command import add_flag_options
 from .errors import CommandError, UsageError
-from .options import Parser
+from .options import Parser, add_cases_options
 from .output_file import is_stdout, output_file
 
 SUMMARY = "build an operator, and run its cases.json against a golden function"
@@ -27,14 +27,7 @@ examples:
 
 def configure(parser: Parser) -> None:
     parser.epilog = EXAMPLES
-    parser.add_argument(
-        "where",
-        nargs="?",
-        default=".",
-        metavar="DIR",
-        help="an operator's folder, a cases file, or the built-in polar (default: .)",
-    )
-    parser.add_argument("--cases", type=Path, metavar="FILE", help="in place of DIR/cases.json")
+    add_cases_options(parser)
     parser.add_argument(
         "--case", action="append", metavar="NAME", help="run only this one; may be repeated"
     )
@@ -69,6 +62,9 @@ def execute(arguments: argparse.Namespace) -> None:
     writers = {"--junit": reports.as_junit, "--json": reports.as_json}
     paths = {flag: path for flag in writers if (path := vars(arguments)[flag[2:]]) is not None}
     _check_distinct({"the cases file": str(suite.file)} | paths)
+    for golden in {case.golden.module for case in suite.cases if case.golden}:
+        if isinstance(golden, Path):
+            _check_distinct({"the golden function's file": str(golden)} | paths)
     is_piped = any(map(is_stdout, paths.values()))
     screen = terminal.Terminal(sys.stderr if is_piped else sys.stdout, suite.target.folder)
     results: list[Result] = []
@@ -85,6 +81,7 @@ def execute(arguments: argparse.Namespace) -> None:
             file.write(writers[flag](suite, results))
     counts = reports.counts_of(results)
     tally = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
-    screen.say(f"{suite.target.name}: {tally} in {time.monotonic() - start:.1f} s")
+    name = suite.target.name + " (built in)" * (suite.target.library is None)
+    screen.say(f"{name}: {tally} in {time.monotonic() - start:.1f} s")
     if counts["failed"]:
         raise CommandError(f"{counts['failed']} of {wording.counted(len(results), 'case')} failed")

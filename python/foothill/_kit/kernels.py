@@ -1,12 +1,13 @@
 """`load_kernel`."""
 
 import ctypes
+import itertools
 import numbers
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +42,15 @@ def _bytes_of(array: Any) -> bytes:
     return ctypes.string_at(memory.address(array), array.nbytes)
 
 
+class _Given(NamedTuple):
+    """An array among the arguments."""
+
+    place: str
+    value: Any
+    extent: range
+    before: bytes
+
+
 class Kernel:
     """`kernel(blocks, *arguments, tiling_key=0)` launches it, and changes the arrays in place.
 
@@ -69,7 +79,7 @@ class Kernel:
         uploads = memory.Uploads()
         values: list[int | float] = []
         regions: dict[str, Any] = {}
-        arrays: dict[int, tuple[str, Any, bytes]] = {}
+        arrays: dict[int, _Given] = {}
         for i, (value, (kind, size)) in enumerate(zip(arguments, self._parameters, strict=True)):
             place = f"argument {i + 1}"
             if kind in (INTEGER, REAL):
@@ -77,28 +87,40 @@ class Kernel:
                 continue
             if (record := _record_bytes(value)) is not None or kind == STRUCT:
                 if record is None or (kind == STRUCT and len(record) != size):
-                    given = show(value) if record is None else f"one of {len(record)}"
+                    got = show(value) if record is None else f"one of {len(record)}"
                     raise TypeError(
-                        f"{name}: {place} must be a struct of {size} bytes, but is {given}"
+                        f"{name}: {place} must be a struct of {size} bytes, but is {got}"
                     )
                 regions[place] = memory.device_bytes(len(record))
                 regions[place][:] = np.frombuffer(record, np.uint8)
             elif value is not None:
-                regions[place] = uploads.add(value, memory.readable(value, f"{name}: {place}"))
-                arrays.setdefault(id(value), (place, value, _bytes_of(regions[place])))
+                array = _arrays.readable(value, f"{name}: {place}", or_number=False)
+                regions[place] = uploads.add(value, array)
+                given = _Given(place, value, memory.extent(array), _bytes_of(regions[place]))
+                arrays.setdefault(id(regions[place]), given)
             values.append(memory.address(regions[place]) if place in regions else 0)
 
         named = [(place, memory.address(x), x.nbytes) for place, x in regions.items()]
         with explained(name), checked():
             _native.launch_kernel(self._stub, blocks, tiling_key, values, named)
+        self._copy_back(list(arrays.values()), regions)
+
+    def _copy_back(self, arrays: list[_Given], regions: dict[str, Any]) -> None:
+        changed = [x for x in arrays if _bytes_of(regions[x.place]) != x.before]
+        for one, other in itertools.product(changed, arrays):
+            ends = one.extent.stop, other.extent.stop
+            if one is not other and max(one.extent.start, other.extent.start) < min(ends):
+                raise ValueError(
+                    f"{self.__name__}: {one.place} is written, so it must be the same view as "
+                    f"{other.place} or lie apart from it, but they overlap"
+                )
         with ExitStack() as stack:  # All are checked before any is written.
-            changed = [
-                (stack.enter_context(_arrays.writable(value, f"{name}: {place}")), regions[place])
-                for place, value, before in arrays.values()
-                if _bytes_of(regions[place]) != before
+            targets = [
+                stack.enter_context(_arrays.writable(x.value, f"{self.__name__}: {x.place}"))
+                for x in changed
             ]
-            for target, written in changed:
-                memory.copy(target, written)
+            for target, x in zip(targets, changed, strict=True):
+                memory.copy(target, regions[x.place])
 
     @staticmethod
     def _number(value: Any, subject: str, kind: int, size: int) -> int | float:

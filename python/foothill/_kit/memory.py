@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _arrays, _dtypes, _native
-from .._errors import show
 
 ALIGNMENT = 512  # As a device's allocations have.
 FRESH = 0x7FF5  # The library's mark of memory that was never written: a NaN in most formats.
@@ -37,31 +36,39 @@ def address(array: Any) -> int:
     return int(array.data_ptr() if _arrays.is_tensor(array) else array.ctypes.data)
 
 
-def readable(value: Any, subject: str) -> Any:
-    if _arrays.wants_gradient(value):
-        raise ValueError(f"{subject} must not require a gradient, since a kernel has none")
-    array = _arrays.adopt(value, subject)
-    if _arrays.is_tensor(array):
-        return array.resolve_conj().resolve_neg()
-    if not isinstance(array, np.ndarray):
-        raise TypeError(f"{subject} must be an array in memory, but is {show(value)}")
-    return array
-
-
 def copy(target: Any, source: Any) -> None:
     _native.call("InplaceCopy", (target, source))
 
 
+def _steps(array: Any) -> tuple[int, ...]:
+    """In bytes."""
+    return (
+        tuple(s * array.itemsize for s in array.stride())
+        if _arrays.is_tensor(array)
+        else array.strides
+    )
+
+
+def extent(array: Any) -> range:
+    """The addresses that it spans."""
+    if 0 in array.shape:
+        return range(0)
+    reaches = [step * (size - 1) for step, size in zip(_steps(array), array.shape, strict=True)]
+    first = address(array) + sum(reach for reach in reaches if reach < 0)
+    return range(first, first + sum(map(abs, reaches)) + array.itemsize)
+
+
 class Uploads:
-    """An array that is given twice gets one copy, as it would have one address on a device."""
+    """Arrays of the same elements get one copy, as they would have one address on a device."""
 
     def __init__(self) -> None:
-        self._copies: dict[int, tuple[Any, Any]] = {}
+        self._copies: dict[object, tuple[Any, Any]] = {}
 
     def add(self, given: Any, array: Any) -> Any:
         """`array` is the readable form of `given`."""
-        if id(given) not in self._copies:
-            dtype, is_torch = _dtypes.name_of(array.dtype), _arrays.is_tensor(array)
-            copy(own := device_array(dtype, tuple(array.shape), is_torch=is_torch), array)
-            self._copies[id(given)] = given, own
-        return self._copies[id(given)][1]
+        dtype, shape = _dtypes.name_of(array.dtype), tuple(array.shape)
+        key = (address(array), dtype, shape, _steps(array)) if array is given else id(given)
+        if key not in self._copies:
+            copy(own := device_array(dtype, shape, is_torch=_arrays.is_tensor(array)), array)
+            self._copies[key] = given, own
+        return self._copies[key][1]

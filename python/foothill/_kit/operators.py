@@ -69,12 +69,15 @@ class CustomOperator:
         words = (f"{n}={self._defaults[n]!r}" if n in self._defaults else n for n in self._names)
         return f"<operator {self.__name__}({', '.join([*words, '*', 'out=None'])})>"
 
-    def __call__(self, *args: Any, out: Any = None, **kwargs: Any) -> Any:
+    def __call__(self, /, *args: Any, out: Any = None, **kwargs: Any) -> Any:
         op = self.definition
         given = self._bind(args, kwargs)
         uploads = memory.Uploads()
         inputs = [
-            [uploads.add(x, memory.readable(x, self._subject(t))) for x in self._items(t, value)]
+            [
+                uploads.add(x, _arrays.readable(x, self._subject(t), or_number=False))
+                for x in self._items(t, value)
+            ]
             for t, value in zip(op.inputs, given, strict=False)
         ]
         values = given[len(op.inputs) :]

@@ -99,10 +99,16 @@ Status CheckTypes(const Signature& signature, const Node& node) {
 
 template <class Context>
 Status Call(const char* what, const std::string& op, ge::graphStatus (*function)(Context*),
-            Context context) {
-  const ge::graphStatus status = function != nullptr ? function(&context) : ge::GRAPH_SUCCESS;
-  if (status == ge::GRAPH_SUCCESS) return {};
-  return InvalidParam("the {} of {} must succeed, but returns {:#x}", what, op, status);
+            Context& context) {
+  try {
+    const ge::graphStatus status = function != nullptr ? function(&context) : ge::GRAPH_SUCCESS;
+    if (status == ge::GRAPH_SUCCESS) return {};
+    return InvalidParam("the {} of {} must succeed, but returns {:#x}", what, op, status);
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return Fail(Fault::kInternal, "the {} of {} throws: {}", what, op, error.what());
+  }
 }
 
 Status CallTiling(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
@@ -114,9 +120,7 @@ Status CallTiling(const model::OperatorRecord& op, Node& node, model::Tiling& ti
     return InvalidParam("the TilingParse function of {} must succeed, but does not", name);
   }
   gert::TilingContext context(name, node, tiling, info);
-  if (const ge::graphStatus status = op.functions.tiling(&context); status != ge::GRAPH_SUCCESS) {
-    return InvalidParam("the tiling function of {} must succeed, but returns {:#x}", name, status);
-  }
+  FOOTHILL_TRY(Call("tiling function", name, op.functions.tiling, context));
   gert::TilingData& data = *context.GetRawTilingData();
   if (data.GetDataSize() > data.GetCapacity()) {
     return InvalidParam("the tiling data of {} must have at most {} bytes, but has {}", name,
@@ -257,9 +261,11 @@ Status Infer(const model::OperatorRecord& op, Node& node) {
   Node planned = node;
   FOOTHILL_TRY(CheckShapeOf(signature, planned));
   FOOTHILL_TRY(CompleteAttributes(signature, planned));
-  FOOTHILL_TRY(Call("dtype inference", name, op.functions.infer_data_type, {name, planned}));
+  gert::InferDataTypeContext types(name, planned);
+  gert::InferShapeContext shapes(name, planned);
+  FOOTHILL_TRY(Call("dtype inference", name, op.functions.infer_data_type, types));
   FOOTHILL_TRY(CheckTypes(signature, planned));
-  FOOTHILL_TRY(Call("shape inference", name, op.functions.infer_shape, {name, planned}));
+  FOOTHILL_TRY(Call("shape inference", name, op.functions.infer_shape, shapes));
   FOOTHILL_TRY(CheckShapeOf(signature, planned));
   node = std::move(planned);
   return {};

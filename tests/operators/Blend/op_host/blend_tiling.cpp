@@ -1,6 +1,7 @@
 #include "blend_tiling.h"
 
 #include <numeric>
+#include <stdexcept>
 
 #include "register/op_impl_registry.h"
 #include "tiling/platform/platform_ascendc.h"
@@ -25,6 +26,8 @@ static auto Total(const List* list) {
 static ge::graphStatus Tile(gert::TilingContext* context) {
   const gert::RuntimeAttrs* attributes = context->GetAttrs();
   if (*attributes->GetInt(0) == 0) return ge::GRAPH_FAILED;
+  if (context->GetInputTensor(0)->GetData<char>() == nullptr) return ge::GRAPH_FAILED;
+  if (*attributes->GetInt(0) == 99) throw std::out_of_range("ninety-nine");
   Count counts[] = {static_cast<Count>(context->GetInputTensor(0)->GetShapeSize()),
                     static_cast<Count>(std::strlen(attributes->GetStr(3))),
                     context->GetCompileInfo<Chip>()->cores};
