@@ -35,3 +35,6 @@ set_target_properties(foothill PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
 foreach(folder IN LISTS FOOTHILL_OP_FOLDERS)
   add_subdirectory(ops/${folder})
 endforeach()
+
+foothill_unite(foothill_engine GROUPS instructions aicore engine)
+foothill_unite(foothill GROUPS generated api op_kernel op_host ALONE custom_call.cc)

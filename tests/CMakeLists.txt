@@ -11,7 +11,6 @@ file(GLOB shared_tests CONFIGURE_DEPENDS *_test.cc)
 
 # Tests take longer to optimise than to run, except for the sweeps.
 add_compile_options($<$<CONFIG:Release>:-O1>)
-
 set_source_files_properties(support/accuracy.cc support/swept_angles.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 add_executable(foothill_unit_tests ${unit_tests})
@@ -29,6 +28,12 @@ add_executable(foothill_kernel_tests ${kernel_tests})
 target_include_directories(foothill_kernel_tests PRIVATE .)
 target_compile_options(foothill_kernel_tests PRIVATE -O0) # Their work is done in the library.
 target_link_libraries(foothill_kernel_tests PRIVATE foothill GTest::gmock GTest::gtest_main)
+
+foothill_unite(foothill_unit_tests)
+foothill_unite(foothill_operator_tests GROUPS support ALONE accuracy.cc swept_angles.cc)
+foothill_unite(foothill_tests)
+foothill_unite(foothill_kernel_tests ALONE no_auto_sync_test.cc own_names_test.cc)
+
 add_test(NAME kernels COMMAND foothill_kernel_tests --gtest_brief=1)
 
 # One ctest entry for each part, since starting a process for each of 400 tests adds up.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Formatting, static analysis, types, and the fitted constants. With --fix, it only reformats.
+# --each-file takes three times as long, and also finds missing includes and unused declarations.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/setup.sh
@@ -20,12 +21,15 @@ ruff format --check
 ruff check
 tools/fit/check.sh
 
+unity=ON
+[[ ${1:-} != --each-file ]] || unity=OFF
 # Configuring needs the packages of ./build.sh --test.
 cmake --preset release -B build/lint -DFOOTHILL_BUILD_TESTS=ON -DFOOTHILL_BUILD_BENCH=ON \
-  -DFOOTHILL_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$PWD/build/python-env/bin/python" >/dev/null
+  -DFOOTHILL_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$PWD/build/python-env/bin/python" \
+  -DFOOTHILL_UNITY=$unity >/dev/null
 mypy
 # clang-tidy reads a launch as foothill-cc rewrites it.
 python3 -B -m tools.lint_overlay build/lint examples/kernel.cc
-files '*.c' '*.cc' |
+python3 -B -m tools.lint_units build/lint |
   xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build/lint --vfsoverlay=build/lint/overlay.json --quiet \
     2> >(grep -v 'warnings generated' >&2)

@@ -4,11 +4,11 @@
 namespace foothill::testing {
 namespace {
 
-float memory[8];
+float storage[8];
 
 aclTensor* Create(const Shape& shape, const Shape& strides = {}, int64_t offset = 0) {
   return aclCreateTensor(shape.data(), shape.size(), ACL_FLOAT, strides.data(), offset,
-                         ACL_FORMAT_ND, nullptr, 0, memory);
+                         ACL_FORMAT_ND, nullptr, 0, storage);
 }
 
 bool Alive(const aclTensor* tensor) {
@@ -24,7 +24,7 @@ TEST(TensorDescriptor, GivesBackItsShapeAndData) {
     uint64_t rank = 99;
     ASSERT_OK(aclGetRawTensorAddr(tensor, &data));
     ASSERT_OK(aclGetViewShape(tensor, &sizes, &rank));
-    EXPECT_EQ(data, memory);
+    EXPECT_EQ(data, storage);
     EXPECT_EQ(Shape(sizes, sizes + rank), shape);
     delete[] sizes;
     ASSERT_OK(aclDestroyTensor(tensor));
@@ -45,7 +45,7 @@ TEST(TensorDescriptor, RefusesWhatNoMemoryCouldHold) {
   ExpectNotCreated(Create({2}, {1}, INT64_MAX), too_large);
   ExpectNotCreated(Create(Shape(65, 1)), "`rank` must be at most 64, but is 65");
   ExpectNotCreated(
-      aclCreateTensor(nullptr, 2, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, memory),
+      aclCreateTensor(nullptr, 2, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, storage),
       "`shape` must not be null, since `rank` is 2", 161001);
 }
 
@@ -87,7 +87,7 @@ TEST(Descriptors, ListsDestroyTheirItems) {
   EXPECT_EQ(aclCreateTensorList(tensors + 1, 2), nullptr);
   ExpectMessage("aclCreateTensorList", 161002, "`items[1]` must be a live aclTensor");
 
-  const aclScalar* scalar = aclCreateScalar(memory, ACL_FLOAT);
+  const aclScalar* scalar = aclCreateScalar(storage, ACL_FLOAT);
   ASSERT_OK(aclDestroyScalarList(aclCreateScalarList(&scalar, 1)));
   EXPECT_EQ(aclCreateScalarList(&scalar, 1), nullptr);
 }
@@ -95,7 +95,7 @@ TEST(Descriptors, ListsDestroyTheirItems) {
 TEST(Descriptors, ArraysMayBeEmptyButNotAbsent) {
   const bool flags[] = {true, false};
   const aclIntArray* empty = aclCreateIntArray(nullptr, 0);
-  const aclFloatArray* floats = aclCreateFloatArray(memory, 8);
+  const aclFloatArray* floats = aclCreateFloatArray(storage, 8);
   const aclBoolArray* bools = aclCreateBoolArray(flags, 2);
   EXPECT_TRUE(empty != nullptr && floats != nullptr && bools != nullptr);
   ASSERT_OK(aclDestroyIntArray(empty));
@@ -104,14 +104,14 @@ TEST(Descriptors, ArraysMayBeEmptyButNotAbsent) {
 
   EXPECT_EQ(aclCreateIntArray(nullptr, 1), nullptr);
   ExpectMessage("aclCreateIntArray", 161001, "`values` must not be null, since `count` is 1");
-  EXPECT_EQ(aclCreateFloatArray(memory, UINT64_MAX), nullptr);
+  EXPECT_EQ(aclCreateFloatArray(storage, UINT64_MAX), nullptr);
   ExpectMessage("aclCreateFloatArray", 161002, "`count` must be at most 16777216");
 }
 
 TEST(Descriptors, ScalarsNeedAValueAndANumericType) {
   EXPECT_EQ(aclCreateScalar(nullptr, ACL_FLOAT), nullptr);
   ExpectMessage("aclCreateScalar", 161001, "`value` must not be null");
-  EXPECT_EQ(aclCreateScalar(memory, ACL_STRING), nullptr);
+  EXPECT_EQ(aclCreateScalar(storage, ACL_STRING), nullptr);
   ExpectMessage("aclCreateScalar", 161002, "but is STRING (13)");
 }
 

@@ -8,12 +8,12 @@ namespace {
 
 using ::testing::HasSubstr;
 
-aclTensorDesc* Create(const Shape& shape, aclDataType dtype = ACL_FLOAT16) {
+aclTensorDesc* CreateDesc(const Shape& shape, aclDataType dtype = ACL_FLOAT16) {
   return aclCreateTensorDesc(dtype, static_cast<int>(shape.size()), shape.data(), ACL_FORMAT_NCL);
 }
 
 TEST(TensorDesc, GivesBackWhatItWasGiven) {
-  const aclTensorDesc* desc = Create({2, 3, 7});
+  const aclTensorDesc* desc = CreateDesc({2, 3, 7});
   EXPECT_EQ(aclGetTensorDescType(desc), ACL_FLOAT16);
   EXPECT_EQ(aclGetTensorDescFormat(desc), ACL_FORMAT_NCL);
   EXPECT_EQ(aclGetTensorDescNumDims(desc), 3);
@@ -35,7 +35,7 @@ TEST(TensorDesc, CountsElementsAndBytes) {
   const std::pair<Shape, size_t> cases[] = {
       {{2, 3, 7}, 42}, {{}, 1}, {{-1, 4}, 0}, {{INT64_MAX, 4, 0}, 0}};
   for (const auto& [shape, count] : cases) {
-    const aclTensorDesc* desc = Create(shape);
+    const aclTensorDesc* desc = CreateDesc(shape);
     ASSERT_NE(desc, nullptr);
     EXPECT_EQ(aclGetTensorDescElementCount(desc), count);
     EXPECT_EQ(aclGetTensorDescSize(desc), 2 * count);
@@ -47,10 +47,11 @@ TEST(TensorDesc, RefusesWhatItCannotMeasure) {
   const auto refusal = [](const aclTensorDesc* desc) {
     return desc != nullptr ? "" : aclGetRecentErrMsg();
   };
-  EXPECT_THAT(refusal(Create({3, -4})), HasSubstr("no size below -1, but is [3, -4]"));
-  EXPECT_THAT(refusal(Create({int64_t{1} << 62})), HasSubstr("less than 2^63 bytes"));
-  EXPECT_THAT(refusal(Create(Shape(65, 1))), HasSubstr("`rank` must be from 0 to 64, but is 65"));
-  EXPECT_THAT(refusal(Create({2}, ACL_STRING)), HasSubstr("`dtype`"));
+  EXPECT_THAT(refusal(CreateDesc({3, -4})), HasSubstr("no size below -1, but is [3, -4]"));
+  EXPECT_THAT(refusal(CreateDesc({int64_t{1} << 62})), HasSubstr("less than 2^63 bytes"));
+  EXPECT_THAT(refusal(CreateDesc(Shape(65, 1))),
+              HasSubstr("`rank` must be from 0 to 64, but is 65"));
+  EXPECT_THAT(refusal(CreateDesc({2}, ACL_STRING)), HasSubstr("`dtype`"));
   EXPECT_THAT(refusal(aclCreateTensorDesc(ACL_FLOAT, 1, nullptr, ACL_FORMAT_ND)),
               HasSubstr("`shape`"));
 }

@@ -64,34 +64,34 @@ void AppendAxes(const View& view, int64_t scale, Terms& terms) {
 }
 
 /// The addresses of a view's lowest and highest bytes.
-struct Extent {
+struct ByteSpan {
   uintptr_t first;
   uintptr_t last;
 };
 
-Extent ExtentOf(const View& view) {
+ByteSpan ByteSpanOf(const View& view) {
   const auto origin = reinterpret_cast<uintptr_t>(view.data);
-  Extent extent{origin, origin + SizeOf(view.dtype) - 1};
+  ByteSpan span{origin, origin + SizeOf(view.dtype) - 1};
   for (int axis = 0; axis < view.rank(); ++axis) {
     const int64_t reach = (view.shape[axis] - 1) * view.strides[axis] * SizeOf(view.dtype);
-    (reach < 0 ? extent.first : extent.last) += reach;
+    (reach < 0 ? span.first : span.last) += reach;
   }
-  return extent;
+  return span;
 }
 
 }  // namespace
 
 Overlap Overlaps(const View& a, const View& b) {
   if (a.count() == 0 || b.count() == 0) return Overlap::kNo;
-  const Extent extent_a = ExtentOf(a);
-  const Extent extent_b = ExtentOf(b);
-  if (extent_a.last < extent_b.first || extent_b.last < extent_a.first) return Overlap::kNo;
+  const ByteSpan span_a = ByteSpanOf(a);
+  const ByteSpan span_b = ByteSpanOf(b);
+  if (span_a.last < span_b.first || span_b.last < span_a.first) return Overlap::kNo;
 
   // Walk up from the first byte of `a` and down from the last of `b`, and look for a meeting.
   Terms terms;
   AppendAxes(a, SizeOf(a.dtype), terms);
   AppendAxes(b, SizeOf(b.dtype), terms);
-  const auto distance = static_cast<int64_t>(extent_b.last - extent_a.first);
+  const auto distance = static_cast<int64_t>(span_b.last - span_a.first);
   const int within_elements = SizeOf(a.dtype) - 1 + SizeOf(b.dtype) - 1;
   return SumSearch(terms).Reaches(distance - within_elements, distance);
 }

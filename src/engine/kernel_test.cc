@@ -29,7 +29,7 @@ void CheckedSum(const Strip& strip) {
   for (int64_t at = 0; at < strip.count; ++at) operand(2, at) = operand(0, at) + operand(1, at);
 }
 
-constexpr Kernel kSum{CheckedSum, 8, 2, 1, {4, 4, 4}};
+constexpr Kernel kCheckedSum{CheckedSum, 8, 2, 1, {4, 4, 4}};
 
 std::byte* Bytes(int32_t& element) { return reinterpret_cast<std::byte*>(&element); }
 
@@ -52,7 +52,7 @@ TEST(RunKernel, StreamsWholeLinesAndPadsTheRest) {
       Strip strip(0b10, true, count, nullptr);
       strip.data[0] = strip.data[2] = in_place;
       strip.data[1] = Bytes(addend);
-      RunKernel(kSum, strip);
+      RunKernel(kCheckedSum, strip);
       ASSERT_EQ(values, expected);
       EXPECT_GE(streamed_elements, count >= 1000 ? count - 30 : 0);
     }
@@ -92,7 +92,7 @@ TEST(Loop, StreamsOnlyWhatIsTooLargeForTheCacheAndNotInPlace) {
   std::vector<int32_t> out(large);
   const auto streamed = [&](int64_t count, std::vector<int32_t>& to) {
     const Dims shape = {count};
-    Loop loop(shape, kSum);
+    Loop loop(shape, kCheckedSum);
     loop.Add(View::Contiguous(in.data(), DType::kInt32, shape));
     loop.Add(Scalar::Of(1), DType::kInt32);
     loop.Add(View::Contiguous(to.data(), DType::kInt32, shape));

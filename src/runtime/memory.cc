@@ -151,7 +151,7 @@ class Allocator {
 
 constinit std::atomic<bool> marking = false;
 constinit std::mutex mutex;
-[[maybe_unused]] const int kForkHandler =
+[[maybe_unused]] const int kLocksAcrossFork =
     pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
 
 /// Needs `mutex`. Never destroyed, since programs free memory from their own static destructors.

@@ -48,7 +48,7 @@ int HostTrack() {
   return track;
 }
 
-constinit std::atomic<Profile*> started = nullptr;
+constinit std::atomic<Profile*> started_profile = nullptr;
 
 // Stopped profiles are emptied but kept, since a call on another thread may yet report to one.
 constinit std::atomic<Profile*> last_stopped = nullptr;
@@ -91,7 +91,7 @@ Profile::Profile(std::string path, const char* source)
     : path_(std::move(path)), source_(source), process_(getpid()) {}
 
 Profile* Profile::IfOn() {
-  Profile* profile = started.load(std::memory_order_acquire);
+  Profile* profile = started_profile.load(std::memory_order_acquire);
   return profile != nullptr ? profile : OfVariable();
 }
 
@@ -107,10 +107,10 @@ Profile* Profile::OfVariable() {
 
 Status Profile::Start(const char* path) {
   std::unique_ptr<Profile> fresh(new Profile(AbsolutePath(path), "path"));
-  Profile* running = started.load();
+  Profile* running = started_profile.load();
   if (running == nullptr || running->process_ != fresh->process_) {  // Or else it is the parent's.
     FOOTHILL_TRY(fresh->WriteFile("", "a"));
-    if (started.compare_exchange_strong(running, fresh.get())) {
+    if (started_profile.compare_exchange_strong(running, fresh.get())) {
       std::ignore = fresh.release();
       return {};
     }
@@ -120,7 +120,7 @@ Status Profile::Start(const char* path) {
 }
 
 Status Profile::Stop() {
-  Profile* profile = started.exchange(nullptr);
+  Profile* profile = started_profile.exchange(nullptr);
   if (profile == nullptr) return InvalidParam("a profile must be started before it is stopped");
   profile->earlier_ = last_stopped.exchange(profile);
   if (profile->process_ != getpid()) return {};

@@ -204,7 +204,7 @@ class Pool {
 };
 
 constinit Pool pool;
-[[maybe_unused]] const int kForkHandler =
+[[maybe_unused]] const int kForgetsAfterFork =
     pthread_atfork(nullptr, nullptr, [] { pool.ForgetWorkers(); });
 
 }  // namespace

@@ -13,13 +13,13 @@ constexpr int kSpare = 2;
 constexpr int kPartial = 3;  // kGood floats, and then garbage.
 constexpr int kGarbage = 4;
 
-struct Case {
+struct DefinednessCase {
   const char* name;
   int good_bytes;  // Of the result. The byte after them must be undefined.
   void (*body)();
 };
 
-Outcome Store(const Case& test, int bytes) {
+Outcome Store(const DefinednessCase& test, int bytes) {
   const Gm<uint8_t> out(Slot::kBytes);
   return Launch(1, [&] {
     for (const int slot : {kResult, kOnes, kSpare}) Duplicate(At<float>(slot), 1, 1024);
@@ -31,8 +31,8 @@ Outcome Store(const Case& test, int bytes) {
   });
 }
 
-void Check(std::initializer_list<Case> cases) {
-  for (const Case& test : cases) {
+void Check(std::initializer_list<DefinednessCase> cases) {
+  for (const DefinednessCase& test : cases) {
     SCOPED_TRACE(test.name);
     EXPECT_EQ(Store(test, test.good_bytes).reports, "");
     EXPECT_THAT(Store(test, test.good_bytes + 1).reports,
@@ -45,7 +45,7 @@ LocalTensor<uint8_t> Bits(int slot) { return At<uint8_t>(slot); }
 LocalTensor<uint32_t> Words(int slot) { return At<uint32_t>(slot); }
 
 #define CASE(good_bytes, ...)                     \
-  Case {                                          \
+  DefinednessCase {                               \
 #__VA_ARGS__, good_bytes, [] { __VA_ARGS__; } \
   }
 

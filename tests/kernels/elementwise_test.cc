@@ -4,17 +4,17 @@
 namespace foothill::testing::instructions {
 namespace {
 
-constexpr int kScalar = 3;
+constexpr int kScalarOperand = 3;
 
 /// `d` is what the result held before.
-using Reference = Real (*)(Real a, Real b, Real d);
+using LaneReference = Real (*)(Real a, Real b, Real d);
 
-struct Case {
+struct ElementwiseCase {
   const char* name;
   Element result;
   Element source;
   void (*call)(const Form& form, int first);  // The first source is in slot `first`.
-  Reference reference;
+  LaneReference reference;
   Tolerance tolerance = {};
   double least = 0;  // If these are equal, the sources have any value.
   double most = 0;
@@ -37,7 +37,7 @@ struct Case {
 #define FOOTHILL_TWO_TYPES T, U
 #define UNARY(name) FOOTHILL_CALL(name, ONE_TYPE, Unary, a)
 #define BINARY(name) FOOTHILL_CALL(name, ONE_TYPE, Binary, a, b)
-#define WITH_SCALAR(name) FOOTHILL_CALL(name, ONE_TYPE, Unary, a, kScalar)
+#define WITH_SCALAR(name) FOOTHILL_CALL(name, ONE_TYPE, Unary, a, kScalarOperand)
 #define IS(value) \
   [](Real a, [[maybe_unused]] Real b, [[maybe_unused]] Real d) -> Real { return (value); }
 
@@ -45,7 +45,7 @@ Real Least(Real a, Real b) { return std::isnan(a) || std::isnan(b) ? NAN : std::
 Real Most(Real a, Real b) { return -Least(-a, -b); }
 int64_t Int(Real x) { return static_cast<int64_t>(x); }
 
-void Check(const Case& test, const Slots& before, const Form& form, int first) {
+void Check(const ElementwiseCase& test, const Slots& before, const Form& form, int first) {
   SCOPED_TRACE(std::string(form.name) + (first == 0 ? ", in place" : ""));
   Slots expected = before;
   for (const Form::Lane lane : form.Lanes()) {
@@ -61,8 +61,8 @@ void Check(const Case& test, const Slots& before, const Form& form, int first) {
   });
 }
 
-void Check(std::initializer_list<Case> cases) {
-  for (const Case& test : cases) {
+void Check(std::initializer_list<ElementwiseCase> cases) {
+  for (const ElementwiseCase& test : cases) {
     SCOPED_TRACE(test.name + (" of " + NameOf(test.source)));
     Slots before;
     for (const Element element : {test.result, test.source, test.source}) {
@@ -90,10 +90,10 @@ void CheckNumbers() {
       {BINARY(Mul), IS(a * b)},
       {BINARY(Min), IS(Least(a, b)), kEitherZero},
       {BINARY(Max), IS(Most(a, b)), kEitherZero},
-      {WITH_SCALAR(Adds), IS(a + kScalar)},
-      {WITH_SCALAR(Muls), IS(a * kScalar)},
-      {WITH_SCALAR(Mins), IS(Least(a, kScalar))},
-      {WITH_SCALAR(Maxs), IS(Most(a, kScalar))},
+      {WITH_SCALAR(Adds), IS(a + kScalarOperand)},
+      {WITH_SCALAR(Muls), IS(a * kScalarOperand)},
+      {WITH_SCALAR(Mins), IS(Least(a, kScalarOperand))},
+      {WITH_SCALAR(Maxs), IS(Most(a, kScalarOperand))},
   });
 }
 
@@ -112,7 +112,7 @@ void CheckFloats() {
       {BINARY(AddRelu), IS(Most(a + b, 0)), kEitherZero},
       {BINARY(SubRelu), IS(Most(a - b, 0)), kEitherZero},
       {BINARY(FusedMulAdd), IS(a * d + b), kEitherZero, -2, 2, 0.5},
-      {WITH_SCALAR(LeakyRelu), IS(a < 0 ? a * kScalar : a)},
+      {WITH_SCALAR(LeakyRelu), IS(a < 0 ? a * kScalarOperand : a)},
       {UNARY(Abs), IS(std::abs(a))},
       {UNARY(Relu), IS(Most(a, 0)), kEitherZero},
       {UNARY(Sqrt), IS(std::sqrt(a))},
@@ -132,7 +132,12 @@ TEST(Elementwise, Floats) {
 template <class T, class U>
 void CheckAccumulating() {
   Check({
-      {FOOTHILL_CALL(Axpy, TWO_TYPES, Unary, a, kScalar), IS(d + a * kScalar), {}, -5, 5, 0.25},
+      {FOOTHILL_CALL(Axpy, TWO_TYPES, Unary, a, kScalarOperand),
+       IS(d + a * kScalarOperand),
+       {},
+       -5,
+       5,
+       0.25},
       {FOOTHILL_CALL(MulAddDst, TWO_TYPES, Binary, a, b), IS(d + a * b), {}, -5, 5, 0.25},
   });
 }

@@ -15,7 +15,7 @@ enum Group : uint8_t { kAll, kRepeat, kBlock, kPair };
 constexpr int kOffset = 2;  // Results need not start on a block.
 constexpr int kStride = 3;  // Of the results.
 
-struct Case {
+struct ReductionCase {
   const char* name;
   void (*call)(const Form& form);
   Kind kind;
@@ -24,7 +24,7 @@ struct Case {
 };
 
 // `counted` is the call for the count form, and the rest are the arguments of the repeat form.
-#define FOOTHILL_CALL(name, counted, ...) \
+#define FOOTHILL_REDUCE(name, counted, ...) \
 #name, [](const Form& form) {                                    \
     const auto dst = At<T>(0)[kOffset];                            \
     const auto src = At<T>(1);                                     \
@@ -35,14 +35,15 @@ struct Case {
     if (form.sets_mask()) return name(dst, src, __VA_ARGS__);      \
     name<T, false>(dst, src, __VA_ARGS__);                         \
   }
-#define ALL(name, ...)                                                                         \
-  FOOTHILL_CALL(name, name(dst, src, work, form.count __VA_OPT__(, ) __VA_ARGS__), work, mask, \
-                form.repeats, repeat __VA_OPT__(, ) __VA_ARGS__)
-#define WHOLE(name, ...) \
-  FOOTHILL_CALL(name, void(), mask, form.repeats, kStride, block, repeat __VA_OPT__(, ) __VA_ARGS__)
-#define PARTIAL(name) FOOTHILL_CALL(name, void(), form.repeats, mask, kStride, block, repeat)
+#define ALL(name, ...)                                                                           \
+  FOOTHILL_REDUCE(name, name(dst, src, work, form.count __VA_OPT__(, ) __VA_ARGS__), work, mask, \
+                  form.repeats, repeat __VA_OPT__(, ) __VA_ARGS__)
+#define WHOLE(name, ...)                                            \
+  FOOTHILL_REDUCE(name, void(), mask, form.repeats, kStride, block, \
+                  repeat __VA_OPT__(, ) __VA_ARGS__)
+#define PARTIAL(name) FOOTHILL_REDUCE(name, void(), form.repeats, mask, kStride, block, repeat)
 
-Slots Reference(const Case& test, const Slots& before, const Form& form) {
+Slots Reference(const ReductionCase& test, const Slots& before, const Form& form) {
   const Element element = before[0].element;
   const int width = test.group == kPair    ? 2
                     : test.group == kBlock ? element.per_block()
@@ -72,9 +73,9 @@ Slots Reference(const Case& test, const Slots& before, const Form& form) {
   return expected;
 }
 
-void Check(Element element, std::initializer_list<Case> cases) {
+void Check(Element element, std::initializer_list<ReductionCase> cases) {
   const Slots before = {Slot(element, 1), Slot(element, 2, -40, 40, 1)};
-  for (const Case& test : cases) {
+  for (const ReductionCase& test : cases) {
     for (Form form : Forms(element.per_repeat())) {
       SCOPED_TRACE(test.name + (" of " + NameOf(element) + ", " + form.name));
       if (test.group != kAll && form.counted()) continue;
@@ -86,25 +87,26 @@ void Check(Element element, std::initializer_list<Case> cases) {
 
 template <class T>
 void CheckReductions() {
-  Check(kOf<T>,
-        {
-            {ALL(ReduceSum), kSum, kAll},
-            {ALL(ReduceMax), kMax, kAll},
-            {ALL(ReduceMin), kMin, kAll},
-            {ALL(ReduceMax, true), kMax, kAll, ORDER_VALUE_INDEX},
-            {ALL(ReduceMin, true), kMin, kAll, ORDER_VALUE_INDEX},
-            {WHOLE(WholeReduceSum), kSum, kRepeat},
-            {WHOLE(WholeReduceMax), kMax, kRepeat, ORDER_VALUE_INDEX},
-            {WHOLE(WholeReduceMin, ORDER_INDEX_VALUE), kMin, kRepeat, ORDER_INDEX_VALUE},
-            {WHOLE(WholeReduceMax, ORDER_ONLY_VALUE), kMax, kRepeat},
-            {WHOLE(WholeReduceMin, ORDER_ONLY_INDEX), kMin, kRepeat, ORDER_ONLY_INDEX},
-            {FOOTHILL_CALL(RepeatReduceSum, void(), form.repeats, mask, 0, block, kStride, repeat),
-             kSum, kRepeat},
-            {PARTIAL(BlockReduceSum), kSum, kBlock},
-            {PARTIAL(BlockReduceMax), kMax, kBlock},
-            {PARTIAL(BlockReduceMin), kMin, kBlock},
-            {PARTIAL(PairReduceSum), kSum, kPair},
-        });
+  Check(
+      kOf<T>,
+      {
+          {ALL(ReduceSum), kSum, kAll},
+          {ALL(ReduceMax), kMax, kAll},
+          {ALL(ReduceMin), kMin, kAll},
+          {ALL(ReduceMax, true), kMax, kAll, ORDER_VALUE_INDEX},
+          {ALL(ReduceMin, true), kMin, kAll, ORDER_VALUE_INDEX},
+          {WHOLE(WholeReduceSum), kSum, kRepeat},
+          {WHOLE(WholeReduceMax), kMax, kRepeat, ORDER_VALUE_INDEX},
+          {WHOLE(WholeReduceMin, ORDER_INDEX_VALUE), kMin, kRepeat, ORDER_INDEX_VALUE},
+          {WHOLE(WholeReduceMax, ORDER_ONLY_VALUE), kMax, kRepeat},
+          {WHOLE(WholeReduceMin, ORDER_ONLY_INDEX), kMin, kRepeat, ORDER_ONLY_INDEX},
+          {FOOTHILL_REDUCE(RepeatReduceSum, void(), form.repeats, mask, 0, block, kStride, repeat),
+           kSum, kRepeat},
+          {PARTIAL(BlockReduceSum), kSum, kBlock},
+          {PARTIAL(BlockReduceMax), kMax, kBlock},
+          {PARTIAL(BlockReduceMin), kMin, kBlock},
+          {PARTIAL(PairReduceSum), kSum, kPair},
+      });
 }
 
 TEST(Reductions, Float) { CheckReductions<float>(); }

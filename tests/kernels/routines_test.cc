@@ -4,10 +4,10 @@
 namespace foothill::testing::instructions {
 namespace {
 
-constexpr int kCount = 301;
+constexpr int kRoutineCount = 301;
 constexpr int kScratch = 3;  // A slot that is not stored.
 
-struct Case {
+struct RoutineCase {
   const char* name;
   void (*call)(int overload);
   Real (*reference)(Real a, Real b);
@@ -18,7 +18,7 @@ struct Case {
 template <class T>
 LocalTensor<T> Source(int slot, bool sized) {
   LocalTensor<T> tensor = At<T>(slot);
-  if (sized) tensor.SetSize(kCount);
+  if (sized) tensor.SetSize(kRoutineCount);
   return tensor;
 }
 
@@ -28,23 +28,24 @@ LocalTensor<T> Source(int slot, bool sized) {
     const auto a = Source<T>(1, overload >= 2);                                  \
     [[maybe_unused]] const auto b = Source<T>(2, overload >= 2);                 \
     const auto scratch = At<uint8_t>(kScratch);                                  \
-    if (overload == 0) name(dst, __VA_ARGS__, kCount);                           \
-    if (overload == 1) name<T, false>(dst, __VA_ARGS__, scratch, kCount);        \
+    if (overload == 0) name(dst, __VA_ARGS__, kRoutineCount);                           \
+    if (overload == 1) name<T, false>(dst, __VA_ARGS__, scratch, kRoutineCount);        \
     if (overload == 2) name(dst, __VA_ARGS__);                                   \
     if (overload == 3) name(dst, __VA_ARGS__, scratch);                          \
   }
 #define CLAMP(name) \
 #name, [](int overload) {                                                      \
-    if (overload % 2 == 0) return name(At<T>(0), At<T>(1), 1.5, kCount);         \
-    name(At<T>(0), At<T>(1), At<uint8_t>(kScratch), 1.5, kCount);                \
+    if (overload % 2 == 0) return name(At<T>(0), At<T>(1), 1.5, kRoutineCount);         \
+    name(At<T>(0), At<T>(1), At<uint8_t>(kScratch), 1.5, kRoutineCount);                \
   }
-#define IS(value) [](Real a, [[maybe_unused]] Real b) -> Real { return (value); }
+#define GIVES(value) [](Real a, [[maybe_unused]] Real b) -> Real { return (value); }
 
-void Check(const Slots& before, std::initializer_list<Case> cases) {
-  for (const Case& test : cases) {
+void Check(const Slots& before, std::initializer_list<RoutineCase> cases) {
+  for (const RoutineCase& test : cases) {
     SCOPED_TRACE(test.name + (" of " + NameOf(before[0].element)));
     Slots expected = before;
-    for (int i = 0; i < kCount; ++i) expected[0].Set(i, test.reference(before[1][i], before[2][i]));
+    for (int i = 0; i < kRoutineCount; ++i)
+      expected[0].Set(i, test.reference(before[1][i], before[2][i]));
     OnEachTarget([&] {
       for (int overload = 0; overload < 4; ++overload) {
         SCOPED_TRACE(overload);
@@ -57,71 +58,72 @@ void Check(const Slots& before, std::initializer_list<Case> cases) {
 template <class T>
 void CallSwiGlu(int overload) {
   const auto b = At<T>(2);
-  if (overload == 0) return SwiGLU(At<T>(0), At<T>(1), b, 0.75F, kCount);
-  if (overload == 1) return SwiGLU(At<T>(0), At<T>(1), b, 0.75F, At<uint8_t>(kScratch), kCount);
+  if (overload == 0) return SwiGLU(At<T>(0), At<T>(1), b, 0.75F, kRoutineCount);
+  if (overload == 1)
+    return SwiGLU(At<T>(0), At<T>(1), b, 0.75F, At<uint8_t>(kScratch), kRoutineCount);
   SwiGLU(At<T>(0), Source<T>(1, true), b, 0.75F);
 }
 
 template <class T>
-void CheckFloats() {
+void CheckFloatRoutines() {
   constexpr Tolerance kOne = {1};
   constexpr Tolerance kVector = {sizeof(T) == 4 ? 3 : 1};
   Check({Slot(kOf<T>, 1), Slot(kOf<T>, 2), Slot(kOf<T>, 3)},
         {
-            {ROUTINE(Sin, a), IS(std::sin(a)), kVector},
-            {ROUTINE(Cos, a), IS(std::cos(a)), kVector},
-            {ROUTINE(Acos, a), IS(std::acos(a)), kVector},
-            {ROUTINE(Tan, a), IS(std::tan(a)), kOne},
-            {ROUTINE(Asin, a), IS(std::asin(a)), kOne},
-            {ROUTINE(Atan, a), IS(std::atan(a)), kOne},
-            {ROUTINE(Sinh, a), IS(std::sinh(a)), kOne},
-            {ROUTINE(Cosh, a), IS(std::cosh(a)), kOne},
-            {ROUTINE(Tanh, a), IS(std::tanh(a)), kOne},
-            {ROUTINE(Erf, a), IS(std::erf(a)), kOne},
-            {ROUTINE(Log, a), IS(std::log(a)), kOne},
-            {ROUTINE(Log2, a), IS(std::log(a) / std::log(2.0L)), kOne},
-            {ROUTINE(Log10, a), IS(std::log(a) / std::log(10.0L)), kOne},
-            {ROUTINE(Asinh, a), IS(std::asinh(a)), kOne},
-            {ROUTINE(Acosh, a), IS(std::acosh(a)), kOne},
-            {ROUTINE(Atanh, a), IS(std::atanh(a)), kOne},
-            {ROUTINE(Erfc, a), IS(std::erfc(a)), kOne},
-            {ROUTINE(Sigmoid, a), IS(1 / (1 + std::exp(-a))), kOne},
-            {ROUTINE(Sign, a), IS((a > 0) - (a < 0))},
-            {ROUTINE(Round, a), IS(std::rint(a))},
-            {ROUTINE(Floor, a), IS(std::floor(a))},
-            {ROUTINE(Ceil, a), IS(std::ceil(a))},
-            {ROUTINE(Trunc, a), IS(std::trunc(a))},
-            {ROUTINE(Fmod, a, b), IS(std::fmod(a, b))},
-            {ROUTINE(Power, a, 3), IS(a * a * a), kOne},
-            {ROUTINE(Power, 1.5, a), IS(std::pow(1.5L, a)), kOne},
-            {CLAMP(ClampMin), IS(a < 1.5 ? 1.5 : a)},
-            {CLAMP(ClampMax), IS(a > 1.5 ? 1.5 : a)},
+            {ROUTINE(Sin, a), GIVES(std::sin(a)), kVector},
+            {ROUTINE(Cos, a), GIVES(std::cos(a)), kVector},
+            {ROUTINE(Acos, a), GIVES(std::acos(a)), kVector},
+            {ROUTINE(Tan, a), GIVES(std::tan(a)), kOne},
+            {ROUTINE(Asin, a), GIVES(std::asin(a)), kOne},
+            {ROUTINE(Atan, a), GIVES(std::atan(a)), kOne},
+            {ROUTINE(Sinh, a), GIVES(std::sinh(a)), kOne},
+            {ROUTINE(Cosh, a), GIVES(std::cosh(a)), kOne},
+            {ROUTINE(Tanh, a), GIVES(std::tanh(a)), kOne},
+            {ROUTINE(Erf, a), GIVES(std::erf(a)), kOne},
+            {ROUTINE(Log, a), GIVES(std::log(a)), kOne},
+            {ROUTINE(Log2, a), GIVES(std::log(a) / std::log(2.0L)), kOne},
+            {ROUTINE(Log10, a), GIVES(std::log(a) / std::log(10.0L)), kOne},
+            {ROUTINE(Asinh, a), GIVES(std::asinh(a)), kOne},
+            {ROUTINE(Acosh, a), GIVES(std::acosh(a)), kOne},
+            {ROUTINE(Atanh, a), GIVES(std::atanh(a)), kOne},
+            {ROUTINE(Erfc, a), GIVES(std::erfc(a)), kOne},
+            {ROUTINE(Sigmoid, a), GIVES(1 / (1 + std::exp(-a))), kOne},
+            {ROUTINE(Sign, a), GIVES((a > 0) - (a < 0))},
+            {ROUTINE(Round, a), GIVES(std::rint(a))},
+            {ROUTINE(Floor, a), GIVES(std::floor(a))},
+            {ROUTINE(Ceil, a), GIVES(std::ceil(a))},
+            {ROUTINE(Trunc, a), GIVES(std::trunc(a))},
+            {ROUTINE(Fmod, a, b), GIVES(std::fmod(a, b))},
+            {ROUTINE(Power, a, 3), GIVES(a * a * a), kOne},
+            {ROUTINE(Power, 1.5, a), GIVES(std::pow(1.5L, a)), kOne},
+            {CLAMP(ClampMin), GIVES(a < 1.5 ? 1.5 : a)},
+            {CLAMP(ClampMax), GIVES(a > 1.5 ? 1.5 : a)},
         });
   Check({Slot(kOf<T>, 1), Slot(kOf<T>, 2, -2, 6), Slot(kOf<T>, 3, -5, 5, 0.5)},
         {
-            {ROUTINE(Power, a, b), IS(std::pow(a, b)), kOne},
-            {ROUTINE(Frac, a), IS(std::fmod(a, 1)), kEitherZero},
-            {ROUTINE(Silu, a), IS(a / (1 + std::exp(-a))), kOne},
-            {ROUTINE(FasterGelu, a), IS(a / 2 * (1 + std::tanh(0.851L * a))), kOne},
+            {ROUTINE(Power, a, b), GIVES(std::pow(a, b)), kOne},
+            {ROUTINE(Frac, a), GIVES(std::fmod(a, 1)), kEitherZero},
+            {ROUTINE(Silu, a), GIVES(a / (1 + std::exp(-a))), kOne},
+            {ROUTINE(FasterGelu, a), GIVES(a / 2 * (1 + std::tanh(0.851L * a))), kOne},
             {ROUTINE(Gelu, a),
-             IS(a / 2 * (1 + std::tanh(0.7978845608L * a * (1 + 0.044715L * a * a)))), kOne},
-            {"SwiGLU", CallSwiGlu<T>, IS(a * b / (1 + std::exp(-0.75L * b))), kOne},
+             GIVES(a / 2 * (1 + std::tanh(0.7978845608L * a * (1 + 0.044715L * a * a)))), kOne},
+            {"SwiGLU", CallSwiGlu<T>, GIVES(a * b / (1 + std::exp(-0.75L * b))), kOne},
         });
 }
 
-TEST(Routines, Float) { CheckFloats<float>(); }
-TEST(Routines, Half) { CheckFloats<half>(); }
+TEST(Routines, Float) { CheckFloatRoutines<float>(); }
+TEST(Routines, Half) { CheckFloatRoutines<half>(); }
 
 TEST(Routines, PowerOfIntegers) {
   using T = int32_t;
   Check({Slot(kOf<T>, 1), Slot(kOf<T>, 2, -9, 9, 1), Slot(kOf<T>, 3, 0, 9, 1)},
-        {{ROUTINE(Power, a, b), IS(std::round(std::pow(a, b)))}});
+        {{ROUTINE(Power, a, b), GIVES(std::round(std::pow(a, b)))}});
 }
 
 template <class T>
 void CheckXor() {
   Check({Slot(kOf<T>, 1), Slot(kOf<T>, 2), Slot(kOf<T>, 3)},
-        {{ROUTINE(Xor, a, b), IS((T(a) | T(b)) - (T(a) & T(b)))}});
+        {{ROUTINE(Xor, a, b), GIVES((T(a) | T(b)) - (T(a) & T(b)))}});
 }
 
 TEST(Routines, Xor) {
@@ -133,12 +135,12 @@ template <class T>
 void CheckProgression(Real first, Real step) {
   const Slots before = {Slot(kOf<T>, 1), Slot(kOf<T>, 2)};
   Slots expected = before;
-  for (int i = 0; i < kCount; ++i) {
+  for (int i = 0; i < kRoutineCount; ++i) {
     for (Slot& slot : expected) slot.Set(i, first + i * step);
   }
   const auto body = [&] {
-    ArithProgression(At<T>(0), static_cast<T>(first), static_cast<T>(step), kCount);
-    Arange<T>(At<T>(1), static_cast<T>(first), static_cast<T>(step), kCount);
+    ArithProgression(At<T>(0), static_cast<T>(first), static_cast<T>(step), kRoutineCount);
+    Arange<T>(At<T>(1), static_cast<T>(first), static_cast<T>(step), kRoutineCount);
   };
   OnEachTarget([&] { ExpectSlots(RunOn(before, body), expected, kEitherZero); });
 }

@@ -19,6 +19,7 @@ inline Item Float(const Value& value) { return {ACL_FLOAT, {value}}; }
 inline Item Double(const Value& value) { return {ACL_DOUBLE, {value}}; }
 inline Item Half(const Value& value) { return {ACL_FLOAT16, {value}}; }
 inline Item Complex64(double re, double im) { return {ACL_COMPLEX64, {{re, im}}}; }
+inline Item Complex128(const Value& z) { return {ACL_COMPLEX128, {z}}; }
 
 /// An argument of a row: an Item that is repeated, or anything that stays as it is.
 struct RowArg {

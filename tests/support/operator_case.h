@@ -133,4 +133,7 @@ Value AttributeValue(const Arg& arg, catalog::Role role, aclDataType dtype);
 /// For OperatorCase::value: an angle that is often huge, or close to a multiple of pi/2.
 Value HardAngle(Random& random, aclDataType own, aclDataType dtype);
 
+/// For `skips`.
+inline bool IsOfBools(Family highest, aclDataType /*out*/) { return highest == Family::kBool; }
+
 }  // namespace foothill::testing

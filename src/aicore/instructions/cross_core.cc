@@ -8,7 +8,7 @@ namespace {
 
 using namespace aicore;
 
-enum Kind : int { kBarrier, kBlockSignal, kFlagOfAll, kFlagOfPair, kGroup };
+enum ChannelKind : int { kBarrier, kBlockSignal, kFlagOfAll, kFlagOfPair, kGroup };
 
 constexpr int kCrossCoreFlags = 16;
 

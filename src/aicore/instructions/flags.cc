@@ -17,7 +17,7 @@ Flag& FlagOf(Instruction& instruction, pipe_t from, pipe_t to, int64_t id) {
   return instruction.core.flags[{PipeOf(instruction, from), PipeOf(instruction, to), id}];
 }
 
-std::string NameOf(int from, int to, int64_t id) {
+std::string FlagName(int from, int to, int64_t id) {
   return fmt::format("{}_{} with id {}", kPipeNames[from], kPipeNames[to], id);
 }
 
@@ -39,7 +39,7 @@ void EndWait(Instruction& instruction, Flag& flag, Pipe from, Pipe to, int64_t i
   --core.open_waits;
   if (core.pipes.Follows(from, to, wait.first_epoch_held) || from == to) {
     instruction.Stop(
-        EndlessWait(NameOf(from, to, id), {{"set", instruction.origin}, {"wait", wait.origin}}));
+        EndlessWait(FlagName(from, to, id), {{"set", instruction.origin}, {"wait", wait.origin}}));
   }
   core.pipes.Order(from, to);
   if (core.pipes.busy()[to] == wait.busy_before) return;
@@ -56,7 +56,7 @@ void EndWait(Instruction& instruction, Flag& flag, Pipe from, Pipe to, int64_t i
 
 void CheckLeftovers(Core& core) {
   for (const auto& [key, flag] : core.flags) {
-    const std::string name = std::apply(NameOf, key);
+    const std::string name = std::apply(FlagName, key);
     if (!flag.waits.empty()) core.Add(EndlessWait(name, {{"wait", flag.waits.front().origin}}));
     if (flag.sets.empty()) continue;
     core.Add({.severity = Severity::kWarning,
@@ -88,7 +88,7 @@ void RaiseFlag(pipe_t from, pipe_t to, int64_t id, Site site) {
       Report report = instruction.Finding(
           Severity::kWarning, "unmatched-flag",
           fmt::format("{} is set again before its wait, which may hang a device",
-                      NameOf(from, to, id)),
+                      FlagName(from, to, id)),
           "give each use an id of its own, from AllocEventID");
       report.parties.insert(report.parties.begin(), {"set", flag.sets.back().origin});
       instruction.core.Add(std::move(report));
@@ -107,7 +107,7 @@ void AwaitFlag(pipe_t from, pipe_t to, int64_t id, Site site) {
       return flag.sets.pop_front();
     }
     if (waiter == kScalar || flag.waits.size() >= kEventIds) {
-      instruction.Stop(EndlessWait(NameOf(from, to, id), {{"wait", instruction.origin}}));
+      instruction.Stop(EndlessWait(FlagName(from, to, id), {{"wait", instruction.origin}}));
     }
     pipes.Signal(waiter);  // Only to begin an epoch.
     flag.waits.push_back({instruction.origin, pipes.epoch(waiter), pipes.busy()[waiter]});

@@ -9,7 +9,7 @@
 namespace foothill::aicore {
 namespace {
 
-constexpr int64_t kChunk = 256;
+constexpr int64_t kFormulaChunk = 256;
 
 const FormulaLoops& Loops() { return kFormulaLoops[Settings::Get().simd_target()]; }
 
@@ -31,17 +31,17 @@ void Repeat(std::byte* first, int64_t size, int64_t count) {
 template <class Loop>
 void InChunks(Type compute, const std::array<Input, 3>& inputs, Type type, std::byte* result,
               int64_t count, Loop loop) {
-  alignas(kCacheLine) std::byte buffers[4][kChunk * sizeof(double)];
+  alignas(kCacheLine) std::byte buffers[4][kFormulaChunk * sizeof(double)];
   const auto usable = [&](const std::byte* data, Type own) {
     return own == compute && reinterpret_cast<uintptr_t>(data) % SizeOf(compute) == 0;
   };
   for (int i = 0; i < 3; ++i) {
     if (!inputs[i].repeated) continue;
     ConvertElements(inputs[i].type, inputs[i].data, compute, buffers[i], 1);
-    Repeat(buffers[i], SizeOf(compute), std::min(count, kChunk));
+    Repeat(buffers[i], SizeOf(compute), std::min(count, kFormulaChunk));
   }
-  for (int64_t done = 0; done < count; done += kChunk) {
-    const int64_t size = std::min(kChunk, count - done);
+  for (int64_t done = 0; done < count; done += kFormulaChunk) {
+    const int64_t size = std::min(kFormulaChunk, count - done);
     const std::byte* sources[3] = {buffers[0], buffers[1], buffers[2]};
     for (int i = 0; i < 3; ++i) {
       const Input& input = inputs[i];

@@ -12,7 +12,7 @@ namespace {
 
 using namespace aicore;
 
-constexpr int64_t kGroup = 32;
+constexpr int64_t kSortedRun = 32;
 constexpr int64_t kMaxListRecords = 4095;
 
 struct Record {
@@ -86,7 +86,7 @@ void SortGroups(const Local& dst, const Local& scores, const Local& indices, int
   Execute("Sort32", site, kVector, [&](Instruction& instruction) {
     CheckScoreType(instruction, scores.type);
     instruction.RequireField("repeatTimes", repeats, 8);
-    const int64_t count = repeats * kGroup;
+    const int64_t count = repeats * kSortedRun;
     const int size = SizeOf(scores.type);
     const std::byte* score_data = instruction.Read("scores", scores, Elements(scores, count));
     const std::byte* index_data = instruction.Read("indices", indices, Elements(indices, count));
@@ -98,8 +98,8 @@ void SortGroups(const Local& dst, const Local& scores, const Local& indices, int
       entries.push_back(EntryOf(scores.type, record, scores.address + i * size,
                                 indices.address + i * sizeof record.index));
     }
-    for (int64_t i = 0; i < count; i += kGroup) {
-      std::ranges::stable_sort(std::span(entries).subspan(i, kGroup), Precedes);
+    for (int64_t i = 0; i < count; i += kSortedRun) {
+      std::ranges::stable_sort(std::span(entries).subspan(i, kSortedRun), Precedes);
     }
     const Range sources = BitsOf(scores, Elements(scores, count));
     StoreRecords(instruction, dst, entries, {&sources, 1}, repeats);
@@ -140,7 +140,7 @@ void MergeLists(const Local& dst, const Local (&lists)[4], const AscendC::MrgSor
       }
       taken = Merge(entries, info.ifExhaustedSuspension, merged);
     }
-    StoreRecords(instruction, dst, merged, sources, DivideUp(std::ssize(merged), kGroup));
+    StoreRecords(instruction, dst, merged, sources, DivideUp(std::ssize(merged), kSortedRun));
     std::ranges::copy(taken, instruction.core.modes.records_merged);
   });
 }
@@ -158,8 +158,8 @@ void SplitRecords(const Local& scores, const Local& indices, const Local& record
                   Site site) {
   Execute("Extract", site, kVector, [&](Instruction& instruction) {
     CheckScoreType(instruction, scores.type);
-    instruction.Require("repeatTimes", repeats, 0, kUbBytes / kRecordBytes / kGroup);
-    std::vector<int64_t> sources(repeats * kGroup);
+    instruction.Require("repeatTimes", repeats, 0, kUbBytes / kRecordBytes / kSortedRun);
+    std::vector<int64_t> sources(repeats * kSortedRun);
     instruction.Open("indices", indices, Elements(indices, std::ssize(sources)));
     for (size_t i = 0; i < sources.size(); ++i) sources[i] = static_cast<int64_t>(i) * kRecordBytes;
     const Range read = Range::Sized(records.address, std::ssize(sources) * kRecordBytes);

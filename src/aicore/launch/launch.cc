@@ -16,7 +16,7 @@ namespace {
 
 constexpr int64_t kSpansPerBlock = 1024;
 
-thread_local KernelTotals totals;
+thread_local KernelTotals thread_totals;
 
 /// False if the core stopped. It is a function of its own so that the jump clobbers nothing.
 [[gnu::noinline]] bool Enter(Core& core, const model::BoundKernel& kernel) {
@@ -126,7 +126,7 @@ class Launcher {
     for (const Pipe pipe : kPipes) own.busy[pipe] = slowest.busy[pipe] / kCyclesPerMicro;
     own.errors = reports.errors();
     own.warnings = reports.warnings();
-    totals += own;
+    thread_totals += own;
     if (recorder_) {
       recorder_->Finish(record_, grid_, loads_, NameInReports());
     } else if (own.errors + own.warnings > 0) {
@@ -166,6 +166,6 @@ Status Launch(const model::BoundKernel& kernel, LaunchOptions options) {
   return Launcher(kernel, std::move(options)).Run();
 }
 
-KernelTotals TakeTotals() { return std::exchange(totals, {}); }
+KernelTotals TakeTotals() { return std::exchange(thread_totals, {}); }
 
 }  // namespace foothill::aicore

@@ -25,7 +25,7 @@ std::string Place(std::string_view file, int line) {
   return fmt::format(R"("file":{},"line":{})", JsonString(file), line);
 }
 
-std::string Call(std::string_view file, int line, std::string_view name, int pipe) {
+std::string CallSite(std::string_view file, int line, std::string_view name, int pipe) {
   return fmt::format(R"({},"instruction":{},"pipe":"{}")", Place(file, line), JsonString(name),
                      kPipeNames[pipe]);
 }
@@ -39,7 +39,7 @@ std::string ToJson(const Reports::Entry& entry, const std::string& text) {
   for (const auto& [role, origin, block] : report.parties) {
     parties.push_back(fmt::format(
         R"({{"role":{},{},"block":{}}})", JsonString(role),
-        Call(origin.site.file, origin.site.line, origin.name, origin.pipe), Block(block)));
+        CallSite(origin.site.file, origin.site.line, origin.name, origin.pipe), Block(block)));
   }
   return fmt::format(
       R"({{"severity":"{}","name":{},"title":{},"block":{},"place":{},"parties":{},"note":{},)"
@@ -116,15 +116,15 @@ std::string Recorder::Timeline(const LaunchRecord& launch, std::span<const Load>
   std::vector<std::string> spans;
   spans.reserve(launch.spans.size());
   for (const LaunchRecord::Span& span : launch.spans) {
-    spans.push_back(fmt::format(R"({{"core":{},{},"start":{:.5f},"microseconds":{:.5f}}})",
-                                span.core, Call(span.file, span.line, span.instruction, span.pipe),
-                                span.start, span.duration));
+    spans.push_back(fmt::format(
+        R"({{"core":{},{},"start":{:.5f},"microseconds":{:.5f}}})", span.core,
+        CallSite(span.file, span.line, span.instruction, span.pipe), span.start, span.duration));
   }
   std::vector<std::string> lines;
   lines.reserve(lines_.size());
   for (const auto& [line, use] : lines_) {
     lines.push_back(fmt::format(R"({{{},"count":{},"microseconds":{},"bytes":{}}})",
-                                std::apply(Call, line), use.count, use.cycles / kCyclesPerMicro,
+                                std::apply(CallSite, line), use.count, use.cycles / kCyclesPerMicro,
                                 use.bytes));
   }
   std::vector<std::string> buffers;

@@ -6,13 +6,13 @@ namespace {
 const Scalar kOne{1};
 
 /// The bounds of complex results bar overflow and underflow of a product.
-Value Operand(Random& random, aclDataType own, aclDataType dtype) {
+Value ArithmeticOperand(Random& random, aclDataType own, aclDataType dtype) {
   return Info(dtype).is_complex() ? random.ModerateValue(own) : random.AnyValue(own);
 }
 
 /// Complex division has no such condition.
 Value ScaledOperand(Random& random, aclDataType own, aclDataType dtype) {
-  Value value = Operand(random, own, dtype);
+  Value value = ArithmeticOperand(random, own, dtype);
   if (!Info(dtype).is_complex() || Info(own).is_integral()) return value;
   const int limit =
       std::min(Info(Info(own).part).max_exponent(), Info(Info(dtype).part).max_exponent());
@@ -55,17 +55,15 @@ std::vector<Expected> Quotient(const Point& point) {
 const bool kAdd = AddCase({.op = "Add",
                            .dtypes = AllDTypes(),
                            .reference = ScaledSum<1>,
-                           .value = Operand,
+                           .value = ArithmeticOperand,
                            .scalar = Alpha,
                            .kernel_dtypes = KernelNumbers()});
-
-bool IsOfBools(Family highest, aclDataType /*out*/) { return highest == Family::kBool; }
 
 const bool kSub = AddCase({
     .op = "Sub",
     .dtypes = AllDTypes(),
     .reference = ScaledSum<-1>,
-    .value = Operand,
+    .value = ArithmeticOperand,
     .scalar = Alpha,
     .skips = IsOfBools,
     .kernel_dtypes = KernelNumbers(),
@@ -74,7 +72,7 @@ const bool kSub = AddCase({
 const bool kMul = AddCase({.op = "Mul",
                            .dtypes = AllDTypes(),
                            .reference = Product,
-                           .value = Operand,
+                           .value = ArithmeticOperand,
                            .kernel_dtypes = KernelNumbers()});
 
 bool IsIntegerDivision(Family highest, aclDataType out) {

@@ -10,7 +10,7 @@ std::vector<model::Attribute> Dim(const Call& call) {
   return {model::Attribute::Int(AxisFromEnd(call))};
 }
 
-[[maybe_unused]] const bool kBound =
+[[maybe_unused]] const bool kCrossBound =
     aicore::RegisterKernel(kLinalgCross, {.kernel = CrossKernel, .attributes = Dim});
 
 }  // namespace

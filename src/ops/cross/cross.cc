@@ -34,7 +34,7 @@ class CrossSolution : public Solution {
   }
 };
 
-[[maybe_unused]] const bool kRegistered =
+[[maybe_unused]] const bool kCrossRegistered =
     RegisterCpuSolution(kLinalgCross, kLinalgCross.dtypes, std::make_shared<CrossSolution>());
 
 }  // namespace

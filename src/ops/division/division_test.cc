@@ -7,7 +7,7 @@ namespace {
 
 /// Tenths give quotients next to a whole number. Those of large values by small ones pass the
 /// last whole number that the dtype can count to.
-Value Operand(Random& random, aclDataType own, aclDataType dtype) {
+Value RestOperand(Random& random, aclDataType own, aclDataType dtype) {
   const int digits = Info(dtype).digits;
   return random.Pick<Value>({random.AnyValue(own), random.AnyValue(own), random.Between(-3, 3),
                              static_cast<double>(random.Between(-99, 99)) / 10,
@@ -24,20 +24,18 @@ std::vector<Expected> Rest(const Point& point) {
   return {{copysign(rest * b < 0 ? rest + b : rest, b)}};
 }
 
-bool IsOfBools(Family highest, aclDataType /*out*/) { return highest == Family::kBool; }
-
 const bool kFmod = AddCase({.op = "FmodTensor",
                             .dtypes = RealDTypes(),
                             .reference = Rest<false>,
                             .keeps_integers = true,
-                            .value = Operand,
+                            .value = RestOperand,
                             .skips = IsOfBools});
 
 const bool kRemainder = AddCase({.op = "RemainderTensorTensor",
                                  .dtypes = RealDTypes(),
                                  .reference = Rest<true>,
                                  .keeps_integers = true,
-                                 .value = Operand,
+                                 .value = RestOperand,
                                  .skips = IsOfBools});
 
 std::vector<Expected> Euclid(const Point& point) {

@@ -36,7 +36,7 @@ void DivideEach(const Strip& strip) {
 
 constexpr Operator kWideDivision = InternalCopy(kGcd, "WideDivision");
 constexpr KernelTable kTable = {{DType::kUInt64, {DivideEach, 1, 2, 1, {8, 8, 8}}}};
-[[maybe_unused]] const bool kRegistered =
+[[maybe_unused]] const bool kWideRegistered =
     RegisterElementwise(kWideDivision, {{&kTable, &kTable, &kTable, &kTable}});
 
 }  // namespace

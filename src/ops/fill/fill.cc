@@ -53,7 +53,7 @@ void WriteEye(const Call& call) {
   Fill(DiagonalOf(call.out), Scalar::Of(1));
 }
 
-[[maybe_unused]] const bool kRegistered[] = {
+[[maybe_unused]] const bool kFills[] = {
     RegisterWriter(kInplaceFillScalar, FillFromScalar),
     RegisterWriter(kInplaceFillTensor, FillFromTensor),
     RegisterWriter(kInplaceZero, FillWith<0>),

@@ -99,8 +99,8 @@ void WriteSteps(const Call& call) {
   }
 }
 
-[[maybe_unused]] const bool kRegistered[] = {RegisterWriter(kArange, WriteSteps),
-                                             RegisterWriter(kRange, WriteSteps)};
+[[maybe_unused]] const bool kRanges[] = {RegisterWriter(kArange, WriteSteps),
+                                         RegisterWriter(kRange, WriteSteps)};
 
 }  // namespace
 

@@ -12,9 +12,9 @@ namespace foothill::ops {
 namespace {
 
 /// Each half is measured from its own end, so both ends are exact and the whole is symmetric.
-class Line {
+class EvenPoints {
  public:
-  Line(double start, double end, int64_t steps) : start_(start), end_(end), last_(steps - 1) {
+  EvenPoints(double start, double end, int64_t steps) : start_(start), end_(end), last_(steps - 1) {
     const auto gaps = static_cast<double>(std::max<int64_t>(last_, 1));
     step_ = std::isfinite(end - start) ? (end - start) / gaps : 2 * ((end / 2 - start / 2) / gaps);
   }
@@ -41,8 +41,8 @@ class Line {
 /// Writes `finish(x)` for each x of the call's line.
 template <class Finish>
 void WriteRealLine(const Call& call, Finish finish) {
-  const Line line(call.attributes[0].value.number().re, call.attributes[1].value.number().re,
-                  call.out.count());
+  const EvenPoints line(call.attributes[0].value.number().re, call.attributes[1].value.number().re,
+                        call.out.count());
   WriteSequence(call, DType::kDouble, [&](int64_t first, int64_t count, void* values) {
     const std::span reals(static_cast<double*>(values), count);
     line.Write(first, count, reals.data());
@@ -54,8 +54,8 @@ template <class Finish>
 void WriteComplexLine(const Call& call, Finish finish) {
   const Complex<double> start = call.attributes[0].value.number();
   const Complex<double> end = call.attributes[1].value.number();
-  const Line real(start.re, end.re, call.out.count());
-  const Line imaginary(start.im, end.im, call.out.count());
+  const EvenPoints real(start.re, end.re, call.out.count());
+  const EvenPoints imaginary(start.im, end.im, call.out.count());
   WriteSequence(call, DType::kComplex128, [&](int64_t first, int64_t count, void* values) {
     double re[kSequenceBlock];
     double im[kSequenceBlock];
@@ -135,8 +135,8 @@ void WriteLogSpace(const Call& call) {
   WriteRealLine(call, [&](double x) { return std::pow(base, x); });
 }
 
-[[maybe_unused]] const bool kRegistered[] = {RegisterWriter(kLinspace, WriteLinspace),
-                                             RegisterWriter(kLogSpace, WriteLogSpace)};
+[[maybe_unused]] const bool kSpacings[] = {RegisterWriter(kLinspace, WriteLinspace),
+                                           RegisterWriter(kLogSpace, WriteLogSpace)};
 
 }  // namespace
 

@@ -26,13 +26,13 @@ class List {
   std::shared_ptr<aclTensorList> handle_{ListOf(tensors_), aclDestroyTensorList};
 };
 
-Args ValidCall(const catalog::EntryPoint& /*entry*/) {
+Args ValidListCall(const catalog::EntryPoint& /*entry*/) {
   static const auto* const kList = new List{Tensor(ACL_FLOAT, {3})};
   return {*kList, Tensor(ACL_FLOAT, {1}), *kList};
 }
 
-const bool kAdded =
-    AddCase({.op = "ForeachMulScalar", .dtypes = AllDTypes(), .valid_call = ValidCall});
+const bool kForeachMulScalar =
+    AddCase({.op = "ForeachMulScalar", .dtypes = AllDTypes(), .valid_call = ValidListCall});
 
 TEST(ForeachMulScalar, ScalesTensorsOfAnyShapesAndDTypes) {
   const List x = {Tensor::Of(ACL_FLOAT, {2, 2}, {1, 2, 3, 4}).View({2, 2}, {1, 2}),

@@ -4,7 +4,7 @@ namespace foothill::testing {
 namespace {
 
 /// The bounds of complex results bar overflow and underflow of a product.
-Value Operand(Random& random, aclDataType own, aclDataType dtype) {
+Value LinearOperand(Random& random, aclDataType own, aclDataType dtype) {
   return Info(dtype).is_complex() ? random.ModerateValue(own) : random.AnyValue(own);
 }
 
@@ -12,7 +12,7 @@ Value Operand(Random& random, aclDataType own, aclDataType dtype) {
 Scalar Factor(Random& random, aclDataType dtype) {
   if (random.OneIn(3)) return {1, random.Pick(AllDTypes())};
   if (Info(dtype).is_integral()) return {random.Between(-300, 300), ACL_FLOAT};
-  return {Operand(random, dtype, dtype), dtype};
+  return {LinearOperand(random, dtype, dtype), dtype};
 }
 
 /// As a real number if that is what both are, so that an infinity stays one.
@@ -44,7 +44,7 @@ std::vector<Expected> WithQuotient(const Point& point) {
 }
 
 Value NonzeroIfComplex(Random& random, aclDataType own, aclDataType dtype) {
-  const Value value = Operand(random, own, dtype);
+  const Value value = LinearOperand(random, own, dtype);
   return Info(dtype).is_complex() && value.re == 0 ? 1 : value;
 }
 
@@ -62,7 +62,7 @@ const bool kRsub = AddCase({
     .op = "Rsub",
     .dtypes = AllDTypes(),
     .reference = Reversed,
-    .value = Operand,
+    .value = LinearOperand,
     .scalar = Factor,
     .skips = AllBool,
 });
@@ -70,7 +70,7 @@ const bool kRsub = AddCase({
 const bool kAddcmul = AddCase({.op = "Addcmul",
                                .dtypes = AllDTypes(),
                                .reference = WithProduct,
-                               .value = Operand,
+                               .value = LinearOperand,
                                .scalar = Factor,
                                .skips = AllBool});
 
@@ -84,7 +84,7 @@ const bool kAddcdiv = AddCase({.op = "Addcdiv",
 const bool kLerp = AddCase({.op = "Lerp",
                             .dtypes = DTypesOf(Family::kFloat, Family::kComplex),
                             .reference = Interpolated,
-                            .value = Operand});
+                            .value = LinearOperand});
 
 TEST(Rsub, ScalesSelfAndRefusesBools) {
   ExpectExactly("Rsubs", {Float(3), Scalar{10}, Scalar{2}}, Float(4));

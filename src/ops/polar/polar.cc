@@ -72,7 +72,7 @@ class PolarSolution : public Solution {
   }
 };
 
-[[maybe_unused]] const bool kRegistered =
+[[maybe_unused]] const bool kPolarRegistered =
     RegisterCpuSolution(kPolar, kPolar.dtypes, std::make_shared<PolarSolution>());
 
 }  // namespace

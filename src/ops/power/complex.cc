@@ -40,7 +40,7 @@ ComplexDouble ComplexPow(ComplexDouble z, ComplexDouble w) {
   return std::exp(n * std::log(z));  // As n + 0i, it would turn an infinite logarithm into NaN.
 }
 
-[[maybe_unused]] const bool kRegistered = RegisterComplexFunction<ComplexPow>(kPowTensorTensor);
+[[maybe_unused]] const bool kComplexPow = RegisterComplexFunction<ComplexPow>(kPowTensorTensor);
 
 }  // namespace
 }  // namespace foothill::ops

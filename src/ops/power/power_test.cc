@@ -26,7 +26,7 @@ std::vector<Expected> Power(const Point& point) {
 
 /// A base or an exponent. Values near 1 and large ones meet often enough to give the hard pairs.
 /// Negative integers and complex zeros have tests of their own.
-Value Operand(Random& random, aclDataType own, aclDataType dtype) {
+Value PowerOperand(Random& random, aclDataType own, aclDataType dtype) {
   if (Info(dtype).is_complex()) {
     Value value = random.OneIn(4) ? random.Between(1, 64) : random.ModerateValue(own);
     // Errors count at the size of the result, which must not be far out of the dtype's range.
@@ -48,7 +48,7 @@ Value Operand(Random& random, aclDataType own, aclDataType dtype) {
 }
 
 const bool kCase =
-    AddCase({.op = kPow, .dtypes = AllDTypes(), .reference = Power, .value = Operand});
+    AddCase({.op = kPow, .dtypes = AllDTypes(), .reference = Power, .value = PowerOperand});
 
 void ExpectPowers(const Tensor& out, const std::vector<Exact>& powers) {
   const std::vector<Value> got = out.Values();

@@ -9,7 +9,7 @@ std::vector<model::Attribute> OutputType(const Call& call) {
   return {model::Attribute::Int(aicore::ToGraphType(call.result_dtype))};
 }
 
-[[maybe_unused]] const bool kBound =
+[[maybe_unused]] const bool kRealBound =
     aicore::RegisterKernel(kReal, {.kernel = RealKernel, .attributes = OutputType});
 
 }  // namespace

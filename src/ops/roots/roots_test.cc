@@ -58,8 +58,6 @@ const bool kHypot = AddCase({.op = "Hypot",
                              .reference = Length,
                              .value = HardSide});
 
-Item Complex128(const Value& z) { return {ACL_COMPLEX128, {z}}; }
-
 TEST(Roots, SpecialValues) {
   // The input, then Sqrt, Rsqrt, Reciprocal and Cbrt of it.
   const double rows[][5] = {{0, 0, kInf, kInf, 0},    {-0.0, -0.0, -kInf, -kInf, -0.0},

@@ -116,8 +116,6 @@ const bool kSinc = AddCase({.op = "Sinc",
                             .complex_function = ComplexSinc,
                             .value = HardTurns});
 
-Item Complex128(const Value& z) { return {ACL_COMPLEX128, {z}}; }
-
 TEST(SinCos, SpecialValues) {
   for (const auto as : {Float, Double, Half}) {
     ExpectExactly("Sin", {as(-0.0)}, as(-0.0));
