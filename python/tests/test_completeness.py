@@ -32,7 +32,9 @@ OTHERS = {
 
 
 def steps(function, *operands, **attributes):
-    graph = getattr(foothill, function)._graph_for(operands, attributes)
+    call = getattr(foothill, function)
+    call(*operands, **attributes)  # The extension learns of PyTorch from the first tensor.
+    graph = call._graph_for(operands, attributes)
     return [node.name for node in graph.nodes if isinstance(node, Step)]
 
 

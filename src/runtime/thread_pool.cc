@@ -53,6 +53,8 @@ class Courtesy {
     return now < crowded_until_.load(std::memory_order_relaxed);
   }
 
+  static void Forget() { crowded_until_.store({}, std::memory_order_relaxed); }
+
   bool MaySpin() {
     const Clock::time_point now = Clock::now();
     if (IsCrowded(now)) return false;
@@ -140,6 +142,7 @@ class Pool {
   void ForgetWorkers() {
     workers_ = 0;
     busy_.store(false);
+    Courtesy::Forget();
   }
 
  private:
