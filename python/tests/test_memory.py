@@ -134,6 +134,20 @@ def test_no_lazy_tensor_is_copied():
     assert (out == -4).all()
 
 
+@pytest.mark.parametrize("kibibytes", [64, 512, 1900])
+def test_results_of_middling_size_come_without_fresh_pages(kibibytes):
+    x = np.ones(kibibytes << 7)
+
+    def faults():
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+        results = [foothill.negative(x) for _ in range(50)]
+        assert all(result[-1] == -1 for result in results)
+        return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+
+    faults()
+    assert faults() < 50
+
+
 def test_a_large_result_is_reused_once_it_is_freed_and_not_before():
     x = np.ones(1 << 20)
     view = foothill.add(x, 1)[::2]

@@ -18,6 +18,9 @@ namespace foothill {
 namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
+// From here on malloc may hand a freed block back to the system, and each page then faults anew.
+constexpr size_t kMinCachedBytes = size_t{64} << 10;
+constexpr size_t kMaxCachedBlocks = 512;  // The search is linear.
 constexpr size_t kMaxCachedBytes = size_t{1} << 30;
 constexpr size_t kMaxMarkedBytes = size_t{64} << 20;
 constexpr uint16_t kFreshMark = 0x7ff5;
@@ -73,10 +76,8 @@ class Allocator {
   void* Allocate(size_t bytes, MemorySide side, Padded padded) {
     Block block{nullptr, RoundUp(std::max<size_t>(bytes, 1), kAllocationAlignment), bytes, side,
                 padded};
-    if (block.large()) {
-      block.bytes = RoundUp(bytes, kHugePage);
-      TakeFromCache(block);
-    }
+    if (block.large()) block.bytes = RoundUp(bytes, kHugePage);
+    if (block.bytes >= kMinCachedBytes) TakeFromCache(block);
     if (block.address == nullptr) block.address = TakeFromSystem(block);
     if (block.address == nullptr) {
       TrimCache(0);
@@ -109,11 +110,12 @@ class Allocator {
   void Free(void* address) noexcept {
     const Block block = live_.extract(reinterpret_cast<uintptr_t>(address)).mapped();
     MarkSlack(block, AllowAccess);
-    if (!block.large() || !Cache(block)) ReturnToSystem(block);
+    if (!Cache(block)) ReturnToSystem(block);
   }
 
   void TrimCache(size_t limit) {
-    for (; cached_bytes_ > limit; cached_.pop_back()) {
+    for (; cached_bytes_ > limit || cached_.size() > kMaxCachedBlocks; cached_.pop_back()) {
+      AllowAccess(cached_.back().address, cached_.back().bytes);
       ReturnToSystem(cached_.back());
       cached_bytes_ -= cached_.back().bytes;
     }
@@ -127,17 +129,19 @@ class Allocator {
     if (fits == cached_.end()) return;
     block.address = fits->address;
     block.bytes = fits->bytes;
+    AllowAccess(block.address, block.bytes);
     cached_bytes_ -= fits->bytes;
     cached_.erase(fits);
   }
 
   bool Cache(const Block& block) noexcept {
-    if (block.bytes > cache_limit_) return false;
+    if (block.bytes < kMinCachedBytes || block.bytes > cache_limit_) return false;
     try {
       cached_.push_front(block);
     } catch (const std::bad_alloc&) {
       return false;
     }
+    ForbidAccess(block.address, block.bytes);
     cached_bytes_ += block.bytes;
     TrimCache(cache_limit_);
     return true;
