@@ -35,9 +35,12 @@ pyproject-build --sdist --wheel --outdir built source >/dev/null
 auditwheel repair --wheel-dir repaired built/*.whl
 
 try wheel repaired/*.whl
-outside=$(find wheel/lib/*/site-packages/foothill* -name '*.so*' -exec ldd {} + |
+# The other *.so files are scripts for the linker.
+outside=$(find "$work"/wheel/lib/*/site-packages/foothill* \
+  \( -name '*.so.*' -o -name '_native*.so' \) -exec ldd {} + |
   awk -v inside="$work/wheel/" '$2 == "=>" && index($3, inside) != 1 { print $1 }' | sort -u)
 echo "It needs of the system: ${outside//$'\n'/ }"
+grep -q '^libc\.so' <<<"$outside"
 if grep -vE '^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so' <<<"$outside"; then false; fi
 
 # The operator author's kit, with nothing but the wheel and a compiler.
