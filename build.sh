@@ -82,6 +82,8 @@ case $action in
     [[ -n $ops ]] || python=ON targets+=(foothill_python)
     ;;
 esac
+# Any --ops may name an operator of linear algebra, but an example says what it needs.
+[[ $action == example && ,$ops, != *,linalg,* ]] || packages+=(libopenblas-dev liblapacke-dev)
 [[ $python == OFF ]] || packages+=(python3-dev python3-venv)
 install_packages "${packages[@]}"
 [[ $python == OFF ]] || make_environment "$root/build/python-env" "$root/tools/requirements.txt"

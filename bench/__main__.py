@@ -55,7 +55,8 @@ def main() -> None:
     if not timings:
         sys.exit(f"--only must be part of the name of a case, but is {arguments.only!r}")
 
-    text = f"{setup}\n\n{report.targets_table(timings)}\n{report.functions_table(timings)}"
+    tables = (report.targets_table, report.functions_table, report.arrays_table)
+    text = "\n".join([f"{setup}\n", *filter(None, (table(timings) for table in tables))])
     folder = arguments.build / "bench"
     (folder / "results.md").write_text(f"{text}\n{report.peers_table(timings)}", encoding="utf-8")
     (folder / "results.json").write_text(json.dumps(list(map(asdict, timings)), indent=1))

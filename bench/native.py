@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+Argument = Array | float | tuple[int, ...] | list[Array]
 Job = Callable[[], object]
 Formula = tuple[Any, ...]  # An entry point's name, then arrays, floats and formulas.
 
@@ -23,6 +24,7 @@ ACL_DTYPES = {
     np.dtype(np.float32): 0,
     np.dtype(np.float16): 1,
     np.dtype(np.int32): 3,
+    np.dtype(np.int64): 9,
     np.dtype(np.bool_): 12,
     np.dtype(np.float64): 11,
     np.dtype(np.complex64): 16,
@@ -63,6 +65,8 @@ class Native:
         _declare(lib, "aclGetRecentErrMsg", c_char_p)
         _declare(lib, "foothillGetSimdTarget", c_char_p)
         _declare(lib, "aclCreateScalar", c_void_p, c_void_p, c_int)
+        _declare(lib, "aclCreateIntArray", c_void_p, dims, c_uint64)
+        _declare(lib, "aclCreateTensorList", c_void_p, dims, c_uint64)
         tensor = (dims, c_uint64, c_int, dims, c_int64, c_int, dims, c_uint64, c_void_p)
         _declare(lib, "aclCreateTensor", c_void_p, *tensor)
         _declare(lib, "BenchFind", c_void_p, c_char_p)
@@ -110,9 +114,13 @@ class Native:
         while self._blocks:
             self._check(self._lib.aclrtFree(self._blocks.pop()))
 
-    def _word(self, argument: Array | float) -> int:
+    def _word(self, argument: Argument) -> int:
         if isinstance(argument, int):
             return argument
+        if isinstance(argument, tuple | list):
+            kind = "IntArray" if isinstance(argument, tuple) else "TensorList"
+            items = (c_int64 * len(argument))(*map(self._word, argument))
+            return int(getattr(self._lib, f"aclCreate{kind}")(items, len(items)))
         if isinstance(argument, float):
             return int(self._lib.aclCreateScalar(ctypes.byref(ctypes.c_float(argument)), 0))
         rank = argument.ndim
@@ -124,8 +132,8 @@ class Native:
             self._lib.aclCreateTensor(shape, rank, dtype, strides, 0, ACL_FORMAT_ND, None, 0, data)
         )
 
-    def operator(self, name: str, *arguments: Array | float, times: int = 1) -> Job:
-        """Both phases of `aclnn<name>`. A float is an aclScalar, and an int is itself."""
+    def operator(self, name: str, *arguments: Argument, times: int = 1) -> Job:
+        """Both phases of `aclnn<name>`. A float is an aclScalar, and a tuple an aclIntArray."""
         words = (c_int64 * len(arguments))(*map(self._word, arguments))
         job = partial(self._lib.BenchCall, self._lib.BenchFind(name.encode()), words, times)
         self._check(job())

@@ -5,7 +5,17 @@ from collections.abc import Iterable
 from itertools import product
 
 from .results import FRAMEWORKS, LIBRARIES, Rivals, Timing, size_label, speedup, threads_label
-from .targets import FUNCTION_TARGETS, MEAN_TARGET, NOT_TRANSCENDENTAL, TARGETS, TORCH_AND_NUMPY
+from .targets import (
+    ARRAY_MEAN_TARGET,
+    ARRAY_PREFIX,
+    ARRAY_TARGET,
+    FUNCTION_TARGETS,
+    LARGE,
+    MEAN_TARGET,
+    NOT_TRANSCENDENTAL,
+    TARGETS,
+    TORCH_AND_NUMPY,
+)
 
 
 def _table(header: list[str], rows: Iterable[list[str]]) -> str:
@@ -17,6 +27,10 @@ def _marked(ratio: float, target: float) -> str:
     return f"{ratio:.2f}" if ratio >= target else f"**{ratio:.2f}**"
 
 
+def _label(column: tuple[int, int]) -> str:
+    return f"{size_label(column[0])}, {threads_label(column[1])}"
+
+
 def targets_table(timings: list[Timing]) -> str:
     """A ratio below its target is in bold. A target for one small size takes the first columns."""
     sizes = TARGETS[0].sizes
@@ -25,7 +39,7 @@ def targets_table(timings: list[Timing]) -> str:
     for target in TARGETS:
         cells = []
         for column, threads in columns:
-            size = min(column, target.sizes[0]) if column == sizes[0] else column
+            size = target.sizes[0] if column == sizes[0] and target.sizes != LARGE else column
             ratio = speedup(timings, target.case, size, threads, target.rivals)
             if ratio is None or size not in target.sizes:
                 cells.append("")
@@ -33,8 +47,25 @@ def targets_table(timings: list[Timing]) -> str:
                 cells.append(_marked(ratio, target.ratio))
         if any(cells):
             rows.append([target.case, target.rivals.label, f"{target.ratio:g}", *cells])
-    labels = [f"{size_label(size)}, {threads_label(threads)}" for size, threads in columns]
-    return _table(["Case", "Against", "Target", *labels], rows)
+    return _table(["Case", "Against", "Target", *map(_label, columns)], rows)
+
+
+def arrays_table(timings: list[Timing]) -> str:
+    """The array operators, and in the last row their geometric means."""
+    columns = list(product(TARGETS[0].sizes, sorted({t.threads for t in timings})))
+    ratios = {
+        case: [speedup(timings, case, *column, TORCH_AND_NUMPY) or 0 for column in columns]
+        for case in dict.fromkeys(t.case for t in timings if t.case.startswith(ARRAY_PREFIX))
+    }
+    if not ratios:
+        return ""
+    rows = [
+        [case.removeprefix(ARRAY_PREFIX), *(_marked(ratio, ARRAY_TARGET) for ratio in own)]
+        for case, own in ratios.items()
+    ]
+    means = map(statistics.geometric_mean, zip(*ratios.values(), strict=True))
+    rows.append(["Geometric mean", *(_marked(mean, ARRAY_MEAN_TARGET) for mean in means)])
+    return _table([f"Against {TORCH_AND_NUMPY.label}", *map(_label, columns)], rows)
 
 
 def functions_table(timings: list[Timing]) -> str:

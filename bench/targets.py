@@ -46,6 +46,11 @@ NOT_TRANSCENDENTAL = (
     "RemainderTensorTensor",
 )
 
+# Every case of an array operator has this prefix, and counts against TORCH_AND_NUMPY.
+ARRAY_PREFIX = "Array "
+ARRAY_TARGET = 0.9
+ARRAY_MEAN_TARGET = 1.5
+
 
 @dataclass(frozen=True)
 class Target:
@@ -79,6 +84,7 @@ TARGETS = (
     *(Target(f"Add, {name}", TORCH_AND_NUMPY, 1) for name in LAYOUTS),
     Target("Fused k acos(x) + b", FUSERS, 2),
     Target("Fused haversine", FUSERS, 2),
+    Target("Matmul 512 by 512", Rivals("the BLAS call", ("BLAS",)), 0.952, (1 << 18,)),
     Target("Add, 8 elements", Rivals("`np.add`", ("NumPy",)), 2, (8,)),
     *(
         Target(f"Python {name}", rivals, ratio)

@@ -10,7 +10,7 @@ import numexpr
 import numpy as np
 import torch
 
-from . import core_cases, elementwise_cases, fused_cases, timing
+from . import array_cases, core_cases, elementwise_cases, fused_cases, timing
 from .native import Native
 
 
@@ -21,7 +21,7 @@ def main(library: str, threads: str, only: str) -> None:
     peers = {"PyTorch": torch, "NumPy": np, "JAX": jax, "numexpr": numexpr}
     versions = ", ".join(f"{name} {module.__version__}" for name, module in peers.items())
     print(json.dumps({"setup": f"{native.simd_target()}; {versions}"}))
-    modules = [core_cases, elementwise_cases, fused_cases]
+    modules = [core_cases, elementwise_cases, fused_cases, array_cases]
     if importlib.util.find_spec("foothill"):  # A build of some operators lacks the package.
         modules.append(importlib.import_module(".python_cases", __package__))
     for recipe in (recipe for module in modules for recipe in module.recipes()):

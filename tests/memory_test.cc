@@ -132,6 +132,11 @@ TEST(HugeTensor, HasSixtyFourBitCountsAndOffsets) {
   EXPECT_EQ(values[0], 51);
   EXPECT_EQ(std::memcmp(values, values + 1, kCount - 2), 0);
   EXPECT_EQ(values[kCount - 1], 100);
+  if (catalog::Find("ArgMax") != nullptr) {
+    const Tensor peak(ACL_INT64, {});
+    Invoke("ArgMax", {x, 0, false, peak});
+    EXPECT_EQ(*peak.data<int64_t>(), kCount - 1);
+  }
   aclDestroyTensor(x);
   aclDestroyTensor(last);
   ASSERT_OK(aclrtFree(data));

@@ -46,6 +46,12 @@ FOOTHILL_API aclnnStatus aclDestroyScalarList(const aclScalarList* list);
 /** The tensor's `data`, without its offset. */
 FOOTHILL_API aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** data);
 
+FOOTHILL_API aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dtype);
+
+/** Foothill's extension: an output with no shape, dtype or data, for an array operator. Phase one
+ * makes it a contiguous tensor like the result, to which aclSetTensorAddr then gives data. */
+FOOTHILL_API aclTensor* foothillCreateOpenTensor(void);
+
 /** The caller frees `*shape` with `delete[]`. */
 FOOTHILL_API aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** shape, uint64_t* rank);
 

@@ -8,7 +8,7 @@ import numpy as np
 from . import _dtypes, _native, _promotion, _special_cases
 from ._declarations import OPERATORS
 from ._dtypes import COMPLEX, FLOAT, INTEGER
-from ._errors import explained, show
+from ._errors import explained, not_elementwise, show
 from ._graph import ABSENT, Step
 from ._operator import Operator, Parameter
 from ._symbols import ArraySymbol, NumberSymbol, current_trace, value_of
@@ -45,12 +45,6 @@ def _attribute(op: Operator, parameter: Parameter, argument: Any, trace: Trace) 
     if not isinstance(value, NumberValue) or value.kind > highest:
         raise TypeError(f"{subject} must be {noun}, but is {show(argument)}")
     return value
-
-
-def is_set(flag: Any, subject: str) -> bool:
-    if not isinstance(flag, int | np.bool_):
-        raise TypeError(f"{subject} must be a bool, but is {show(flag)}")
-    return bool(flag)
 
 
 def _argument(op: Operator, parameter: Parameter, argument: Any, trace: Trace) -> Value | None:
@@ -142,9 +136,7 @@ def _step(name: str, *arguments: Any) -> ArraySymbol:
 def apply(op: Operator, *arguments: Any) -> ArraySymbol:
     trace = current_trace()
     if trace.is_fused and not op.fuses:
-        raise TypeError(
-            f"{op.function} is not element-wise, so it must be called outside the fused function"
-        )
+        raise not_elementwise(op.function)
     special = (_special_cases.IN_TORCH if trace.is_torch else _special_cases.IN_NUMPY).get(op.name)
     if special is None:
         return _step(op.name, *arguments)

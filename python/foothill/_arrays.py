@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeGuard
 
@@ -47,6 +47,12 @@ def is_foreign(value: object) -> bool:
 
 def wants_gradient(value: Any) -> bool:
     return is_tensor(value) and value.requires_grad and sys.modules["torch"].is_grad_enabled()
+
+
+def as_list(arrays: Any, subject: str) -> list[Any]:
+    if not isinstance(arrays, Iterable):
+        raise TypeError(f"{subject} must be iterable, but is {show(arrays)}")
+    return list(arrays)
 
 
 def stand_in(dtype: Any, shape: tuple[int, ...]) -> Any:

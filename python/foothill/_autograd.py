@@ -47,6 +47,7 @@ DIFFERENTIABLE: dict[str, Callable[..., torch.Tensor]] = {
     "Cbrt": _cbrt,
     "DivMod": lambda a, b, mode: torch.div(a, b, rounding_mode=ROUNDING_MODES[mode]),
     "FloorDivide": lambda a, b: torch.div(a, b, rounding_mode="floor"),
+    "Gelu": torch.nn.functional.gelu,
     "Heaviside": lambda x, values: torch.where(x == 0, values, x.sign().clamp_min(0)),
     "Imag": lambda z: z.imag if z.is_complex() else z.masked_fill(torch.tensor(True), 0),
     "LinalgCross": registered.cross,

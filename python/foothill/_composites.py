@@ -11,7 +11,6 @@ from . import _operators as ops
 from ._apply import apply, array_symbol
 from ._declarations import OPERATORS
 from ._dtypes import FLOAT
-from ._errors import show
 from ._function import operator_function
 from ._typing import Operand, Scalar
 
@@ -70,16 +69,10 @@ def nan_to_num(
     return replaced(z) if z.value.kind == FLOAT else ops.complex(replaced(z.real), replaced(z.imag))
 
 
-def _as_list(arrays: Any, name: str) -> list[Any]:
-    if not isinstance(arrays, Iterable):
-        raise TypeError(f"multiply_each: `{name}` must be iterable, but is {show(arrays)}")
-    return list(arrays)
-
-
 def multiply_each(arrays: Iterable[Operand], factor: Scalar, *, out: Any = None) -> list[Any]:
     """`multiply` of each of `arrays` by `factor`. `out` has an array for each."""
-    arrays = _as_list(arrays, "arrays")
-    outs = [None] * len(arrays) if out is None else _as_list(out, "out")
+    arrays = _arrays.as_list(arrays, "multiply_each: `arrays`")
+    outs = [None] * len(arrays) if out is None else _arrays.as_list(out, "multiply_each: `out`")
     if len(outs) != len(arrays):
         raise ValueError(
             f"multiply_each: `out` must have {len(arrays)} arrays, as `arrays` has, but has "

@@ -18,6 +18,12 @@ def show(value: object) -> str:
     return _SHORT.repr(value)
 
 
+def not_elementwise(function: str) -> TypeError:
+    return TypeError(
+        f"{function} is not element-wise, so it must be called outside the fused function"
+    )
+
+
 @contextmanager
 def explained(function: str, op: Operator | None = None, **names: str) -> Iterator[None]:
     """Turns a refusal into a TypeError or a ValueError. `names` has Python's name for C's."""
@@ -28,7 +34,7 @@ def explained(function: str, op: Operator | None = None, **names: str) -> Iterat
         if op is not None:
             text = text.removeprefix(f"{op.name}: ")
             names = {p.c_name: p.name for p in op.parameters} | names
-        text = re.sub(r"(?<=`)\w+(?=`)|\b\w+(?= = )", lambda m: names.get(m[0], m[0]), text)
+        text = re.sub(r"(?<=`)\w+(?=[`[])|\b\w+(?= = )", lambda m: names.get(m[0], m[0]), text)
         text = re.sub(r'"[^"]*"|\w+', lambda m: WORDS.get(m[0].removeprefix("DT_"), m[0]), text)
         kind = TypeError if re.search(r"must .*(dtype|promote)", text) else ValueError
         raise kind(f"{function}: {text}") from None

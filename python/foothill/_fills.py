@@ -4,16 +4,16 @@ A new array is a tensor if `dtype` is one of PyTorch's, and otherwise a NumPy ar
 """
 
 import math
-import operator
-from collections.abc import Sequence
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 
 from . import _arrays, _dtypes, _native
-from ._dtypes import COMPLEX, FLOAT
+from ._creation import create
+from ._dtypes import FLOAT
 from ._errors import explained, show
-from ._typing import DTypeLike, Number, Operand, Scalar
+from ._numbers import as_integer, as_number, as_shape, as_size
+from ._typing import DTypeLike, Number, Operand, Scalar, Shape
 
 __all__ = [
     "arange",
@@ -26,36 +26,6 @@ __all__ = [
     "ones",
     "zeros",
 ]
-
-Shape = SupportsIndex | Sequence[SupportsIndex]
-
-
-def _integer(value: Any, subject: str) -> int:
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise TypeError(f"{subject} must be an integer, but is {show(value)}") from None
-
-
-def _size(value: Any, subject: str) -> int:
-    if not 0 <= (size := _integer(value, subject)) < 2**63:
-        raise ValueError(f"{subject} must be from 0 to 2^63 - 1, but is {show(value)}")
-    return size
-
-
-def _shape(shape: Any, function: str) -> tuple[int, ...]:
-    sizes = shape if isinstance(shape, Sequence) or np.ndim(shape) == 1 else [shape]
-    return tuple(_size(size, f"{function}: each size of `shape`") for size in sizes)
-
-
-def _number(value: Any, subject: str, highest: int = COMPLEX) -> Any:
-    number = _arrays.readable(value, subject)
-    if not _arrays.is_number(number) and number.shape == ():
-        number = number.item()
-    if not _arrays.is_number(number) or _dtypes.kind_of_number(number) > highest:
-        noun = "a number" if highest == COMPLEX else "a real number"
-        raise TypeError(f"{subject} must be {noun}, but is {show(value)}")
-    return number
 
 
 def _usual_dtype(*numbers: Any) -> str:
@@ -70,57 +40,19 @@ def _without_leading_ones(source: Any, rank: int) -> Any:
     return source
 
 
-def _create(
-    function: str,
-    entry_point: str,
-    arguments: Sequence[Any],
-    shape: tuple[int, ...],
-    dtypes: tuple[DTypeLike, str],
-    out: Any,
-    part: tuple[slice, ...] = (),
-) -> Any:
-    """`dtypes` has the one asked for, and the default. Outside a `part` there are zeros."""
-    if math.prod(filter(None, shape)) >= 2**63:
-        raise ValueError(f"{function}: `shape` must have under 2^63 elements, but is {list(shape)}")
-    dtype, default = dtypes
-    is_torch = _dtypes.is_torch_dtype(dtype) or _arrays.is_tensor(out)
-    if dtype is not None:
-        default = _dtypes.parse(dtype, is_torch=is_torch, function=function)
-    with explained(function, end="stop", selfRef="out", src="fill_value", value="fill_value"):
-        if out is None:
-            if is_torch:
-                _arrays.bind_torch()
-            out = _native.empty(default, shape, is_torch)
-        with _arrays.writable(out, f"{function}: `out`") as target:
-            if dtype is not None and _dtypes.name_of(target.dtype) != default:
-                raise TypeError(
-                    f"{function}: `out` must have dtype {default}, but has {target.dtype}"
-                )
-            if tuple(target.shape) != shape:
-                raise ValueError(
-                    f"{function}: `out` must have shape {list(shape)}, but has {list(target.shape)}"
-                )
-            if part:
-                _native.call("InplaceZero", (target,))
-            to = target[part] if part else target
-            in_place = entry_point.startswith("Inplace")
-            _native.call(entry_point, (to, *arguments) if in_place else (*arguments, to))
-    return out
-
-
 def zeros(shape: Shape, dtype: DTypeLike = None, *, out: Any = None) -> Any:
     """An array of zeros, by default of float64."""
-    return _create("zeros", "InplaceZero", (), _shape(shape, "zeros"), (dtype, "float64"), out)
+    return create("zeros", "InplaceZero", (), as_shape(shape, "zeros"), (dtype, "float64"), out)
 
 
 def ones(shape: Shape, dtype: DTypeLike = None, *, out: Any = None) -> Any:
     """An array of ones, by default of float64."""
-    return _create("ones", "InplaceOne", (), _shape(shape, "ones"), (dtype, "float64"), out)
+    return create("ones", "InplaceOne", (), as_shape(shape, "ones"), (dtype, "float64"), out)
 
 
 def full(shape: Shape, fill_value: Operand, dtype: DTypeLike = None, *, out: Any = None) -> Any:
     """An array of `fill_value`, broadcast, and converted as by `astype`."""
-    sizes = _shape(shape, "full")
+    sizes = as_shape(shape, "full")
     value = _without_leading_ones(_arrays.readable(fill_value, "full: `fill_value`"), len(sizes))
     if _arrays.is_number(value):
         entry_point, default = "InplaceFillScalar", _usual_dtype(value)
@@ -129,20 +61,21 @@ def full(shape: Shape, fill_value: Operand, dtype: DTypeLike = None, *, out: Any
         default = _dtypes.name_of(value.dtype)
         if dtype is None and out is None and _arrays.is_tensor(value):
             dtype = value.dtype
-    return _create("full", entry_point, (value,), sizes, (dtype, default), out)
+    dtypes, name = (dtype, default), "fill_value"
+    return create("full", entry_point, (value,), sizes, dtypes, out, src=name, value=name)
 
 
 def eye(
     n_rows: int, n_cols: int | None = None, k: int = 0, *, dtype: DTypeLike = None, out: Any = None
 ) -> Any:
     """A matrix with ones `k` places above its diagonal, by default square and of float64."""
-    rows = _size(n_rows, "eye: `n_rows`")
-    columns = rows if n_cols is None else _size(n_cols, "eye: `n_cols`")
-    k = _integer(k, "eye: `k`")
+    rows = as_size(n_rows, "eye: `n_rows`")
+    columns = rows if n_cols is None else as_size(n_cols, "eye: `n_cols`")
+    k = as_integer(k, "eye: `k`")
     top, left = min(max(-k, 0), rows), min(max(k, 0), columns)
     part = (slice(top, None), slice(left, None)) if k else ()
     sizes = (rows - top, columns - left)
-    return _create("eye", "Eye", sizes, (rows, columns), (dtype, "float64"), out, part)
+    return create("eye", "Eye", sizes, (rows, columns), (dtype, "float64"), out, part)
 
 
 def _count_steps(start: Any, stop: Any, step: Any, *, endpoint: bool) -> int:
@@ -176,13 +109,13 @@ def arange(
     """
     given = {"start": 0 if stop is None else start, "stop": start if stop is None else stop}
     numbers = [
-        _number(x, f"arange: `{name}`", FLOAT) for name, x in (given | {"step": step}).items()
+        as_number(x, f"arange: `{name}`", FLOAT) for name, x in (given | {"step": step}).items()
     ]
     count = _count_steps(*numbers, endpoint=endpoint)
     entry_point = "Range" if endpoint and count else "Arange"
     arguments = numbers if count else (0, 0, 1)
     dtypes = (dtype, _usual_dtype(0, *numbers))
-    return _create("arange", entry_point, arguments, (count,), dtypes, out)
+    return create("arange", entry_point, arguments, (count,), dtypes, out, end="stop")
 
 
 def _spaced(
@@ -195,16 +128,17 @@ def _spaced(
     *base: Number,
 ) -> Any:
     start, stop = (
-        _number(x, f"{function}: `{name}`") for x, name in zip(ends, ("start", "stop"), strict=True)
+        as_number(x, f"{function}: `{name}`")
+        for x, name in zip(ends, ("start", "stop"), strict=True)
     )
-    count = _size(num, f"{function}: `num`")
+    count = as_size(num, f"{function}: `num`")
     typed = [x for x in ends if isinstance(x, np.number)]
     default = np.result_type(*typed, type(start)(), type(stop)(), 0.0).name
     if count and not endpoint:
         stop -= stop / count - start / count
     entry_point = "LogSpace" if base else "Linspace"
     arguments = (start, stop, count, *base)
-    return _create(function, entry_point, arguments, (count,), (dtype, default), out)
+    return create(function, entry_point, arguments, (count,), (dtype, default), out, end="stop")
 
 
 def linspace(
@@ -231,7 +165,7 @@ def logspace(
     out: Any = None,
 ) -> Any:
     """`base` to the power of each of the values of `linspace`."""
-    number = _number(base, "logspace: `base`", FLOAT)
+    number = as_number(base, "logspace: `base`", FLOAT)
     return _spaced("logspace", (start, stop), num, endpoint, dtype, out, number)
 
 
@@ -247,7 +181,7 @@ def fill_diagonal(out: Any, value: Scalar, wrap: bool = False) -> None:
 
     With `wrap`, the diagonal of a tall matrix skips a row and starts again.
     """
-    number = _number(value, "fill_diagonal: `value`")
+    number = as_number(value, "fill_diagonal: `value`")
     with (
         explained("fill_diagonal", selfRef="out"),
         _arrays.writable(out, "fill_diagonal: `out`") as target,

@@ -34,6 +34,23 @@ def infer(op: str, arguments: tuple[Any, ...], /) -> tuple[str, tuple[int, ...]]
 def call(entry_point: str, arguments: tuple[Any, ...], /) -> None:
     """Both phases, with an argument for each parameter."""
 
+def compute(
+    entry_point: str, arguments: tuple[Any, ...], outs: tuple[Any, ...], is_torch: bool, /
+) -> Any:
+    """Runs an array operator, and returns its one result or a tuple of them.
+
+    `arguments` has those that are no outputs. Each of `outs` is an array, True for a new one, or
+    None for an optional output that is not wanted.
+    """
+
+def describe(
+    entry_point: str, arguments: tuple[Any, ...], outs: tuple[Any, ...], /
+) -> list[tuple[str, tuple[int, ...]]]:
+    """The dtype and shape of each result of the same call."""
+
+def try_compute(entry_point: str, arguments: tuple[Any, ...], needs_floats: bool, /) -> Any:
+    """`compute`, with new results. Gives None, or raises, if the arguments need converting."""
+
 def empty(dtype: str, shape: tuple[int, ...], is_torch: bool, /) -> Any: ...
 def start() -> None: ...
 def version() -> str: ...

@@ -25,3 +25,5 @@ class Operator:
     max_ulp: dict[str, float]
     aicore_max_ulp: dict[str, float]
     ulp_of: str
+    error: str  # The bound of an array operator, in words.
+    outputs: int  # That are neither a list nor an input too.

@@ -16,13 +16,11 @@ HALVES = ("float16", "bfloat16")
 UFUNC_NAMES = {"AngleV2": "arctan", "DivMod": "floor_divide"}
 
 
-def _common_in_numpy(operands: Sequence[Value]) -> str:
-    given = [x.dtype if isinstance(x, ArrayValue) else type(x.value)() for x in operands]
+def common_in_numpy(given: Sequence[Any]) -> str:
+    """Of arrays, given as the names of their dtypes, and numbers."""
     if "bfloat16" in given:
         exact = ("bfloat16", "bool", "int8", "uint8")
-        if all(
-            x.dtype in exact if isinstance(x, ArrayValue) else x.kind < COMPLEX for x in operands
-        ):
+        if all(x in exact if isinstance(x, str) else not isinstance(x, complex) for x in given):
             return "bfloat16"
         given = ["float32" if dtype == "bfloat16" else dtype for dtype in given]
     return np.result_type(*given).name
@@ -52,7 +50,9 @@ def _takes_integers_as_floats(op: Operator) -> bool:
 
 
 def _in_numpy(op: Operator, operands: Sequence[Value]) -> str | None:
-    dtype = _common_in_numpy(operands)
+    dtype = common_in_numpy(
+        [x.dtype if isinstance(x, ArrayValue) else type(x.value)() for x in operands]
+    )
     if all(x.kind <= INTEGER for x in operands):
         if op.result == "bool":  # The library compares integers by value, as NumPy does.
             return None

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Literal
 
 from . import _native
-from ._declarations import OPERATORS
+from ._declarations import ARRAY_OPERATORS, OPERATORS
 from ._errors import explained, show
 from ._trace import Trace
 
@@ -100,5 +100,5 @@ def info() -> dict[str, str | int]:
         "threads": get_num_threads(),
         "simd": _native.simd_target(),
         "soc": _native.soc_name(),
-        "operators": len(OPERATORS),
+        "operators": len(OPERATORS) + len(ARRAY_OPERATORS),
     }

@@ -1,7 +1,7 @@
 """The types of the public functions' arguments."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,4 +20,6 @@ Scalar: TypeAlias = Number | np.generic
 NumPyArray: TypeAlias = NDArray[Any]
 NumPyOperand: TypeAlias = NumPyArray | Scalar | Sequence[Any]
 Operand: TypeAlias = NumPyOperand | SupportsDLPack | SupportsDask
+Axes: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+Shape: TypeAlias = Axes
 DTypeLike: TypeAlias = Any  # NumPy's, PyTorch's, or a name. PyTorch need not be installed.

@@ -8,6 +8,8 @@
 
 namespace foothill::python {
 
+inline constexpr size_t kMaxParameters = 8;
+
 /// Refuses a name that this build lacks.
 const catalog::EntryPoint& FindEntryPoint(const char* name);
 
@@ -26,8 +28,6 @@ class EntryCall {
   void Plan();
 
  private:
-  static constexpr size_t kMaxParameters = 8;
-
   const catalog::Parameter& Next() const;
 
   const catalog::EntryPoint& entry_;

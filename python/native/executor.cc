@@ -1,6 +1,6 @@
 #include "native/executor.h"
 
-#include <algorithm>
+#include <tuple>
 
 #include "native/gil.h"
 
@@ -28,11 +28,29 @@ ChosenEngine::ChosenEngine() {
   overridden_ = true;
 }
 
-aclTensor* Executor::AddArray(const Layout& layout, int slot, size_t index) {
-  largest_ = std::max(largest_, layout.count());
+aclTensor* Executor::Add(Owned<aclTensor> descriptor, void* data, int slot, size_t index) {
   if (tensors_.empty()) tensors_.reserve(kUsualTensors);
-  tensors_.push_back({MakeTensor(layout), layout.data, slot, index});
-  return tensors_.back().descriptor.get();
+  tensors_.push_back({descriptor.get(), std::move(descriptor), data, slot, index});
+  return tensors_.back().descriptor;
+}
+
+aclTensor* Executor::AddArray(const Layout& layout, int slot, size_t index) {
+  CountElements(layout);
+  return Add(MakeTensor(layout), layout.data, slot, index);
+}
+
+aclTensor* Executor::AddOpen(int slot) {
+  return Add(Created(foothillCreateOpenTensor()), nullptr, slot, 0);
+}
+
+aclTensorList* Executor::AddList(size_t count) {
+  const std::span<Tensor> items = std::span(tensors_).last(count);
+  std::vector<const aclTensor*> descriptors;
+  for (const Tensor& item : items) descriptors.push_back(item.descriptor);
+  Owned<aclTensorList>& list = lists_.emplace_front();
+  list = Created(aclCreateTensorList(descriptors.data(), count));
+  for (Tensor& item : items) std::ignore = item.owner.release();
+  return list.get();
 }
 
 aclTensor* Executor::AddConstant(const Element& number) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <forward_list>
 #include <span>
 #include <vector>
@@ -31,11 +32,21 @@ class ChosenEngine {
 /// arrays; those numbers are called slots.
 class Executor {
  public:
+  /// The slot of an array that never changes.
+  static constexpr int kConstant = -1;
+
   /// `index` counts the tensor parameters of an entry point.
   aclTensor* AddArray(const Layout& layout, int slot, size_t index = 0);
 
   /// A tensor of rank 0, which stays as it is.
   aclTensor* AddConstant(const Element& number);
+
+  /// An output that phase one describes. Its array must then be counted, and bound.
+  aclTensor* AddOpen(int slot);
+  void CountElements(const Layout& layout) { largest_ = std::max(largest_, layout.count()); }
+
+  /// A list of the last `count` tensors.
+  aclTensorList* AddList(size_t count);
 
   /// `phase_one` takes the workspace's size and the executor.
   template <class PhaseOne>
@@ -55,7 +66,7 @@ class Executor {
       if (tensor.slot == kConstant) continue;
       void* const data = data_of(tensor.slot);
       if (data == tensor.data) continue;
-      Check(aclSetTensorAddr(handle_.get(), tensor.index, tensor.descriptor.get(), data));
+      Check(aclSetTensorAddr(handle_.get(), tensor.index, tensor.descriptor, data));
       tensor.data = data;
     }
   }
@@ -64,16 +75,18 @@ class Executor {
   void Run() const;
 
  private:
-  static constexpr int kConstant = -1;
+  aclTensor* Add(Owned<aclTensor> descriptor, void* data, int slot, size_t index);
 
   struct Tensor {
-    Owned<aclTensor> descriptor;
+    aclTensor* descriptor;
+    Owned<aclTensor> owner;  // Null if a list has it.
     void* data;
     int slot;
     size_t index;
   };
 
   std::vector<Tensor> tensors_;
+  std::forward_list<Owned<aclTensorList>> lists_;
   std::forward_list<Element> constants_;
   int64_t largest_ = 0;
   Owned<aclOpExecutor> handle_;

@@ -35,6 +35,12 @@ struct Layout {
   int64_t bytes() const { return count() * dtype->size; }
 };
 
+inline nb::tuple ShapeOf(const Layout& layout) {
+  nb::list shape;
+  for (int axis = 0; axis < layout.rank; ++axis) shape.append(layout.shape[axis]);
+  return nb::tuple(shape);
+}
+
 /// From this size on, a new array's memory comes from the library, which aligns it and keeps large
 /// blocks for reuse.
 inline constexpr int64_t kLargeBytes = 4096;

@@ -1,5 +1,6 @@
 // foothill._native. Its stub, _native.pyi, says what each function does.
 #include "acl/acl.h"
+#include "native/array_call.h"
 #include "native/dispatcher.h"
 #include "native/entry_call.h"
 #include "native/expression.h"
@@ -54,9 +55,7 @@ nb::tuple Infer(const char* op, const nb::tuple& arguments) {
     }
   }
   const Layout result = expression.Describe(expression.Apply(op, values));
-  nb::list shape;
-  for (int axis = 0; axis < result.rank; ++axis) shape.append(result.shape[axis]);
-  return nb::make_tuple(result.dtype->name, nb::tuple(shape));
+  return nb::make_tuple(result.dtype->name, ShapeOf(result));
 }
 
 void CallByName(const char* name, const nb::tuple& arguments) {
@@ -158,6 +157,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
   nanobind::set_leak_warnings(false);  // Functions and their graphs last as long as the process.
   foothill::python::ImportNumPy();
   foothill::python::BindCalls(module);
+  foothill::python::BindArrayCalls(module);
   foothill::python::BindSettings(module);
   foothill::python::BindKit(module);
 }

@@ -63,6 +63,17 @@ def _erfinv(x):
     return math.copysign(guess - error * math.sqrt(math.pi) / 2 * math.exp(guess**2), x)
 
 
+def _gelu(x):
+    return x / 2 * math.erfc(-x / math.sqrt(2)) if x != -math.inf else -0.0
+
+
+def _torch_gelu(torch, x):
+    """PyTorch's own takes no integers, and gives NaN at the infinities."""
+    y = x.to(torch.acos(x).dtype)
+    near = torch.nn.functional.gelu(y.double().clamp(-40, 40)).copysign(y)
+    return torch.where(y > 40, y, near.to(y.dtype))
+
+
 def _logit(x, eps=None):
     x = x if eps is None else np.clip(x, eps, 1 - eps)
     return np.log(x / (1 - x))
@@ -212,6 +223,7 @@ CASES = [
     Case("erf", 1, _each(math.erf)),
     Case("erfc", 1, _each(math.erfc)),
     Case("erfinv", 1, _each(_erfinv)),
+    Case("gelu", 1, _each(_gelu), _torch_gelu, scale=_one),
     Case("logit", 1, formula(_logit, real=True), scale=_one),
     *(
         Case("logit", 1, formula(_logit, real=True), attributes={"eps": eps}, scale=_one)

@@ -11,7 +11,7 @@ from references import CASES
 
 import foothill
 from foothill import _native, _settings
-from foothill._declarations import OPERATORS
+from foothill._declarations import ARRAY_OPERATORS, OPERATORS
 from foothill._graph import Step
 
 # The functions that are not in the table: the test of each, and calls that reach its operators.
@@ -45,7 +45,8 @@ def test_every_function_is_compared():
         if not name.startswith("_") and not inspect.ismodule(value)
     }
     compared = {case.function for case in CASES} | OTHERS.keys()
-    assert public - {"fuse", *_settings.__all__} == compared
+    on_arrays = {op.function for op in ARRAY_OPERATORS.values()}  # See test_array_operators.py.
+    assert public - {"fuse", *_settings.__all__} == compared | on_arrays
     assert {test for test, _ in OTHERS.values()} <= vars(test_other_functions).keys()
 
 

@@ -85,6 +85,15 @@ aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType dtyp
   });
 }
 
+aclTensor* foothillCreateOpenTensor() {
+  return CreateCall<aclTensor>(__func__, [&](void*& handle) -> Status {
+    auto tensor = handles<Tensor>.Make();
+    tensor->Open();
+    handle = handles<Tensor>.Publish(std::move(tensor));
+    return {};
+  });
+}
+
 aclScalar* aclCreateScalar(void* value, aclDataType dtype) {
   return CreateCall<aclScalar>(__func__, [&](void*& handle) -> Status {
     FOOTHILL_TRY(CheckNotNull(value, "value"));
@@ -150,6 +159,14 @@ aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** data) {
     Tensor* found = nullptr;
     FOOTHILL_TRY(Lookup(tensor, "tensor", found));
     return Give(data, "data", found->data());
+  });
+}
+
+aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dtype) {
+  return AclnnCall(__func__, [&]() -> Status {
+    Tensor* found = nullptr;
+    FOOTHILL_TRY(Lookup(tensor, "tensor", found));
+    return Give(dtype, "dtype", found->dtype());
   });
 }
 

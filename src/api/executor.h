@@ -8,7 +8,7 @@
 
 namespace foothill::api {
 
-/// Work that is more than one call.
+/// Work that is not one element-wise call.
 class Composite {
  public:
   virtual ~Composite() = default;

@@ -74,6 +74,13 @@ Status Tensor::Describe(std::span<const int64_t> shape, aclDataType dtype, const
   return {};
 }
 
+void Tensor::Redescribe(const View& view) {
+  view_ = view;
+  dtype_ = ToDataType(view.dtype);
+  usable_ = true;
+  open_ = false;
+}
+
 std::span<const int64_t> Tensor::shape() const {
   if (long_shape_.empty()) return view_.shape;
   return long_shape_;
@@ -86,6 +93,12 @@ Status Tensor::AsArgument(const char* name, View& view) const {
 }
 
 Status Tensor::Refuse(const char* name) const {
+  if (open_) {
+    return InvalidParam(
+        "`{}` must have a shape and a dtype, but is open, as only the new result of an array "
+        "operator may be",
+        name);
+  }
   if (!long_shape_.empty()) {
     return InvalidParam("`{}` must have rank {} or less, but shape {} has rank {}", name, kMaxRank,
                         ToString(long_shape_), long_shape_.size());

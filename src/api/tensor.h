@@ -24,7 +24,15 @@ class Tensor {
   /// The tensor as the operator's parameter `name`.
   Status AsArgument(const char* name, View& view) const;
 
+  /// An open tensor has neither shape nor dtype until an array operator gives it a result's.
+  void Open() { open_ = true; }
+  bool is_open() const { return open_; }
+
+  /// Takes the dtype, shape and strides of `view`, and keeps its data.
+  void Redescribe(const View& view);
+
   std::span<const int64_t> shape() const;
+  aclDataType dtype() const { return dtype_; }
   void* data() const { return data_; }
   void set_data(void* data) { data_ = data; }
   int64_t offset_bytes() const { return offset_bytes_; }
@@ -36,6 +44,7 @@ class Tensor {
   void* data_ = nullptr;
   int64_t offset_bytes_ = 0;
   bool usable_ = false;
+  bool open_ = false;
   aclDataType dtype_ = ACL_DT_UNDEFINED;
   aclFormat format_ = ACL_FORMAT_ND;
   std::vector<int64_t> long_shape_;  // Only above kMaxRank.

@@ -1,5 +1,6 @@
 #include "api/two_phase.h"
 
+#include "api/array_call.h"
 #include "api/boundary.h"
 #include "api/descriptors.h"
 #include "api/each_item.h"
@@ -7,17 +8,24 @@
 #include "runtime/float_mode.h"
 
 namespace foothill::api {
+namespace {
+
+Status CheckPointers(std::initializer_list<Argument> arguments, const uint64_t* workspace_size,
+                     aclOpExecutor* const* executor) {
+  for (const Argument& argument : arguments) {
+    if (!argument.optional) FOOTHILL_TRY(CheckNotNull(argument.value, argument.name));
+  }
+  FOOTHILL_TRY(CheckNotNull(workspace_size, "workspaceSize"));
+  return CheckNotNull(executor, "executor");
+}
+
+}  // namespace
 
 aclnnStatus PlanOperator(const char* function, const Operator& op,
                          std::initializer_list<Argument> arguments, uint64_t* workspace_size,
                          aclOpExecutor** executor) {
   return AclnnCall(function, [&]() -> Status {
-    for (const Argument& argument : arguments) {
-      if (!argument.optional) FOOTHILL_TRY(CheckNotNull(argument.value, argument.name));
-    }
-    FOOTHILL_TRY(CheckNotNull(workspace_size, "workspaceSize"));
-    FOOTHILL_TRY(CheckNotNull(executor, "executor"));
-
+    FOOTHILL_TRY(CheckPointers(arguments, workspace_size, executor));
     const DefaultFloatMode mode;
     if (arguments.begin()->is_list()) [[unlikely]] {
       std::unique_ptr<Composite> calls;
@@ -27,6 +35,18 @@ aclnnStatus PlanOperator(const char* function, const Operator& op,
     auto planned = handles<Executor>.Make(op);
     FOOTHILL_TRY(planned->call().Prepare(arguments));
     return Publish(std::move(planned), workspace_size, executor);
+  });
+}
+
+aclnnStatus PlanOperator(const char* function, const ArrayOperator& op,
+                         std::initializer_list<Argument> arguments, uint64_t* workspace_size,
+                         aclOpExecutor** executor) {
+  return AclnnCall(function, [&]() -> Status {
+    FOOTHILL_TRY(CheckPointers(arguments, workspace_size, executor));
+    const DefaultFloatMode mode;
+    std::unique_ptr<Composite> call;
+    FOOTHILL_TRY(PlanArrayCall(op, arguments, call));
+    return Publish(handles<Executor>.Make(std::move(call)), workspace_size, executor);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "aclnn/acl_meta.h"
+#include "engine/array/call.h"
 #include "engine/call.h"
 
 namespace foothill::api {
@@ -23,6 +24,14 @@ enum class Role : uint8_t {
   kFloat,
   kDouble,
   kDataType,
+  // The rest are for array operators alone.
+  kIndex,    // A tensor of INT32 or INT64.
+  kTensors,  // A list, taken as a whole.
+  kOutputs,
+  kInts,
+  kText,
+  kInt8,
+  kUInt,
 };
 
 struct Argument {
@@ -37,6 +46,8 @@ struct Argument {
 /// How an argument that is no descriptor lies in memory.
 constexpr DType PlainDType(Role role) {
   if (role == Role::kInt) return DType::kInt64;
+  if (role == Role::kInt8) return DType::kInt8;
+  if (role == Role::kUInt) return DType::kUInt64;
   if (role == Role::kBool) return DType::kBool;
   if (role == Role::kFloat) return DType::kFloat;
   return role == Role::kDouble ? DType::kDouble : DType::kInt32;
@@ -46,6 +57,10 @@ constexpr DType PlainDType(Role role) {
 Status AddPlainAttribute(const Argument& argument, Call& call);
 
 aclnnStatus PlanOperator(const char* function, const Operator& op,
+                         std::initializer_list<Argument> arguments, uint64_t* workspace_size,
+                         aclOpExecutor** executor);
+
+aclnnStatus PlanOperator(const char* function, const ArrayOperator& op,
                          std::initializer_list<Argument> arguments, uint64_t* workspace_size,
                          aclOpExecutor** executor);
 

@@ -30,6 +30,7 @@ class InlineVector {
   T& operator[](int index) { return items_[index]; }
   const T& operator[](int index) const { return items_[index]; }
   T& back() { return items_[size_ - 1]; }
+  const T& back() const { return items_[size_ - 1]; }
 
   void push_back(const T& item) { emplace_back(item); }
 
@@ -37,6 +38,11 @@ class InlineVector {
   T& emplace_back(Args&&... args) {
     assert(size_ < kCapacity);
     return *new (items_ + size_++) T(std::forward<Args>(args)...);
+  }
+
+  void insert(int index, T item) {
+    push_back(item);
+    for (int i = size_ - 1; i > index; --i) std::swap(items_[i], items_[i - 1]);
   }
 
   void erase(int index) {

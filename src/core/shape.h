@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -20,11 +21,27 @@ inline int64_t ElementCount(const Dims& shape) {
   return static_cast<int64_t>(count);
 }
 
+/// Some of a shape's axes.
+using AxisSet = std::bitset<kMaxRank>;
+
 /// Row-major strides, in elements.
 Dims ContiguousStrides(const Dims& shape);
 
 /// NumPy's broadcast of two shapes, if there is one.
 std::optional<Dims> Broadcast(const Dims& a, const Dims& b);
+
+/// Sizes [begin, end) of `shape`.
+Dims Part(const Dims& shape, int begin, int end);
+
+/// The sizes of `a`, then those of `b`. Together they must fit.
+Dims Joined(Dims a, const Dims& b);
+
+constexpr int64_t CeilDiv(int64_t a, int64_t b) { return a / b + (a % b != 0 ? 1 : 0); }
+
+/// For sizes that come from users. A result that INT64 does not hold becomes its nearest value.
+int64_t SaturatedSum(int64_t a, int64_t b);
+int64_t SaturatedProduct(int64_t a, int64_t b);
+int64_t SaturatedCount(const Dims& shape);
 
 /// "[2, 3]".
 std::string ToString(std::span<const int64_t> dims);

@@ -51,8 +51,37 @@ struct View {
   /// The view with size 1 along every axis on which it only repeats itself.
   View Distinct() const;
 
-  /// Indices [start, start + size) of `axis`.
-  View Slice(int axis, int64_t start, int64_t size) const;
+  /// `size` indices of `axis`, from `start` on.
+  View Slice(int axis, int64_t start, int64_t size, int64_t step = 1) const;
+
+  /// Index `index` of `axis`, without that axis.
+  View At(int axis, int64_t index) const;
+
+  /// With a new axis of size 1.
+  View WithAxis(int axis) const;
+
+  /// With shape [1] in the place of [].
+  View AtLeast1D() const { return rank() == 0 ? WithAxis(0) : *this; }
+
+  View Reversed(int axis) const { return Slice(axis, shape[axis] - 1, shape[axis], -1); }
+
+  /// Axis i of the result is axis `order[i]`.
+  View Permuted(const Dims& order) const;
+
+  /// With axis `from` at place `to`, and the others in their order.
+  View Moved(int from, int to) const;
+
+  /// A contiguous view's elements in another shape.
+  View Reshaped(const Dims& to) const { return Contiguous(data, dtype, to); }
+  View Flat() const { return Reshaped({count()}); }
+
+  /// Of a complex view: 0 for the real parts, 1 for the imaginary ones.
+  View ComplexPart(int part) const;
+
+  template <class T>
+  T* As() const {
+    return reinterpret_cast<T*>(data);
+  }
 };
 
 }  // namespace foothill

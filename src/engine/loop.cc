@@ -15,12 +15,8 @@ constexpr int64_t kMaxStagedTile = 4096;
 constexpr int64_t kTransposedRows = 16;
 constexpr int64_t kTilesPerThread = 8;
 
-// Work is counted in bytes moved. A unit of LoopOptions::cost takes about as long as moving 4
-// bytes within the caches, and a thread pays for itself from a few microseconds on.
+// A unit of LoopOptions::cost takes about as long as moving 4 bytes within the caches.
 constexpr int64_t kWorkPerCost = 4;
-constexpr int64_t kWorkPerThread = 192 << 10;
-
-int64_t CeilDiv(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 }  // namespace
 
@@ -106,7 +102,7 @@ void Loop::Run() {
 
   const int64_t work =
       traffic + ElementCount(shape_) * (options_.cost * kWorkPerCost + staging_size_);
-  const int threads = ThreadsFor(work / kWorkPerThread);
+  const int threads = ThreadsForWork(work);
   ChooseTile(threads, transposed);
 
   int64_t tiles = CeilDiv(axes_[0].size, tile_.cols) * CeilDiv(axes_[1].size, tile_.rows);
@@ -115,11 +111,12 @@ void Loop::Run() {
               [this](int64_t begin, int64_t end) { TileRunner(*this).Run(begin, end); });
 }
 
-void ConvertView(const View& from, DType via, const View& to) {
+void ConvertView(const View& from, DType via, const View& to, int64_t parts) {
+  if (to.count() == 0) return;
   const SimdTarget target = Settings::Get().simd_target();
   Conversion conversion(target, {from.dtype, via, to.dtype});
   if (conversion.empty()) conversion = Conversion::Copying(target, via);
-  Loop loop(to.shape, conversion.TakeFirst());
+  Loop loop(to.shape, conversion.TakeFirst(), {.parts = parts});
   loop.Add(from);
   loop.Add(to, conversion);
   loop.Run();

@@ -76,7 +76,8 @@ class Loop {
   TileShape tile_{};
 };
 
-/// Copies `from`, broadcast, into `to`, converting to `via` on the way.
-void ConvertView(const View& from, DType via, const View& to);
+/// Copies `from`, broadcast, into `to`, converting to `via` on the way. See LoopOptions for
+/// `parts`.
+void ConvertView(const View& from, DType via, const View& to, int64_t parts = 1);
 
 }  // namespace foothill

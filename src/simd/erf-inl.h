@@ -1,9 +1,10 @@
-// The error function, its complement and its inverse, float and double. Defined for every input.
+// The error function and its relatives, float and double. Defined for every input.
 //
 // Method. Each takes a polynomial from 8 pieces for float or 16 for double, with no branch:
 //   erf(a)      directly, and as a + a P(a) in the first piece
 //   erfc(a)     exp(-a^2) g(a), with a^2 in two parts; subtracted from 2 when x < 0
 //   erfinv(x)   x h(w), w = -log(1 - x^2), where one FMA gives 1 - x^2 without cancelling
+//   gelu(-s)    -s/2 exp(-s^2/2) g(s/sqrt(2)), with s^2 in two parts; gelu(s) = s + gelu(-s)
 // Each piece is centred where its value is almost representable, so the last FMA is the only full
 // rounding of a polynomial. See tools/fit/erf.sollya.
 //
@@ -11,6 +12,7 @@
 //           erfinv(1) = infinity, and is NaN for |x| > 1.
 // Bound     2 ULP for erf, whose roundings add up to less than 1.3. 4 ULP for the others: a factor
 //           good to 1 ULP can cost 2 in a product, and the other roundings add less than 1.8.
+//           7 ULP for gelu, which also rounds the argument of g, and one more product.
 // Measured  See docs/accuracy.md.
 #if defined(FOOTHILL_SIMD_ERF_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef FOOTHILL_SIMD_ERF_INL_H
@@ -18,6 +20,8 @@
 #else
 #define FOOTHILL_SIMD_ERF_INL_H
 #endif
+
+#include <numbers>
 
 #include "simd/erf_constants.h"
 #include "simd/exp-inl.h"
@@ -35,14 +39,30 @@ HWY_INLINE V Erf(D d, V x) {
   return hn::CopySignToAbs(Fma(s.offset, s.slope, lead), x);
 }
 
+/// erfc(a) before ScaleByPowerOfTwo. `exponent` is -a^2, to which the result is far more sensitive.
+template <class D, class V>
+HWY_INLINE Scaled<V> UnscaledErfc(D d, V a, Pair<V> exponent) {
+  const ReducedExp<V> e = ReduceExp(d, exponent.high);
+  const V factor = e.power * Piecewise<ErfcPieces<hn::TFromD<D>>>(d, a);
+  return {TimesExp(d, factor, e.high + (e.low + exponent.low)), e.k};
+}
+
 template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
 HWY_INLINE V Erfc(D d, V x) {
   const V a = AtMost(hn::Abs(x), hn::Set(d, sizeof(T) == 4 ? 10.25 : 28));  // There it rounds to 0.
-  const Pair<V> exponent = ExactProduct(hn::Neg(a), a);
-  const ReducedExp<V> e = ReduceExp(d, exponent.high);
-  const V factor = e.power * Piecewise<ErfcPieces<T>>(d, a);
-  const V tail = ScaleByPowerOfTwo(d, TimesExp(d, factor, e.high + (e.low + exponent.low)), e.k);
+  const Scaled<V> scaled = UnscaledErfc(d, a, ExactProduct(hn::Neg(a), a));
+  const V tail = ScaleByPowerOfTwo(d, scaled.mantissa, scaled.exponent);
   return hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Set(d, 2) - tail, tail);
+}
+
+template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
+HWY_INLINE V Gelu(D d, V x) {
+  const V size = AtMost(hn::Abs(x), hn::Set(d, sizeof(T) == 4 ? 14.48 : 39.5));  // As for Erfc.
+  const V half = size * hn::Set(d, 0.5);
+  const V a = size * hn::Set(d, std::numbers::sqrt2_v<T> / 2);
+  const Scaled<V> scaled = UnscaledErfc(d, a, ExactProduct(hn::Neg(half), size));
+  const V tail = ScaleByPowerOfTwo(d, scaled.mantissa * half, scaled.exponent);
+  return hn::CopySignToAbs(hn::IfThenElse(hn::Lt(x, hn::Zero(d)), tail, hn::Abs(x) - tail), x);
 }
 
 template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>

@@ -71,6 +71,39 @@ void ExpectRefusal(const std::string& name, const Args& args, const std::string&
   for (const Arg& arg : args) EXPECT_TRUE(!arg.tensor() || arg.tensor()->Untouched());
 }
 
+void ExpectFailedRun(const std::string& name, const Args& args, const std::string& message) {
+  SCOPED_TRACE(Describe(name, args));
+  ASSERT_EQ(Entry(name).Call(Words(args).data()), ACLNN_ERR_PARAM_INVALID);
+  ExpectMessage("aclnn" + name, ACLNN_ERR_PARAM_INVALID, message);
+  for (size_t i = 0; i < args.size(); ++i) {
+    EXPECT_TRUE(!Entry(name).parameters[i].is_output() || args[i].tensor()->Untouched());
+  }
+}
+
+Shape ShapeOf(const aclTensor* tensor) {
+  int64_t* sizes = nullptr;
+  uint64_t rank = 0;
+  EXPECT_EQ(aclGetViewShape(tensor, &sizes, &rank), ACLNN_SUCCESS);
+  Shape shape(sizes, sizes + rank);
+  delete[] sizes;
+  return shape;
+}
+
+void ExpectSameBitsEverywhere(const std::string& name, const Args& args, const Tensor& out) {
+  const int64_t count = Count(out.shape());
+  std::vector<std::byte> first;
+  for (const std::string& target : SimdTargets()) {
+    for (const int threads : {1, 2, 7}) {
+      const ScopedSettings settings(threads, target);
+      std::fill(out.at(), out.at(count), std::byte{0x55});
+      Invoke(name, args);
+      if (first.empty()) first.assign(out.at(), out.at(count));
+      ASSERT_TRUE(std::equal(first.begin(), first.end(), out.at()))
+          << Describe(name, args) << " on " << threads << " threads of " << target;
+    }
+  }
+}
+
 void OnEveryTarget(const std::function<void()>& body) {
   for (const std::string& target : SimdTargets()) {
     SCOPED_TRACE(target);

@@ -48,6 +48,15 @@ void ExpectMessage(const std::string& function, int status, const std::string& m
 void ExpectRefusal(const std::string& name, const Args& args, const std::string& message,
                    aclnnStatus status = ACLNN_ERR_PARAM_INVALID);
 
+/// The same for phase two, which sees the inputs' values. No output changes.
+void ExpectFailedRun(const std::string& name, const Args& args, const std::string& message);
+
+/// The shape that a descriptor has now.
+Shape ShapeOf(const aclTensor* tensor);
+
+/// `out`, a contiguous argument, gets the same bits on 1, 2 and 7 threads of every instruction set.
+void ExpectSameBitsEverywhere(const std::string& name, const Args& args, const Tensor& out);
+
 /// Runs `body` on each instruction set that the CPU has.
 void OnEveryTarget(const std::function<void()>& body);
 

@@ -12,6 +12,26 @@ Arg::Arg(const Scalar& scalar) {
   word_.descriptor = descriptor_.get();
 }
 
+Arg Arg::Ints(const std::vector<int64_t>& values) {
+  return Arg(
+      std::shared_ptr<void>(aclCreateIntArray(values.data(), values.size()), aclDestroyIntArray));
+}
+
+Arg Arg::List(const std::vector<Tensor>& tensors) {
+  std::vector<const aclTensor*> items;  // The list destroys them, so they are new ones.
+  for (const Tensor& x : tensors) {
+    items.push_back(aclCreateTensor(x.shape().data(), x.shape().size(), x.dtype(),
+                                    x.strides().data(), 0, ACL_FORMAT_ND, nullptr, 0, x.at()));
+  }
+  return Arg(std::shared_ptr<void>(aclCreateTensorList(items.data(), items.size()),
+                                   [tensors](aclTensorList* list) { aclDestroyTensorList(list); }));
+}
+
+Arg Arg::Text(const std::string& text) {
+  const auto owner = std::make_shared<std::string>(text);
+  return Arg(std::shared_ptr<void>(owner, owner->data()));
+}
+
 std::string Arg::Describe() const {
   if (tensor_) return tensor_->Describe();
   return scalar_ ? Info(scalar_->dtype).name + (" " + ToString(scalar_->value)) : "descriptor";

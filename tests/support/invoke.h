@@ -26,16 +26,22 @@ class Arg {
   Arg(std::floating_point auto real) : word_{.real = real}, scalar_({{real, ACL_DOUBLE}}) {}
   Arg(aclDataType dtype) : Arg(int{dtype}) {}
 
+  static Arg Ints(const std::vector<int64_t>& values);
+  static Arg List(const std::vector<Tensor>& tensors);
+  static Arg Text(const std::string& text);
+
   catalog::Word word() const { return word_; }
   const std::optional<Tensor>& tensor() const { return tensor_; }
   const std::optional<Scalar>& scalar() const { return scalar_; }
   std::string Describe() const;
 
  private:
+  explicit Arg(std::shared_ptr<void> owned) : word_{owned.get()}, descriptor_(std::move(owned)) {}
+
   catalog::Word word_;
   std::optional<Tensor> tensor_;
   std::optional<Scalar> scalar_;  // A plain number too.
-  std::shared_ptr<aclScalar> descriptor_;
+  std::shared_ptr<void> descriptor_;
 };
 using Args = std::vector<Arg>;
 

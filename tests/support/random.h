@@ -48,6 +48,17 @@ class Random {
   /// some axes if `may_repeat`, but never along `solid_axis`.
   Tensor AnyView(aclDataType dtype, const Shape& shape, bool may_repeat, int solid_axis = -1);
 
+  /// A contiguous FLOAT or DOUBLE tensor of values in [-1, 1), made quickly.
+  Tensor Noise(aclDataType dtype, const Shape& shape) {
+    Tensor noise(dtype, shape);
+    for (int64_t i = 0, count = Count(shape); i < count; ++i) {
+      const double x = Uniform(-1, 1);
+      if (dtype == ACL_FLOAT) noise.data<float>()[i] = static_cast<float>(x);
+      if (dtype == ACL_DOUBLE) noise.data<double>()[i] = x;
+    }
+    return noise;
+  }
+
  private:
   std::mt19937_64 engine_;
 };

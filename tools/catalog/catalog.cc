@@ -1,5 +1,7 @@
 #include "catalog/catalog.h"
 
+#include <unordered_map>
+
 namespace foothill::catalog {
 
 aclnnStatus EntryPoint::Call(const Word* arguments) const {
@@ -10,10 +12,15 @@ aclnnStatus EntryPoint::Call(const Word* arguments) const {
 }
 
 const EntryPoint* Find(std::string_view name) {
-  for (const EntryPoint& entry : EntryPoints()) {
-    if (entry.name == name) return &entry;
-  }
-  return nullptr;
+  static const auto* const by_name = [] {
+    auto* made = new std::unordered_map<std::string_view, const EntryPoint*>;
+    for (const auto* entries : {&EntryPoints(), &ArrayEntryPoints()}) {
+      for (const EntryPoint& entry : *entries) made->emplace(entry.name, &entry);
+    }
+    return made;
+  }();
+  const auto found = by_name->find(name);
+  return found != by_name->end() ? found->second : nullptr;
 }
 
 }  // namespace foothill::catalog

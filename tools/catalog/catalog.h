@@ -25,7 +25,14 @@ enum class Role {
   kBool,
   kFloat,
   kDouble,
-  kDataType
+  kDataType,
+  kIndex,
+  kTensors,
+  kOutputs,
+  kInts,
+  kText,
+  kInt8,
+  kUInt
 };
 
 struct Parameter {
@@ -38,7 +45,7 @@ struct Parameter {
   }
   bool is_output() const { return role == Role::kOutput || role == Role::kInOut; }
   bool is_tensor() const {
-    return role == Role::kTensor || role == Role::kCondition || is_output();
+    return role == Role::kTensor || role == Role::kCondition || role == Role::kIndex || is_output();
   }
   bool is_scalar() const { return role == Role::kScalar || role == Role::kScalarInput; }
 };
@@ -86,7 +93,11 @@ struct EntryPoint {
   aclnnStatus Call(const Word* arguments) const;
 };
 
+/// Of the element-wise operators, the fills and the cross product.
 const std::vector<EntryPoint>& EntryPoints();
+
+/// Of the rest, which have no bounds in ULP.
+const std::vector<EntryPoint>& ArrayEntryPoints();
 
 /// Null if it is not built.
 const EntryPoint* Find(std::string_view name);

@@ -25,6 +25,16 @@ C_TYPES = {
     "Double": "double",
     "DataType": "aclDataType",
 }
+ARRAY_C_TYPES = C_TYPES | {
+    "Index": "const aclTensor*",
+    "Tensors": "const aclTensorList*",
+    "Outputs": "aclTensorList*",
+    "Ints": "const aclIntArray*",
+    "Text": "const char*",
+    "Int8": "int8_t",
+    "UInt": "uint64_t",
+}
+OUTPUT_ROLES = ("Output", "OutputList", "Outputs")
 
 DTYPE_GROUPS = {
     "bool": ["Bool"],
@@ -33,6 +43,8 @@ DTYPE_GROUPS = {
     "complex": ["Complex32", "Complex64", "Complex128"],
 }
 DTYPES = DTYPE_GROUPS | {name.lower(): [name] for group in DTYPE_GROUPS.values() for name in group}
+DTYPES["real"] = DTYPES["bool"] + DTYPES["integers"] + DTYPES["floats"]
+DTYPES["all"] = DTYPES["real"] + DTYPES["complex"]
 PROMOTIONS = {"common": "kCommon", "to_float": "kToFloat", "to_bool": "kToBool", "equal": "kEqual"}
 RESULTS = {"same": "kSame", "complex": "kComplex", "real": "kReal", "bool": "kBool"}
 BOUND_KEYS = ("half", "float", "double", "complex")
@@ -50,7 +62,7 @@ class Parameter:
 
     @property
     def c_type(self) -> str:
-        return C_TYPES[self.role]
+        return ARRAY_C_TYPES[self.role]
 
     @property
     def is_descriptor(self) -> bool:
@@ -104,6 +116,9 @@ class Operator:
     aicore_max_ulp: dict[str, float] = field(default_factory=dict)
     ulp_of: str = ""
     bench: dict[str, Any] = field(default_factory=dict)
+    plan: str = ""  # Only an array operator has one, and the next two.
+    python_arguments: str = ""
+    error: str = ""
 
     def __post_init__(self) -> None:
         _require("dtypes", self.dtypes, list(DTYPES))
@@ -119,9 +134,10 @@ class Operator:
             match = re.fullmatch(r"\s*(\w+)(\??) (\w+)", text)
             if match is None:
                 raise DeclarationError(f"`signature` must list 'Role name' pairs, not {text!r}")
-            _require("signature", [match[1]], list(C_TYPES))
+            _require("signature", [match[1]], list(ARRAY_C_TYPES if self.plan else C_TYPES))
             parameters.append(Parameter(match[1], match[3], optional=bool(match[2])))
-        if sum(p.role in ("Output", "OutputList") for p in parameters) != 1:
+        outputs = sum(p.role in (*OUTPUT_ROLES, "InOut") for p in parameters)
+        if outputs == 0 or (outputs > 1 and not self.plan):
             raise DeclarationError(f"`signature` must have one Output, but is {self.signature!r}")
         return tuple(parameters)
 
@@ -135,7 +151,9 @@ class Operator:
     def fused_forms(self) -> list[Form]:
         """The forms that an expression can apply, without their outputs."""
         base = self.parameters()
-        if not self.fuses or base[-1].role != "Output" or all(p.role != "Tensor" for p in base):
+        if self.plan or not self.fuses:
+            return []
+        if base[-1].role != "Output" or all(p.role != "Tensor" for p in base):
             return []
         apart = (form for form in self.forms() if form.parameters[-1].role == "Output")
         return [replace(form, parameters=form.parameters[:-1]) for form in apart]

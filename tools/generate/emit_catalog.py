@@ -22,12 +22,20 @@ def _row(op: Operator, form: Form) -> str:
     )
 
 
+def _table(function: str, operators: list[Operator]) -> str:
+    return (
+        f"const std::vector<EntryPoint>& {function}() {{\n"
+        "  static const std::vector<EntryPoint> kAll = {\n"
+        + "".join(_row(op, form) for op in operators for form in op.forms())
+        + "  };\n  return kAll;\n}\n\n"
+    )
+
+
 def catalog(operators: list[Operator]) -> str:
     return (
         f'{NOTICE}#include "catalog/catalog.h"\n#include "foothill/operators.h"\n\n'
         "namespace foothill::catalog {\n\n"
-        "const std::vector<EntryPoint>& EntryPoints() {\n"
-        "  static const std::vector<EntryPoint> kAll = {\n"
-        + "".join(_row(op, form) for op in operators for form in op.forms())
-        + "  };\n  return kAll;\n}\n\n}  // namespace foothill::catalog\n"
+        + _table("EntryPoints", [op for op in operators if not op.plan])
+        + _table("ArrayEntryPoints", [op for op in operators if op.plan])
+        + "}  // namespace foothill::catalog\n"
     )

@@ -59,10 +59,17 @@ def public_headers(operators: list[Operator]) -> dict[str, str]:
     return headers
 
 
+def _constant_name(op: Operator) -> str:
+    return f"k{op.name}{'Operator' if op.plan else ''}"  # kSum and kMax are needed elsewhere.
+
+
 def _constant(op: Operator) -> str:
     dtypes = ", ".join(f"DType::k{name}" for name in op.dtype_names())
+    if op.plan:
+        fields = f'"{op.name}", {{{dtypes}}}, {op.plan}'
+        return f"inline constexpr ArrayOperator {_constant_name(op)}{{{fields}}};\n"
     return (
-        f"inline constexpr Operator k{op.name}{{\n"
+        f"inline constexpr Operator {_constant_name(op)}{{\n"
         f'    .name = "{op.name}",\n'
         f"    .dtypes = {{{dtypes}}},\n"
         f"    .promotion = PromotionRule::{PROMOTIONS[op.promotion]},\n"
@@ -76,8 +83,11 @@ def _constant(op: Operator) -> str:
 
 def declarations_header(operators: list[Operator]) -> str:
     checks = sorted({op.check for op in operators if op.check})
+    plans = sorted({op.plan for op in operators if op.plan})
+    header = "engine/array/rules.h" if plans else "engine/checks.h"
     return (
-        f'{NOTICE}#pragma once\n\n#include "engine/checks.h"\n\nnamespace foothill::ops {{\n\n'
+        f'{NOTICE}#pragma once\n\n#include "{header}"\n\nnamespace foothill::ops {{\n\n'
+        + "".join(f"Status {plan}(ArrayCall& call);\n" for plan in plans)
         + "".join(f"Status {check}(Call& call);\n" for check in checks)
         + "".join(f"\n{_constant(op)}" for op in operators)
         + "\n}  // namespace foothill::ops\n"
@@ -103,7 +113,7 @@ def _definitions(op: Operator, form: Form) -> str:
     )
     return (
         f"\n{_phase_one(form)} {{\n"
-        f"  return PlanOperator(__func__, foothill::ops::k{op.name},\n"
+        f"  return PlanOperator(__func__, foothill::ops::{_constant_name(op)},\n"
         f"      {{{arguments}}}, workspaceSize, executor);\n}}\n"
         f"\n{_phase_two(form)} {{\n"
         "  static_cast<void>(workspace);\n  static_cast<void>(workspaceSize);\n"

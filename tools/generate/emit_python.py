@@ -17,6 +17,18 @@ TYPES = {
     "Float": "float",
     "Double": "float",
     "DataType": "DTypeLike",
+    "UInt": "int",
+    "Ints": "Axes",
+    "Tensors": "Sequence[Operand]",
+}
+USUAL_NAMES = {"self": "x", "dim": "axis", "keepDim": "keepdims"}
+ARRAY_NAMES = USUAL_NAMES | {
+    "selfRef": "x",
+    "tensors": "arrays",
+    "numSamples": "count",
+    "includeSelf": "include_self",
+    "splitSize": "sizes",
+    "splitSections": "sizes",
 }
 DTYPE_WORDS = {"BF16": "bfloat16", "FLOAT": "float32", "DOUBLE": "float64", "null": "None"}
 
@@ -29,7 +41,8 @@ def _names(op: Operator) -> dict[str, str]:
     """Python's name for each parameter of the C function."""
     parameters = binding(op).parameters or ()
     renamed = {p.declared.name: p.name for p in parameters if p.declared}
-    return {p.name: renamed.get(p.name, "x" if p.name == "self" else p.name) for p in inputs(op)}
+    usual = ARRAY_NAMES if op.plan else USUAL_NAMES
+    return {p.name: renamed.get(p.name, usual.get(p.name, p.name)) for p in inputs(op)}
 
 
 def _row(op: Operator) -> str:
@@ -53,6 +66,8 @@ def _row(op: Operator) -> str:
         "max_ulp": op.max_ulp,
         "aicore_max_ulp": op.aicore_max_ulp,
         "ulp_of": _in_python(op.ulp_of, op, {}),
+        "error": op.error,
+        "outputs": sum(p.role == "Output" for p in op.parameters()),
     }
     lines = "".join(f"        {key}={value!r},\n" for key, value in fields.items())
     return f"    {op.name!r}: Operator(\n        parameters=({parameters}),\n{lines}    ),\n"
@@ -87,8 +102,9 @@ def _parameters(ops: list[Operator]) -> tuple[PythonParameter, ...]:
 def _annotation(op: Operator, p: PythonParameter, array: str) -> str:
     if p.declared is None:
         return "bool"
-    if op.python_choices and p.default == "None":
-        return f"Literal[{', '.join(map(repr, op.python_choices))}] | None"
+    if op.python_choices and p.declared == inputs(op)[-1]:
+        words = f"Literal[{', '.join(map(repr, op.python_choices))}]"
+        return f"{words} | None" if p.default == "None" else words
     return TYPES.get(p.declared.role, array) + (" | None" if p.declared.optional else "")
 
 
@@ -127,22 +143,44 @@ def _stub(name: str, ops: list[Operator], docstring: str) -> str:
     )
 
 
+def _array_function(op: Operator, words: dict[str, str]) -> str:
+    arguments = op.python_arguments or ", ".join(p.name for p in _parameters([op]))
+    return (
+        f"\n\ndef {binding(op).name}({_signature([op], 'Operand', ['out: Any = None'])}) -> Any:\n"
+        f"{_docstring([op], words)}    return compute({op.name!r}, {arguments}, out=out)\n"
+    )
+
+
+def _array_module(operators: list[Operator], words: dict[str, str]) -> str:
+    generated = [op for op in operators if binding(op).parameters is not None]
+    return (
+        f"{NOTICE}from collections.abc import Sequence\nfrom typing import Any, Literal\n\n"
+        "from ._compute import compute\nfrom ._typing import Axes, DTypeLike, Operand, Scalar\n"
+        f"\n__all__ = {sorted(binding(op).name for op in generated)!r}\n"
+        + "".join(_array_function(op, words) for op in generated)
+    )
+
+
 def modules(operators: list[Operator]) -> dict[str, str]:
+    elementwise = [op for op in operators if not op.plan]
+    on_arrays = [op for op in operators if op.plan]
     functions: dict[str, list[Operator]] = {}
-    for op in operators:
+    for op in elementwise:
         if binding(op).parameters is not None:
             functions.setdefault(binding(op).name, []).append(op)
     dtypes = {name.upper(): _dtype_name(name) for op in operators for name in op.dtype_names()}
     dtypes |= DTYPE_WORDS
-    words = dtypes | {op.name: f"`{binding(op).name}`" for op in operators}
+    words = dtypes | {op.name: f"`{binding(op).name}`" for op in elementwise}
     items = [(name, ops, _docstring(ops, words)) for name, ops in sorted(functions.items())]
     exported = f"\n__all__ = {sorted(functions)!r}\n"
     return {
         "_declarations.py": f"{NOTICE}from ._operator import Operator, Parameter\n\n"
-        f"WORDS = {dtypes!r}\n\nOPERATORS = {{\n{''.join(map(_row, operators))}}}\n",
+        f"WORDS = {dtypes!r}\n\nOPERATORS = {{\n{''.join(map(_row, elementwise))}}}\n\n"
+        f"ARRAY_OPERATORS = {{\n{''.join(map(_row, on_arrays))}}}\n",
+        "_array_operators.py": _array_module(on_arrays, dtypes),
         "_operators.py": f"{NOTICE}from typing import Any, Literal\n\n"
-        "from ._apply import apply, is_set\nfrom ._declarations import OPERATORS\n"
-        "from ._function import operator_function\n"
+        "from ._apply import apply\nfrom ._declarations import OPERATORS\n"
+        "from ._function import operator_function\nfrom ._numbers import is_set\n"
         f"from ._typing import DTypeLike, Operand, Scalar\n{exported}"
         + "".join(_function(*item) for item in items),
         "_operators.pyi": f"{NOTICE}from typing import Any, Literal, overload\n\n"

@@ -11,7 +11,7 @@ CONDITIONS = (
 
 def bounds_in_words(op: Operator) -> str:
     if not op.max_ulp:
-        return "exact"
+        return op.error or "exact"
     bounds = ", ".join(f"{key} {bound:g}" for key, bound in op.max_ulp.items())
     on_model = "".join(f"; {key} {ulp:g} on the AI Core" for key, ulp in op.aicore_max_ulp.items())
     return f"{bounds} ULP{on_model}" + (f"; of {op.ulp_of}" if op.ulp_of else "")

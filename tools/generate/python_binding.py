@@ -4,7 +4,7 @@ import ast
 import re
 from dataclasses import dataclass
 
-from .declarations import DeclarationError, Operator, Parameter
+from .declarations import OUTPUT_ROLES, DeclarationError, Operator, Parameter
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Binding:
 
 
 def inputs(op: Operator) -> list[Parameter]:
-    return [p for p in op.parameters() if p.role not in ("Output", "OutputList")]
+    return [p for p in op.parameters() if p.role not in OUTPUT_ROLES]
 
 
 def _usual_signature(op: Operator) -> str:
@@ -45,6 +45,9 @@ def binding(op: Operator) -> Binding:
     names = [argument.arg for argument in given.args + given.kwonlyargs]
     defaults = [None] * (len(given.args) - len(given.defaults)) + given.defaults + given.kw_defaults
     declared = [*inputs(op), None]
+    if op.python_arguments:
+        passed_as = dict(zip(op.python_arguments.split(", "), declared, strict=False))
+        declared = [passed_as.get(name) for name in names]
     if len(names) not in (len(declared) - 1, len(declared)):
         raise DeclarationError(f"{rule}, but is {text!r}")
     parameters = (

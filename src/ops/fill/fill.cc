@@ -1,19 +1,12 @@
 // The operators that write one value.
 #include <algorithm>
 
-#include "engine/loop.h"
+#include "engine/array/array.h"
 #include "ops/fill/declarations.h"
 #include "ops/fill/writer.h"
 
 namespace foothill::ops {
 namespace {
-
-void Fill(const View& view, const Scalar& value) {
-  if (view.count() == 0) return;
-  alignas(16) std::byte element[16];
-  value.StoreAs(view.dtype, element);
-  ConvertView(View::Contiguous(element, view.dtype, {}), view.dtype, view);
-}
 
 View DiagonalOf(const View& view) {
   const int64_t size = std::ranges::min(view.shape);

@@ -22,6 +22,11 @@ struct Inverse {
   static HWY_INLINE auto Apply(auto d, auto x) { return Erfinv(d, x); }
 };
 
+struct Gated {
+  static HWY_INLINE auto Apply(auto d, auto x) { return Gelu(d, x); }
+};
+
+constexpr KernelTable kGated = kUnary<Gated, float, double>;
 constexpr KernelTable kPlain = kUnary<Plain, float, double> + kHalves<Plain>;
 constexpr KernelTable kComplement = kUnary<Complement, float, double>;
 constexpr KernelTable kInverse = kUnary<Inverse, float, double>;
@@ -36,6 +41,7 @@ namespace foothill::ops {
 FOOTHILL_REGISTER_ELEMENTWISE(kErf, kPlain);
 FOOTHILL_REGISTER_ELEMENTWISE(kErfc, kComplement);
 FOOTHILL_REGISTER_ELEMENTWISE(kErfinv, kInverse);
+FOOTHILL_REGISTER_ELEMENTWISE(kGelu, kGated);
 
 }  // namespace foothill::ops
 #endif

@@ -72,6 +72,33 @@ const bool kErfinv = AddCase({.op = "Erfinv",
                               .function = {ExactErfinv, FastErfinv},
                               .value = Probability});
 
+double FastGelu(double x) {
+  return x == -kInf ? -0.0 : x / 2 * std::erfc(-x / std::numbers::sqrt2);
+}
+
+Exact ExactGelu(const Exact& x) {
+  if (x.ToDouble() < -100) return -0.0;
+  return x / 2 * Shorter<mpfr_erfc>(-x / sqrt(Exact(2)));
+}
+
+Value Activation(Random& random, aclDataType own, aclDataType dtype) {
+  const double end = dtype == ACL_DOUBLE ? -40 : -15;
+  return random.Pick<Value>({random.AnyValue(own), random.Uniform(-4, 4), random.Uniform(end, 0)});
+}
+
+const bool kGelu = AddCase({.op = "Gelu",
+                            .dtypes = RealDTypes(),
+                            .promotes = Promotes::kToFloat,
+                            .function = {ExactGelu, FastGelu},
+                            .value = Activation});
+
+TEST(Gelu, SpecialValues) {
+  constexpr double kRows[][2] = {{0, 0}, {-0.0, -0.0}, {kInf, kInf}, {-kInf, -0.0}, {kNan, kNan}};
+  for (const auto as : {Float, Double, Half}) {
+    for (const auto& [x, y] : kRows) ExpectExactly("Gelu", {as(x)}, as(y));
+  }
+}
+
 TEST(Erf, SpecialValues) {
   // The argument, erf, erfc, erfinv.
   constexpr double kRows[][4] = {{0, 0, 1, 0},       {-0.0, -0.0, 1, -0.0},

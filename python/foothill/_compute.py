@@ -1,0 +1,186 @@
+"""Calls an array operator: one that is not element-wise."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from . import _arrays, _dtypes, _native, _promotion
+from ._composites import positive
+from ._declarations import ARRAY_OPERATORS
+from ._dtypes import FLOAT
+from ._errors import explained, not_elementwise, show
+from ._numbers import as_integer, as_integers, as_number, is_set
+from ._operator import Operator, Parameter
+from ._operators import astype
+from ._symbols import ArraySymbol
+
+ARRAY_ROLES = ("Tensor", "InOut", "Index", "Condition")
+# Their arrays meet in one dtype. The others convert to that of `x`, or keep each as it is.
+PROMOTING = ("Bucketize", "Cat", "Dot", "Einsum", "Equal", "Matmul", "SearchSorted", "Stack", "Sum")
+
+
+def as_array(value: Any, subject: str) -> Any:
+    array = _arrays.readable(value, subject)
+    return _arrays.adopt([array], subject).reshape(()) if _arrays.is_number(array) else array
+
+
+def _as_indices(value: Any, subject: str) -> Any:
+    array = as_array(value, subject)
+    is_integer = _dtypes.kind_of(dtype := _dtypes.name_of(array.dtype)) == _dtypes.INTEGER
+    is_small = is_integer and dtype not in ("int32", "int64", "uint64")
+    is_empty_list = isinstance(value, Sequence) and 0 in array.shape
+    return np.asarray(array).astype(np.int64) if is_small or is_empty_list else array
+
+
+def _argument(op: Operator, parameter: Parameter, value: Any, is_torch: bool) -> Any:
+    subject = f"{op.function}: `{parameter.name}`"
+    if value is None and (parameter.optional or parameter.role == "DataType"):
+        return None
+    match parameter.role:
+        case "Index":
+            return _as_indices(value, subject)
+        case role if role in ARRAY_ROLES:
+            return as_array(value, subject)
+        case "Tensors":
+            read = _as_indices if parameter.c_name == "indices" else as_array
+            return [read(item, subject) for item in value]
+        case "Scalar" | "ScalarInput":
+            return as_number(value, subject)
+        case "Ints":
+            return as_integers(value, f"{op.function}: each item of `{parameter.name}`")
+        case "Bool":
+            return is_set(value, subject)
+        case "DataType":
+            return _dtypes.parse(value, is_torch=is_torch, function=op.function)
+        case "Text":
+            if not isinstance(value, str) or "\0" in value:
+                raise TypeError(f"{subject} must be text, but is {show(value)}")
+            return value.encode(errors="replace")
+    if op.choices:
+        if not isinstance(value, str) or value not in op.choices:
+            choices = ", ".join(map(repr, op.choices))
+            raise ValueError(f"{subject} must be one of {choices}, but is {show(value)}")
+        return op.choices[value]
+    return as_integer(value, subject)
+
+
+def _arrays_in(op: Operator, arguments: Sequence[Any], roles: Sequence[str]) -> list[Any]:
+    found = []
+    for parameter, value in zip(op.parameters, arguments, strict=True):
+        if parameter.role == "Tensors":
+            found += value
+        elif parameter.role in roles:
+            found.append(value)
+    return found
+
+
+def _with_numpys_dtypes(op: Operator, given: Sequence[Any], arguments: list[Any]) -> list[Any]:
+    """The library would promote as PyTorch does, and take integers as float32."""
+    dtypes = [
+        type(x)() if _arrays.is_number(x) else _dtypes.name_of(array.dtype)
+        for x, array in zip(
+            *(_arrays_in(op, a, ["Tensor"]) for a in (given, arguments)), strict=False
+        )
+        if array is not None
+    ]
+    if not dtypes:
+        return arguments
+    common = _promotion.common_in_numpy(dtypes)
+    if op.promotion == "to_float" and _dtypes.kind_of(common) < FLOAT:
+        common = "float64"
+    elif op.name not in PROMOTING or not all(isinstance(dtype, str) for dtype in dtypes):
+        return arguments
+
+    def cast(array: Any) -> Any:
+        return array if array.dtype.name == common else np.asarray(astype(array, common))
+
+    return [
+        [*map(cast, x)] if p.role == "Tensors" else cast(x) if p.role == "Tensor" else x
+        for p, x in zip(op.parameters, arguments, strict=True)
+    ]
+
+
+def _check_out(target: Any, dtype: str, shape: tuple[int, ...], subject: str) -> None:
+    if tuple(target.shape) != shape:
+        raise ValueError(f"{subject} must have shape {list(shape)}, but has {list(target.shape)}")
+    if _dtypes.kind_of(_dtypes.name_of(target.dtype)) < _dtypes.kind_of(dtype):
+        raise TypeError(
+            f"{subject} must have a dtype of the kind of {dtype} or a higher one, but has "
+            f"{_dtypes.name_of(target.dtype)}"
+        )
+
+
+def _into(op: Operator, arguments: tuple[Any, ...], wanted: tuple[Any, ...], out: Any) -> Any:
+    subject = f"{op.function}: `out`"
+    results = _native.describe(op.name, arguments, wanted)
+    outs = [out] if op.outputs == 1 else out
+    if not isinstance(outs, list | tuple) or len(outs) != len(results):
+        raise TypeError(f"{subject} must be a tuple of {len(results)} arrays, but is {show(out)}")
+    with ExitStack() as stack:
+        targets = tuple(stack.enter_context(_arrays.writable(to, subject)) for to in outs)
+        for target, result in zip(targets, results, strict=True):
+            _check_out(target, *result, subject)
+        _native.compute(op.name, arguments, targets, False)
+    return out if op.outputs == 1 else tuple(outs)
+
+
+def _update(op: Operator, x: Any, arguments: tuple[Any, ...], out: Any, is_torch: bool) -> Any:
+    """For an operator that works in place, which it does only if `out` is `x`."""
+    subject, (source, *rest) = f"{op.function}: `out`", arguments
+    dtype, shape = _dtypes.name_of(source.dtype), tuple(source.shape)
+    with ExitStack() as stack:
+        target = None if out is None else stack.enter_context(_arrays.writable(out, subject))
+        if out is x:
+            _native.compute(op.name, (target, *rest), (), is_torch)
+            return out
+        if out is not None:
+            _check_out(target, dtype, shape, subject)
+        result = positive(source, out=_native.empty(dtype, shape, is_torch))
+        _native.compute(op.name, (result, *rest), (), is_torch)
+        if out is None:
+            return result
+        positive(result, out=target)
+        return out
+
+
+def _convert_and_compute(op: Operator, given: Sequence[Any], out: Any, wanted: Any) -> Any:
+    listed = [
+        _arrays.as_list(x, f"{op.function}: `{p.name}`") if p.role == "Tensors" else x
+        for p, x in zip(op.parameters, given, strict=True)
+    ]
+    arrays = _arrays_in(op, listed, ARRAY_ROLES)
+    if any(isinstance(x, ArraySymbol) for x in arrays):
+        raise not_elementwise(op.function)
+    is_torch = any(map(_arrays.is_tensor, arrays))
+    converted = [_argument(op, p, x, is_torch) for p, x in zip(op.parameters, listed, strict=True)]
+    arguments = tuple(converted if is_torch else _with_numpys_dtypes(op, listed, converted))
+    with explained(op.function, op):
+        if op.parameters[0].role == "InOut":
+            result = _update(op, given[0], arguments, out, is_torch)
+        elif out is not None:
+            result = _into(op, arguments, wanted, out)
+        else:
+            result = _native.compute(op.name, arguments, wanted, is_torch)
+    model = next(filter(_arrays.is_foreign, arrays), None)
+    if model is None or is_torch or out is not None:
+        return result
+    if isinstance(result, tuple):
+        return tuple(_arrays.like_foreign(part, model) for part in result)
+    return _arrays.like_foreign(result, model)
+
+
+def compute(name: str, *arguments: Any, out: Any = None, wanted: Any = None) -> Any:
+    """`wanted` has True or None for each output, if some are optional or they are a list."""
+    op = ARRAY_OPERATORS[name]
+    if out is None and wanted is None:
+        try:
+            result = _native.try_compute(name, arguments, op.promotion == "to_float")
+            if result is not None:
+                return result
+        except (TypeError, _native.Refusal):
+            pass  # The long way gives the reason in Python's terms.
+    return _convert_and_compute(
+        op, arguments, out, (True,) * op.outputs if wanted is None else wanted
+    )

@@ -1,0 +1,160 @@
+"""The functions on indices and shapes whose arguments choose among several operators."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _arrays, _dtypes, _native
+from ._array_operators import amin
+from ._array_operators import sum as total
+from ._compute import as_array, compute
+from ._errors import show
+from ._numbers import as_integer, as_integers
+from ._typing import Axes, Operand
+
+__all__ = [
+    "index",
+    "index_put",
+    "masked_select",
+    "nonzero",
+    "repeat_interleave",
+    "scatter",
+    "split",
+    "take",
+]
+
+REDUCTIONS = (None, "sum", "prod", "amax", "amin", "mean")  # As the operators number them.
+WHOLE_AXIS = np.empty(0, np.int64)
+MOST_PIECES = 1 << 20
+
+
+def take(x: Operand, index: Operand, axis: int | None = None, *, out: Any = None) -> Any:
+    """The slices of `x` at `index` along `axis`, or its elements at those row-major positions.
+
+    A negative index counts from the end.
+    """
+    if axis is None:
+        return compute("Take", x, index, out=out)
+    return compute("GatherV2", x, axis, index, out=out)
+
+
+def _subscripts(function: str, indices: Any) -> list[Any]:
+    if not isinstance(indices, list | tuple):
+        raise TypeError(
+            f"{function}: `indices` must be a tuple with an item per axis, but is {show(indices)}"
+        )
+    return [WHOLE_AXIS if item is None else item for item in indices]
+
+
+def _empty_selection(function: str, x: Any, subscripts: list[Any]) -> Any:
+    """`x[indices]` if an index is empty, which the library would take for a whole axis."""
+    shapes = [
+        None if item is WHOLE_AXIS else tuple(as_array(item, f"{function}: `indices`").shape)
+        for item in subscripts
+    ]
+    if all(shape is None or 0 not in shape for shape in shapes):
+        return None
+    array = as_array(x, f"{function}: `x`")
+    try:
+        empty = np.empty(np.broadcast_shapes(*filter(None, shapes)), int)
+        key = tuple(slice(None) if shape is None else empty for shape in shapes)
+        selected = np.broadcast_to(False, array.shape)[key].shape
+    except (IndexError, ValueError) as error:
+        raise ValueError(f"{function}: `indices` must suit `x`, but {error}") from None
+    return _native.empty(_dtypes.name_of(array.dtype), selected, _arrays.is_tensor(array))
+
+
+def index(x: Operand, indices: Sequence[Operand | None], *, out: Any = None) -> Any:
+    """`x[indices]`, with integers for each leading axis, or None to leave it whole."""
+    subscripts = _subscripts("index", indices)
+    if (empty := _empty_selection("index", x, subscripts)) is not None:
+        x, subscripts = empty, []
+    return compute("Index", x, subscripts, out=out)
+
+
+def index_put(
+    x: Operand,
+    indices: Sequence[Operand | None],
+    values: Operand,
+    accumulate: bool = False,
+    *,
+    out: Any = None,
+) -> Any:
+    """`x` with `values` written or added to `x[indices]`, where `indices` is as for `index`."""
+    subscripts = _subscripts("index_put", indices)
+    if _empty_selection("index_put", x, subscripts) is not None:
+        return compute("Index", x, [], out=out)
+    return compute("IndexPutImpl", x, subscripts, values, accumulate, False, out=out)
+
+
+def masked_select(x: Operand, mask: Operand) -> Any:
+    """The elements of `x` where `mask` is true, in row-major order. The two broadcast."""
+    return compute("MaskedSelect", x, mask)
+
+
+def nonzero(x: Operand) -> Any:
+    """A row of indices for each element that is not zero, in row-major order."""
+    return compute("Nonzero", x)
+
+
+def scatter(
+    x: Operand,
+    axis: int,
+    index: Operand,
+    src: Operand,
+    reduce: str | None = None,
+    *,
+    include_self: bool = True,
+    out: Any = None,
+) -> Any:
+    """`x` with each element of `src` at its `index` along `axis`, and its own place elsewhere.
+
+    It overwrites, unless `reduce` is "sum", "prod", "amax", "amin" or "mean". Without
+    `include_self`, the value of an element that is reached is then left out.
+    """
+    if not isinstance(reduce, str | None) or reduce not in REDUCTIONS:
+        choices = ", ".join(map(repr, REDUCTIONS))
+        raise ValueError(f"scatter: `reduce` must be one of {choices}, but is {show(reduce)}")
+    if reduce is None:
+        return compute("Scatter", x, axis, index, src, 0, out=out)
+    code = REDUCTIONS.index(reduce)
+    return compute("ScatterReduce", x, axis, index, src, code, include_self, out=out)
+
+
+def repeat_interleave(
+    x: Operand, repeats: Operand, axis: int | None = None, *, out: Any = None
+) -> Any:
+    """Each slice along `axis`, or each element in row-major order, as often as `repeats` says.
+
+    That is one count, or one for each.
+    """
+    suffix, axes = ("", ()) if axis is None else ("WithDim", (axis,))
+    counts = as_array(repeats, "repeat_interleave: `repeats`")
+    if counts.ndim < 2 and math.prod(counts.shape) == 1:
+        count = as_integer(counts.item(), "repeat_interleave: `repeats`")
+        return compute(f"RepeatInterleaveInt{suffix}", x, count, *axes, 0, out=out)
+    if math.prod(counts.shape) and (least := amin(counts).item()) < 0:
+        raise ValueError(f"repeat_interleave: `repeats` must be 0 or more, but has {least}")
+    size = int(total(counts).real)
+    return compute(f"RepeatInterleave{suffix}", x, repeats, *axes, size, out=out)
+
+
+def split(x: Operand, sizes: Axes, axis: int = 0) -> tuple[Any, ...]:
+    """Copies of the pieces of `x` along `axis`, whose lengths are `sizes`.
+
+    One number is the length of each piece but the last.
+    """
+    lengths = as_integers(sizes, "split: each item of `sizes`")
+    if isinstance(sizes, Sequence) or np.ndim(sizes) == 1:
+        count = len(lengths)
+        pieces = compute("SplitWithSize", x, lengths, axis, wanted=(True,) * count)
+    else:
+        shape, axis = as_array(x, "split: `x`").shape, as_integer(axis, "split: `axis`")
+        length = shape[axis] if -len(shape) <= axis < len(shape) else 0
+        count = -(-length // lengths[0]) if length and lengths[0] > 0 else 1
+        if count > MOST_PIECES:
+            raise ValueError(f"split: `sizes` must give at most 2^20 pieces, but gives {count}")
+        pieces = compute("SplitTensor", x, lengths[0], axis, wanted=(True,) * count)
+    return (pieces,) if count == 1 else tuple(pieces)

@@ -1,0 +1,51 @@
+"""Reads the arguments that are numbers. `subject` starts a message, as "eye: `k`" does."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _arrays, _dtypes
+from ._dtypes import COMPLEX
+from ._errors import show
+
+
+def as_integer(value: Any, subject: str) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{subject} must be an integer, but is {show(value)}") from None
+
+
+def is_set(flag: Any, subject: str) -> bool:
+    if not isinstance(flag, int | np.bool_):
+        raise TypeError(f"{subject} must be a bool, but is {show(flag)}")
+    return bool(flag)
+
+
+def as_integers(values: Any, subject: str) -> list[int]:
+    """One integer counts as a list of one."""
+    items = values if isinstance(values, Sequence) or np.ndim(values) == 1 else [values]
+    return [as_integer(item, subject) for item in items]
+
+
+def as_size(value: Any, subject: str) -> int:
+    if not 0 <= (size := as_integer(value, subject)) < 2**63:
+        raise ValueError(f"{subject} must be from 0 to 2^63 - 1, but is {show(value)}")
+    return size
+
+
+def as_shape(shape: Any, function: str) -> tuple[int, ...]:
+    subject = f"{function}: each size of `shape`"
+    return tuple(as_size(size, subject) for size in as_integers(shape, subject))
+
+
+def as_number(value: Any, subject: str, highest: int = COMPLEX) -> Any:
+    number = _arrays.readable(value, subject)
+    if not _arrays.is_number(number) and number.shape == ():
+        number = number.item()
+    if not _arrays.is_number(number) or _dtypes.kind_of_number(number) > highest:
+        noun = "a number" if highest == COMPLEX else "a real number"
+        raise TypeError(f"{subject} must be {noun}, but is {show(value)}")
+    return number

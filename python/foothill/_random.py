@@ -1,0 +1,161 @@
+"""Random values. `seed` and `offset` fix them, on any number of threads.
+
+Each `offset` is an independent stream of the seed. Without a seed, one comes from the system.
+"""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from . import _arrays, _dtypes
+from ._compute import compute
+from ._creation import create
+from ._dtypes import FLOAT
+from ._errors import show
+from ._numbers import as_integer, as_number, as_shape, as_size
+from ._typing import DTypeLike, Operand, Shape
+
+__all__ = ["bernoulli", "multinomial", "normal", "randint", "randperm", "uniform"]
+
+
+def _stream(function: str, seed: Any, offset: Any) -> list[int]:
+    """The two as the signed integers with the same bits."""
+    given = {"seed": int.from_bytes(os.urandom(8)) if seed is None else seed, "offset": offset}
+    words = []
+    for name, value in given.items():
+        subject = f"{function}: `{name}`"
+        if not -(2**63) <= (word := as_integer(value, subject)) < 2**64:
+            raise ValueError(f"{subject} must fit in 64 bits, but is {show(value)}")
+        words.append(word - 2**64 if word >= 2**63 else word)
+    return words
+
+
+def _shape(function: str, shape: Any, out: Any, *parameters: Any) -> tuple[int, ...]:
+    """As given, or else that of `out`, or else the one that the parameters broadcast to."""
+    if shape is not None:
+        return as_shape(shape, function)
+    if hasattr(out, "shape"):
+        return tuple(out.shape)
+    shapes = [tuple(getattr(x, "shape", ())) for x in parameters]
+    try:
+        return np.broadcast_shapes(*shapes)
+    except ValueError:
+        listed = " and ".join(str(list(own)) for own in shapes)
+        raise ValueError(
+            f"{function}: `mean` and `std` must broadcast, but have shapes {listed}"
+        ) from None
+
+
+def _dtypes_like(
+    function: str, dtype: DTypeLike, out: Any, *parameters: Any
+) -> tuple[DTypeLike, str]:
+    """For `create`: by default, the library and floating dtype of the parameters' arrays."""
+    names = [_dtypes.name_of(x.dtype) for x in parameters if _arrays.is_array(x)]
+    floats = {name for name in names if _dtypes.kind_of(name) == FLOAT}
+    is_torch = any(map(_arrays.is_tensor, parameters))
+    usual = "float32" if "float64" not in floats and (floats or is_torch) else "float64"
+    default = floats.pop() if len(floats) == 1 else usual
+    if dtype is not None and is_torch:
+        default = _dtypes.parse(dtype, is_torch=True, function=function)
+    return (_dtypes.in_torch(default) if is_torch and out is None else dtype), default
+
+
+def uniform(
+    low: float = 0.0,
+    high: float = 1.0,
+    shape: Shape | None = None,
+    *,
+    dtype: DTypeLike = None,
+    seed: int | None = None,
+    offset: int = 0,
+    out: Any = None,
+) -> Any:
+    """Uniform values in [`low`, `high`), by default of float64."""
+    ends = as_number(low, "uniform: `low`", FLOAT), as_number(high, "uniform: `high`", FLOAT)
+    arguments = (*ends, *_stream("uniform", seed, offset))
+    sizes, names = _shape("uniform", shape, out), {"from": "low", "to": "high"}
+    return create(
+        "uniform", "InplaceUniform", arguments, sizes, (dtype, "float64"), out, (), **names
+    )
+
+
+def normal(
+    mean: Operand = 0.0,
+    std: Operand = 1.0,
+    shape: Shape | None = None,
+    *,
+    dtype: DTypeLike = None,
+    seed: int | None = None,
+    offset: int = 0,
+    out: Any = None,
+) -> Any:
+    """Normal values. `mean` and `std` broadcast, and the default dtype is theirs, or float64."""
+    given = [_arrays.readable(mean, "normal: `mean`"), _arrays.readable(std, "normal: `std`")]
+    dtypes = _dtypes_like("normal", dtype, out, *given)
+    # The library's number is a float32. Any other goes as an array, which keeps its digits.
+    are_single = all(
+        isinstance(x, int | float) and abs(x) < 2**127 and float(np.float32(x)) == x for x in given
+    )
+    entry_point = "NormalFloatFloat" if are_single else "NormalTensorTensor"
+    arguments = (*given, *_stream("normal", seed, offset))
+    return create(
+        "normal", entry_point, arguments, _shape("normal", shape, out, *given), dtypes, out
+    )
+
+
+def bernoulli(
+    p: Operand,
+    shape: Shape | None = None,
+    *,
+    dtype: DTypeLike = None,
+    seed: int | None = None,
+    offset: int = 0,
+    out: Any = None,
+) -> Any:
+    """Ones with probability `p`, and otherwise zeros, by default in the dtype of `p`."""
+    chances = _arrays.readable(p, "bernoulli: `p`")
+    arguments = (chances, *_stream("bernoulli", seed, offset))
+    sizes = _shape("bernoulli", shape, out, chances)
+    dtypes = _dtypes_like("bernoulli", dtype, out, chances)
+    return create("bernoulli", "InplaceBernoulliTensor", arguments, sizes, dtypes, out, prob="p")
+
+
+def randint(
+    low: int,
+    high: int,
+    shape: Shape | None = None,
+    *,
+    dtype: DTypeLike = None,
+    seed: int | None = None,
+    offset: int = 0,
+    out: Any = None,
+) -> Any:
+    """Whole numbers in [`low`, `high`), by default of int64."""
+    ends = as_integer(low, "randint: `low`"), as_integer(high, "randint: `high`")
+    arguments = (*ends, *_stream("randint", seed, offset))
+    sizes, names = _shape("randint", shape, out), {"from": "low", "to": "high"}
+    return create("randint", "InplaceRandom", arguments, sizes, (dtype, "int64"), out, (), **names)
+
+
+def randperm(
+    n: int, *, dtype: DTypeLike = None, seed: int | None = None, offset: int = 0, out: Any = None
+) -> Any:
+    """The whole numbers below `n` in random order, by default of int64."""
+    size = as_size(n, "randperm: `n`")
+    arguments = (size, *_stream("randperm", seed, offset))
+    return create("randperm", "Randperm", arguments, (size,), (dtype, "int64"), out)
+
+
+def multinomial(
+    x: Operand,
+    count: int,
+    replacement: bool = False,
+    *,
+    seed: int | None = None,
+    offset: int = 0,
+    out: Any = None,
+) -> Any:
+    """For each row of weights in `x`, `count` indices, drawn in proportion to them."""
+    stream = _stream("multinomial", seed, offset)
+    return compute("Multinomial", x, count, replacement, *stream, out=out)

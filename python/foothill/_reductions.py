@@ -1,0 +1,180 @@
+"""The reductions, scans and orderings whose arguments choose among several operators."""
+
+import math
+from typing import Any
+
+
+from ._compute import as_array, compute
+from ._dtypes import INTEGER, kind_of, name_of
+from ._numbers import as_size, is_set
+from ._operators import astype
+from ._typing import DTypeLike, Operand
+
+__all__ = [
+    "argmax",
+    "argmin",
+    "bincount",
+    "cumprod",
+    "cumsum",
+    "einsum",
+    "max",
+    "median",
+    "min",
+    "nanmedian",
+    "prod",
+    "unique",
+    "unique_consecutive",
+]
+
+FLATTENED = 1000  # UniqueConsecutive's `dim` for no axis.
+
+
+def _as_one_row(x: Any, keepdims: Any, function: str) -> Any:
+    """With all values on the last axis. The other axes stay, with size 1, if `keepdims`."""
+    array = x if hasattr(x, "reshape") else as_array(x, f"{function}: `x`")
+    if array.ndim < 2:
+        return array
+    kept = array.ndim - 1 if is_set(keepdims, f"{function}: `keepdims`") else 0
+    return array.reshape((1,) * kept + (math.prod(array.shape),))
+
+
+def prod(
+    x: Operand,
+    axis: int | None = None,
+    keepdims: bool = False,
+    dtype: DTypeLike = None,
+    *,
+    out: Any = None,
+) -> Any:
+    """The product along `axis`, or of everything, of the values as `dtype`."""
+    if axis is None and not keepdims:
+        return compute("Prod", x, dtype, out=out)
+    if axis is None:
+        x, axis = _as_one_row(x, keepdims, "prod"), -1
+    return compute("ProdDim", x, axis, keepdims, dtype, out=out)
+
+
+def _extreme(name: str, x: Any, axis: Any, keepdims: Any, out: Any) -> Any:
+    if axis is not None:
+        return compute(f"{name}Dim", x, axis, keepdims, out=out)
+    if keepdims:
+        return compute(f"A{name.lower()}", x, None, keepdims, out=out)
+    return compute(name, x, out=out)
+
+
+def max(x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any = None) -> Any:
+    """The largest value. With `axis`, a pair: those along it, and their first indices. NaN wins."""
+    return _extreme("Max", x, axis, keepdims, out)
+
+
+def min(x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any = None) -> Any:
+    """The least value. With `axis`, a pair: those along it, and their first indices. NaN wins."""
+    return _extreme("Min", x, axis, keepdims, out)
+
+
+def argmax(x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any = None) -> Any:
+    """The first index of the largest value along `axis`, or in row-major order. NaN wins."""
+    if axis is None:
+        x, axis = _as_one_row(x, keepdims, "argmax"), -1
+    return compute("ArgMax", x, axis, keepdims, out=out)
+
+
+def argmin(x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any = None) -> Any:
+    """The first index of the least value along `axis`, or in row-major order. NaN wins."""
+    if axis is None:
+        x, axis = _as_one_row(x, keepdims, "argmin"), -1
+    return compute("ArgMin", x, axis, keepdims, out=out)
+
+
+def _middle(name: str, x: Any, axis: Any, keepdims: Any, out: Any) -> Any:
+    if axis is not None:
+        return compute(f"{name}Dim", x, axis, keepdims, out=out)
+    if keepdims:
+        raise ValueError(f"{name.lower()}: `keepdims` must be False without `axis`, but is True")
+    return compute(name, x, out=out)
+
+
+def median(x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any = None) -> Any:
+    """The middle value, or the lower of the two. With `axis`, values and indices. NaN wins."""
+    return _middle("Median", x, axis, keepdims, out)
+
+
+def nanmedian(
+    x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any = None
+) -> Any:
+    """`median` of the values that are not NaN."""
+    return _middle("NanMedian", x, axis, keepdims, out)
+
+
+def cumsum(
+    x: Operand,
+    axis: int | None = None,
+    dtype: DTypeLike = None,
+    *,
+    exclusive: bool = False,
+    reverse: bool = False,
+    out: Any = None,
+) -> Any:
+    """The running sum along `axis`, or in row-major order, of the values as `dtype`.
+
+    If `exclusive`, it leaves out each value's own term. If `reverse`, it runs from the end.
+    """
+    if axis is None:
+        x, axis = _as_one_row(x, False, "cumsum"), 0
+    if not (exclusive or reverse):
+        return compute("Cumsum", x, axis, dtype, out=out)
+    if dtype is None:
+        return compute("CumsumV2", x, axis, exclusive, reverse, out=out)
+    sums = compute("CumsumV2", astype(x, dtype), axis, exclusive, reverse)
+    return astype(sums, dtype, out=out)
+
+
+def cumprod(
+    x: Operand, axis: int | None = None, dtype: DTypeLike = None, *, out: Any = None
+) -> Any:
+    """The running product along `axis`, or in row-major order, of the values as `dtype`."""
+    if axis is None:
+        x, axis = _as_one_row(x, False, "cumprod"), 0
+    return compute("Cumprod", x, axis, dtype, out=out)
+
+
+def bincount(x: Operand, weights: Operand | None = None, minlength: int = 0) -> Any:
+    """How often each whole number from 0 on occurs in `x`, or the sum of its `weights`."""
+    bins = as_array(x, "bincount: `x`")
+    least = as_size(minlength, "bincount: `minlength`")
+    is_valid = bins.ndim == 1 and kind_of(name_of(bins.dtype)) <= INTEGER
+    needed = int(max(bins)) + 1 if is_valid and len(bins) else 0
+    return compute("Bincount", x, weights, least if least > needed else needed)
+
+
+def _wanted_runs(function: str, inverse: Any, counts: Any) -> tuple[Any, ...]:
+    flags = {"return_inverse": inverse, "return_counts": counts}
+    return True, *(is_set(flag, f"{function}: `{name}`") or None for name, flag in flags.items())
+
+
+def unique(x: Operand, return_inverse: bool = False, return_counts: bool = False) -> Any:
+    """The distinct values in order. Each NaN is distinct.
+
+    On request also, for each element, the index of its value, and how often each value occurs.
+    """
+    wanted = _wanted_runs("unique", return_inverse, return_counts)
+    return compute("Unique2", x, True, return_inverse, return_counts, wanted=wanted)
+
+
+def unique_consecutive(
+    x: Operand, return_inverse: bool = False, return_counts: bool = False, axis: int | None = None
+) -> Any:
+    """The first of each run of equal elements, or of equal slices along `axis`.
+
+    On request also, for each of those, the index of its run, and the runs' lengths.
+    """
+    if axis == FLATTENED:
+        raise ValueError(f"unique_consecutive: `axis` must be an axis of `x`, but is {axis}")
+    wanted = _wanted_runs("unique_consecutive", return_inverse, return_counts)
+    dim = FLATTENED if axis is None else axis
+    return compute("UniqueConsecutive", x, return_inverse, return_counts, dim, wanted=wanted)
+
+
+def einsum(equation: str, *arrays: Operand, out: Any = None) -> Any:
+    """The sum of products that `equation` describes, such as "ij,jk->ik", from left to right."""
+    return compute("Einsum", arrays, equation, out=out)

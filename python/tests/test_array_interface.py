@@ -1,0 +1,162 @@
+"""How the array functions take their arguments, and what they say of bad ones."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from extras import need
+from libraries import for_each_library, library_named, wide
+
+import foothill as fh
+
+X = np.arange(6.0).reshape(2, 3)
+
+
+def test_numpys_arrays_keep_numpys_floats_and_promotion():
+    whole = np.array([2**40 + 1, 2**40 + 2])
+    assert fh.mean(whole) == 2**40 + 1.5
+    assert fh.concat([whole, np.ones(1, "float32")]).tolist() == [*whole.tolist(), 1]
+    assert fh.inv([[2, 0], [0, 4]]).dtype == "float64"
+    assert fh.searchsorted(np.array([0.1], "float32"), 0.1, right=True) == 1
+
+
+def test_tensors_keep_pytorchs():
+    torch = need("torch")
+    assert fh.mean(torch.tensor([1, 2])).dtype == torch.float32
+    assert fh.concat([torch.tensor([1]), torch.ones(1).half()]).dtype == torch.float16
+
+
+def test_a_sum_of_uint64_stays_unsigned():
+    assert fh.sum(np.array([2**63, 1], "uint64")) == 2**63 + 1
+
+
+def test_lists_numbers_and_numpys_integers():
+    assert type(fh.sum([[1, 2], [3, 4]])) is np.int64
+    assert fh.max(2.5) == 2.5
+    assert fh.sum(X, np.int8(1), np.True_).tolist() == [[3], [12]]
+    assert fh.take(X, np.array([5, 0], "uint8")).tolist() == [5, 0]
+    assert fh.take(X, []).shape == (0,)
+    assert fh.stack(row for row in X).tolist() == X.tolist()
+    assert fh.scatter(X, 1, [[2], [0]], -1).tolist() == [[0, 1, -1], [-1, 4, 5]]
+
+
+def test_keepdims_without_an_axis():
+    for function in (fh.prod, fh.max, fh.argmax, fh.argmin, fh.sum):
+        assert function(X, keepdims=True).tolist() == [[function(X)]]
+
+
+def test_scans_without_an_axis():
+    assert fh.cumsum(X.T).tolist() == X.T.cumsum().tolist()
+    assert fh.cumprod(X + 1).tolist() == (X + 1).cumprod().tolist()
+    assert fh.cumsum([200, 100], dtype="uint8", reverse=True).tolist() == [44, 100]
+
+
+@for_each_library
+def test_out_may_be_any_view(name):
+    library = library_named(name)
+    x = library.array([[3, 1, 2], [0, 5, 4]], "float32")
+    for how in library.writable_views:
+        values = library.view(library.array(0 * X, "float64"), how)
+        indices = library.view(library.array(0 * X, "int32"), how)
+        results = fh.sort(x, out=(values, indices))
+        assert results[0] is values
+        assert wide(values).tolist() == [[1, 2, 3], [0, 4, 5]]
+        assert wide(indices).tolist() == [[1, 2, 0], [0, 2, 1]]
+
+
+def test_updates_are_in_place_only_if_out_is_x():
+    x, out = np.zeros(3), np.ones(3)
+    assert fh.put(x, [1], [7]).tolist() == fh.put(x, [1], [7], out=out).tolist() == [0, 7, 0]
+    with pytest.raises(ValueError, match=r"but has 3 at \[1\]"):
+        fh.put(x, [0, 3], [1, 1], out=out)
+    assert (x.tolist(), out.tolist()) == ([0, 0, 0], [0, 7, 0])
+    assert fh.index_put(x, ([2],), 5, out=x) is x
+    assert x.tolist() == [0, 0, 5]
+
+
+def test_autograd_notices_a_write():
+    torch = need("torch")
+    x, weight = torch.ones(3), torch.ones(3, requires_grad=True)
+    loss = (x * weight).sum()
+    fh.cumsum(x, out=x)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with pytest.raises(ValueError, match="sum: `x` must not require a gradient"):
+        fh.sum(weight)
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (
+            lambda: fh.sum(X, 2),
+            ValueError,
+            "sum: `axis` must be in [-2, 1] for `x` of shape [2, 3], but is 2",
+        ),
+        (lambda: fh.sum(X, 1.0), TypeError, "each item of `axis` must be an integer, but is 1.0"),
+        (lambda: fh.sum(X, 2**70), ValueError, "`axis` must fit in int64"),
+        (lambda: fh.sum(X, dtype="text"), TypeError, "`dtype` must be one of"),
+        (lambda: fh.sum("text"), TypeError, "sum: `x` must be"),
+        (lambda: fh.sum(None), TypeError, "sum: `x` must be"),
+        (lambda: fh.sum(X, 0, "yes"), TypeError, "`keepdims` must be a bool, but is 'yes'"),
+        (
+            lambda: fh.sum(X, 0, out=np.ones(2)),
+            ValueError,
+            "`out` must have shape [3], but has [2]",
+        ),
+        (lambda: fh.sum(X, 0, out=np.ones(3, int)), TypeError, "of the kind of float64"),
+        (lambda: fh.sort(X, out=X), TypeError, "`out` must be a tuple of 2 arrays"),
+        (lambda: fh.sort(X * 1j), TypeError, "sort: `x` must have dtype"),
+        (lambda: fh.take(X, [0.5]), TypeError, "`index` must have dtype int32 or int64"),
+        (lambda: fh.concat(3), TypeError, "concat: `arrays` must be iterable, but is 3"),
+        (
+            lambda: fh.concat([X, X.T]),
+            ValueError,
+            "`arrays[1]` of shape [3, 2] must match `arrays[0]`",
+        ),
+        (lambda: fh.tile(X, [2**40, 2**40]), ValueError, "must hold at most 2^56 bytes"),
+        (lambda: fh.split(np.broadcast_to(0, 2**40), 1), ValueError, "at most 2^20 pieces"),
+        (lambda: fh.bincount([-1]), ValueError, "but has -1 at [0]"),
+        (lambda: fh.repeat_interleave([1, 2], [1, -1]), ValueError, "0 or more, but has -1"),
+        (lambda: fh.scatter(X, 0, [[0]], 1, "add"), ValueError, "`reduce` must be one of"),
+        (lambda: fh.qr(X, "raw"), ValueError, "`mode` must be one of 'reduced'"),
+        (lambda: fh.einsum(X, X), TypeError, "`equation` must be text"),
+        (lambda: fh.inv(np.ones((2, 2))), ValueError, "inv: `x` must have an inverse"),
+        (lambda: fh.uniform(1, 0), ValueError, "`low` and `high` must be in order"),
+        (lambda: fh.uniform(dtype=int), TypeError, "uniform: `out` must have dtype"),
+        (lambda: fh.normal(seed=2**64), ValueError, "`seed` must fit in 64 bits"),
+        (lambda: fh.normal(X, X.T), ValueError, "`mean` and `std` must broadcast"),
+        (lambda: fh.bernoulli(2), ValueError, "`p` must be in [0, 1], but is 2"),
+        (lambda: fh.fuse(lambda x: fh.sum(x))(X), TypeError, "fuse"),
+    ],
+)
+def test_refusals(call, kind, message):
+    with pytest.raises(kind, match=re.escape(message)):
+        call()
+
+
+BLAS_SCRIPT = """
+import ctypes, pathlib, sys, numpy, foothill
+is_loaded = lambda: "libfoothill_blas" in pathlib.Path("/proc/self/maps").read_text()
+x = numpy.ones((2, 2))
+foothill.sum(x)
+assert not is_loaded()
+foothill.matmul(x, x)
+assert is_loaded()
+blas = ctypes.CDLL(sys.argv[1])
+print(blas.openblas_get_num_threads())
+foothill.set_num_threads(1)
+foothill.matmul(x, x)
+print(blas.openblas_get_num_threads())
+"""
+
+
+def test_blas_loads_on_first_use_and_obeys_the_threads():
+    module = Path(fh._native.__file__).parent / "lib64" / "libfoothill_blas.so"
+    command = [sys.executable, "-c", BLAS_SCRIPT, module]
+    output = subprocess.check_output(command, env=os.environ | {"FOOTHILL_THREADS": "3"}, text=True)
+    assert output.split() == ["3", "1"]

@@ -1,0 +1,173 @@
+// Einsum takes its operands from left to right, and makes each step one batch of matrix products.
+#include "engine/plan.h"
+#include "ops/arithmetic/declarations.h"
+#include "ops/linalg/batches.h"
+#include "ops/linalg/declarations.h"
+#include "ops/linalg/equation.h"
+#include "ops/linalg/multiply.h"
+
+namespace foothill::ops {
+namespace {
+
+Dims InOrder(const LabelSet& set) {
+  Dims labels;
+  for (int label = 0; label < kLabelCount; ++label) {
+    if (set[label]) labels.push_back(label);
+  }
+  return labels;
+}
+
+/// An operand, or a partial result.
+struct Term {
+  /// Without axes of size 1, which only broadcast.
+  LabelSet Set() const {
+    LabelSet set;
+    for (int axis = 0; axis < labels.size(); ++axis) {
+      if (values.shape[axis] != 1) set.set(labels[axis]);
+    }
+    return set;
+  }
+
+  Array values;
+  Dims labels;
+};
+
+class Contraction {
+ public:
+  /// Partial results have `dtype`.
+  Contraction(const Blas& blas, const Equation& equation, DType dtype)
+      : blas_(blas), equation_(equation), dtype_(dtype) {}
+
+  /// With an axis for each of `order`. It repeats along those that it lacks, and axes that share
+  /// a label become their diagonal.
+  View Arranged(const Term& term, const Dims& order) const {
+    View view{term.values.data, term.values.dtype, equation_.ShapeOf(order), {}};
+    for (const int64_t label : order) {
+      int64_t& stride = view.strides.emplace_back(0);
+      for (int axis = 0; axis < term.labels.size(); ++axis) {
+        if (term.labels[axis] == label)
+          stride += term.values.BroadcastStride(axis, term.labels.size());
+      }
+    }
+    return view;
+  }
+
+  /// Sums along the labels that are not `needed`.
+  Status Reduce(Term& term, const LabelSet& needed) const {
+    const Dims summed = InOrder(term.Set() & ~needed);
+    if (summed.empty()) return {};
+    Term ones{Array(dtype_, {}), summed};
+    Fill(ones.values, Scalar::Of(1));
+    ones.values.Show(ones.values.BroadcastTo(equation_.ShapeOf(summed)));
+    return Join(term, ones, needed);
+  }
+
+  /// Multiplies `a` by `b`, and sums along the labels that are not `needed`, which both must have.
+  Status Join(Term& a, const Term& b, const LabelSet& needed) const {
+    const Dims batch = InOrder(a.Set() & b.Set() & needed);
+    const Dims summed = InOrder(a.Set() & b.Set() & ~needed);
+    const Dims rows = InOrder(a.Set() & ~b.Set());
+    const Dims cols = InOrder(b.Set() & ~a.Set());
+    const Dims labels = Joined(Joined(batch, rows), cols);
+    Term result{Array(dtype_, equation_.ShapeOf(labels)), labels};
+    if (summed.empty()) {
+      FOOTHILL_TRY(MultiplyElements(Arranged(a, labels), Arranged(b, labels), result.values));
+    } else {
+      const Dims shape{Count(batch), Count(rows), Count(cols)};
+      if (std::max({shape[1], shape[2], Count(summed)}) > kMaxBlasSize) {
+        return InvalidParam(
+            "`equation` must lead to matrices of at most {} rows and columns, but "
+            "leads to {} by {} times {} by {}",
+            kMaxBlasSize, shape[1], Count(summed), Count(summed), shape[2]);
+      }
+      MultiplyMatrices(blas_, AsMatrices(a, batch, rows, summed),
+                       AsMatrices(b, batch, summed, cols), result.values.Reshaped(shape));
+    }
+    a = std::move(result);
+    return {};
+  }
+
+ private:
+  int64_t Count(const Dims& labels) const { return SaturatedCount(equation_.ShapeOf(labels)); }
+
+  Array AsMatrices(const Term& term, const Dims& batch, const Dims& rows, const Dims& cols) const {
+    const View by_columns = Arranged(term, Joined(Joined(batch, cols), rows));
+    const bool transposed = by_columns.IsContiguous();
+    Array matrices = Array::Dense(
+        transposed ? by_columns : Arranged(term, Joined(Joined(batch, rows), cols)), dtype_);
+    matrices.Show(transposed
+                      ? Transposed(matrices.Reshaped({Count(batch), Count(cols), Count(rows)}))
+                      : matrices.Reshaped({Count(batch), Count(rows), Count(cols)}));
+    return matrices;
+  }
+
+  static Status MultiplyElements(const View& a, const View& b, const View& out) {
+    Plan plan(kMul);
+    plan.call().inputs.emplace_back("self").view = a;
+    plan.call().inputs.emplace_back("other").view = b;
+    plan.call().out_name = "out";
+    plan.call().out = out;
+    FOOTHILL_TRY(plan.Prepare(Engine::kCpu));
+    return plan.Run();
+  }
+
+  const Blas& blas_;
+  const Equation& equation_;
+  DType dtype_;
+};
+
+/// For each operand, the labels of the result and of the operands after it.
+Status FindNeeded(const Equation& equation, std::vector<LabelSet>& needed) {
+  needed.assign(equation.inputs.size(), equation.SetOf(equation.output));
+  for (size_t i = needed.size() - 1; i > 0; --i) {
+    needed[i - 1] = needed[i] | equation.SetOf(equation.inputs[i]);
+  }
+  LabelSet seen;
+  for (size_t i = 0; i < needed.size(); ++i) {
+    seen |= equation.SetOf(equation.inputs[i]);
+    if ((seen & needed[i]).count() <= kMaxRank) continue;
+    return InvalidParam(
+        "`equation` must keep at most {} axes at each step, but keeps {} after "
+        "`tensors[{}]`",
+        kMaxRank, (seen & needed[i]).count(), i);
+  }
+  return {};
+}
+
+Status Contract(const Equation& equation, std::span<const LabelSet> needed, Tensors& t) {
+  const Blas* blas = nullptr;
+  FOOTHILL_TRY(LoadBlas(blas));
+  const View& out = t["out"];
+  const Contraction contraction(*blas, equation, Widened(out.dtype));
+  Term total;
+  for (const NamedView& operand : t.List("tensors")) {
+    Term term{Array::Typed(operand, out.dtype), equation.inputs[operand.item]};
+    if (out.dtype != Widened(out.dtype))
+      term.values = Array::Typed(term.values, Widened(out.dtype));
+    FOOTHILL_TRY(contraction.Reduce(term, needed[operand.item] | total.Set()));
+    if (operand.item == 0) {
+      total = std::move(term);
+      continue;
+    }
+    FOOTHILL_TRY(contraction.Reduce(total, needed[operand.item] | term.Set()));
+    FOOTHILL_TRY(contraction.Join(total, term, needed[operand.item]));
+  }
+  CopyView(contraction.Arranged(total, equation.output), out);
+  return {};
+}
+
+}  // namespace
+
+Status PlanEinsum(ArrayCall& call) {
+  std::span<const NamedView> operands;
+  Equation equation;
+  std::vector<LabelSet> needed;
+  FOOTHILL_TRY(ResolveList(call, "tensors", operands));
+  FOOTHILL_TRY(ParseEquation(call.text, operands, equation));
+  FOOTHILL_TRY(FindNeeded(equation, needed));
+  FOOTHILL_TRY(call.Expect(call["out"], equation.ShapeOf(equation.output), CommonDType(operands),
+                           Layout::kAnyStrides));
+  return call.Then([=](Tensors& t) { return Contract(equation, needed, t); });
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,30 @@
+// Einsum's equations.
+#pragma once
+
+#include <array>
+#include <bitset>
+
+#include "core/status.h"
+#include "engine/array/tensors.h"
+
+namespace foothill::ops {
+
+/// Labels are numbers: first one for each axis under "...", then A to Z and a to z.
+inline constexpr int kLabelCount = kMaxRank + 52;
+using LabelSet = std::bitset<kLabelCount>;
+
+struct Equation {
+  std::vector<Dims> inputs;  // A label for each axis.
+  Dims output;
+  std::array<int64_t, kLabelCount> sizes;  // To which the axes with a label broadcast.
+
+  Dims ShapeOf(const Dims& labels) const;
+
+  /// Those of `labels` that matter: an axis of size 1 is as good as none.
+  LabelSet SetOf(const Dims& labels) const;
+};
+
+Status ParseEquation(std::string_view text, std::span<const NamedView> operands,
+                     Equation& equation);
+
+}  // namespace foothill::ops

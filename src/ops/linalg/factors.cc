@@ -1,0 +1,228 @@
+// What comes of LU and QR factors. As in NumPy, they are found in double precision.
+#include <cfloat>
+#include <cmath>
+#include <complex>
+
+#include "ops/linalg/batches.h"
+#include "ops/linalg/declarations.h"
+
+namespace foothill::ops {
+namespace {
+
+/// A batch of matrices as LAPACK takes them.
+class ColumnMajor {
+ public:
+  /// Zeros, in a batch like that of `like`.
+  static ColumnMajor Zeros(const View& like, int64_t rows, int64_t cols) {
+    ColumnMajor zeros(like, rows, cols);
+    Fill(zeros.columns_, Scalar::Of(0));
+    return zeros;
+  }
+
+  /// Any further columns, up to `least_cols`, are not initialised.
+  static ColumnMajor CopyOf(const View& given, int64_t least_cols = 0) {
+    const int64_t cols = given.shape.back();
+    ColumnMajor copy(given, given.shape[given.rank() - 2], std::max(cols, least_cols));
+    CopyView(given, copy.Corner(copy.rows_, cols));
+    return copy;
+  }
+
+  int64_t count() const { return ElementCount(BatchOf(columns_)); }
+  int64_t rows() const { return rows_; }
+  int64_t cols() const { return columns_.shape[columns_.rank() - 2]; }
+  int element_size() const { return SizeOf(columns_.dtype); }
+
+  /// The top left of every matrix.
+  View Corner(int64_t rows, int64_t cols) const {
+    const int last = columns_.rank() - 1;
+    return Transposed(columns_).Slice(last - 1, 0, rows).Slice(last, 0, cols);
+  }
+
+  LapackMatrix Matrix(int64_t index, int64_t cols) const {
+    return {Address(index, 0, 0), IsComplex(columns_.dtype), static_cast<int>(rows_),
+            static_cast<int>(cols)};
+  }
+
+  std::byte* Address(int64_t index, int64_t row, int64_t col) const {
+    return columns_.data + ((index * cols() + col) * rows_ + row) * element_size();
+  }
+
+  std::complex<double> At(int64_t index, int64_t row, int64_t col) const {
+    const auto* parts = reinterpret_cast<const double*>(Address(index, row, col));
+    return {parts[0], IsComplex(columns_.dtype) ? parts[1] : 0};
+  }
+
+  /// Calls `body(index, scratch)` for each matrix.
+  template <class Body>
+  void ForEach(int64_t scratch_bytes, const Body& body) const {
+    const int64_t steps = SaturatedProduct(rows_ * cols(), std::max(rows_, cols()));
+    ParallelForWithScratch(count(), ThreadsForMatrices(count(), steps), scratch_bytes,
+                           [&](int64_t begin, int64_t end, std::byte* scratch) {
+                             for (int64_t index = begin; index < end; ++index) body(index, scratch);
+                           });
+  }
+
+ private:
+  ColumnMajor(const View& like, int64_t rows, int64_t cols)
+      : rows_(rows),
+        columns_(IsComplex(like.dtype) ? DType::kComplex128 : DType::kDouble,
+                 Joined(BatchOf(like), {cols, rows})) {}
+
+  int64_t rows_;
+  Array columns_;
+};
+
+/// Calls `use(index, pivots)` as soon as each of the square matrices has become its LU factors.
+template <class Use>
+void FactorEach(const Blas& blas, const ColumnMajor& lu, const Use& use) {
+  lu.ForEach(lu.rows() * int64_t{sizeof(int)}, [&](int64_t index, std::byte* scratch) {
+    auto* pivots = reinterpret_cast<int*>(scratch);
+    if (lu.rows() > 0) blas.factor_lu(lu.Matrix(index, lu.rows()), pivots);
+    use(index, pivots);
+  });
+}
+
+/// Whether some pivot is no larger than one rounding of the terms that cancelled to leave it. Which
+/// singular matrices give exactly 0 depends on the CPU. Scaling rows or columns changes nothing.
+bool IsSingular(const ColumnMajor& lu, int64_t index) {
+  const auto size = [&](int64_t row, int64_t col) {
+    const std::complex<double> x = lu.At(index, row, col);
+    return std::abs(x.real()) + std::abs(x.imag());
+  };
+  for (int64_t i = 0; i < lu.rows(); ++i) {
+    double noise = 0;
+    for (int64_t j = 0; j < i; ++j) noise += DBL_EPSILON * size(i, j) * size(j, i);
+    if (size(i, i) <= noise && std::isfinite(noise)) return true;
+  }
+  return false;
+}
+
+Status Invert(Tensors& t) {
+  const Blas* blas = nullptr;
+  FOOTHILL_TRY(LoadBlas(blas));
+  const auto lu = ColumnMajor::CopyOf(t["self"]);
+  const int64_t n = lu.rows();
+  const auto inverses = ColumnMajor::Zeros(t["self"], n, n);
+  std::vector<char> singular(lu.count());
+  FactorEach(*blas, lu, [&](int64_t index, const int* pivots) {
+    singular[index] = IsSingular(lu, index) ? 1 : 0;
+    for (int64_t i = 0; i < n; ++i) *reinterpret_cast<double*>(inverses.Address(index, i, i)) = 1;
+    if (singular[index] == 0)
+      blas->solve(lu.Matrix(index, n), pivots, inverses.Address(index, 0, 0));
+  });
+  if (const auto bad = std::ranges::find(singular, 1); bad != singular.end()) {
+    return InvalidParam("`self` must have an inverse, but matrix {} of {} is singular",
+                        bad - singular.begin() + 1, singular.size());
+  }
+  CopyView(inverses.Corner(n, n), t["out"]);
+  return {};
+}
+
+Status FindDeterminants(Tensors& t) {
+  const Blas* blas = nullptr;
+  FOOTHILL_TRY(LoadBlas(blas));
+  const auto lu = ColumnMajor::CopyOf(t["self"]);
+  const Array signs(DType::kComplex128, t["signOut"].shape);
+  const Array logs(DType::kDouble, signs.shape);
+  FactorEach(*blas, lu, [&](int64_t index, const int* pivots) {
+    std::complex<double> sign = 1;
+    double log = 0;
+    for (int64_t i = 0; i < lu.rows(); ++i) {
+      const std::complex<double> pivot = lu.At(index, i, i);
+      const double size = std::abs(pivot);
+      if (pivots[i] != i + 1) sign = -sign;
+      sign *= pivot.imag() == 0 && size > 0 ? std::copysign(1.0, pivot.real()) : pivot / size;
+      log += std::log(size);
+      if (size > 0 || std::isnan(log)) continue;
+      sign = 0;
+      break;
+    }
+    signs.As<std::complex<double>>()[index] = sign;
+    logs.As<double>()[index] = log;
+  });
+  CopyView(signs, t["signOut"]);
+  CopyView(logs, t["logOut"]);
+  return {};
+}
+
+/// `q` is null if it is not wanted.
+Status FactorQr(const View& self, const View* q, const View& r) {
+  const Blas* blas = nullptr;
+  FOOTHILL_TRY(LoadBlas(blas));
+  const int64_t n = self.shape.back();
+  const int64_t q_cols = q != nullptr ? q->shape.back() : 0;
+  const auto a = ColumnMajor::CopyOf(self, q_cols);
+  const auto upper = ColumnMajor::Zeros(self, r.shape[r.rank() - 2], n);
+  const int64_t count = std::min(a.rows(), n);
+  // Blocks of 32 columns, as LAPACK likes, unless the work would then outgrow the matrix.
+  const int64_t work = std::min(a.cols() * std::min<int64_t>(a.rows(), 32), kMaxBlasSize);
+  a.ForEach((count + work) * a.element_size(), [&](int64_t index, std::byte* scratch) {
+    const Reflections reflections{static_cast<int>(count), scratch,
+                                  scratch + count * a.element_size(), static_cast<int>(work)};
+    blas->factor_qr(a.Matrix(index, n), reflections);
+    for (int64_t col = 0; col < n; ++col) {
+      std::memcpy(upper.Address(index, 0, col), a.Address(index, 0, col),
+                  std::min(col + 1, count) * a.element_size());
+    }
+    if (q != nullptr) blas->form_q(a.Matrix(index, q_cols), reflections);
+  });
+  if (q != nullptr) CopyView(a.Corner(a.rows(), q_cols), *q);
+  CopyView(upper.Corner(upper.rows(), n), r);
+  return {};
+}
+
+Status CheckMatrices(const NamedView& view) {
+  FOOTHILL_TRY(CheckRank(view, 2, kMaxRank));
+  return CheckBlasSizes(view);
+}
+
+Status CheckSquare(const NamedView& view) {
+  FOOTHILL_TRY(CheckMatrices(view));
+  if (view.shape.back() == view.shape[view.rank() - 2]) return {};
+  return InvalidParam("{} must be square in its last two axes, but has shape {}", view.Label(),
+                      ToString(view.shape));
+}
+
+}  // namespace
+
+Status PlanInverse(ArrayCall& call) {
+  const NamedView& self = call["self"];
+  FOOTHILL_TRY(CheckSquare(self));
+  FOOTHILL_TRY(call.Expect(call["out"], self.shape, FloatingDType(call, self.dtype)));
+  call.AllowInPlace();
+  return call.Then(Invert);
+}
+
+Status PlanSlogdet(ArrayCall& call) {
+  const NamedView& self = call["self"];
+  FOOTHILL_TRY(CheckSquare(self));
+  const DType dtype = FloatingDType(call, self.dtype, "logOut");
+  FOOTHILL_TRY(call.Expect(call["signOut"], BatchOf(self), dtype));
+  FOOTHILL_TRY(call.Expect(call["logOut"], BatchOf(self), RealOf(dtype)));
+  return call.Then(FindDeterminants);
+}
+
+Status PlanQr(ArrayCall& call) {
+  const NamedView& self = call["self"];
+  const int64_t mode = call.Integer("mode");
+  FOOTHILL_TRY(CheckMatrices(self));
+  if (mode < 0 || mode > 2) {
+    return InvalidParam("`mode` must be 0 (reduced), 1 (complete) or 2 (r), but is {}", mode);
+  }
+  const int64_t m = self.shape[self.rank() - 2];
+  const int64_t n = self.shape.back();
+  const int64_t inner = mode == 1 ? m : std::min(m, n);
+  const DType dtype = FloatingDType(call, self.dtype, "R");
+  const NamedView* q = call.tensors.Find("Q");
+  if (mode != 2) {
+    FOOTHILL_TRY(CheckNotNull(q, "Q"));
+    FOOTHILL_TRY(call.Expect(*q, Joined(BatchOf(self), {m, inner}), dtype));
+  } else if (q != nullptr && q->is_open) {
+    FOOTHILL_TRY(call.Expect(*q, {0}, dtype));
+  }
+  FOOTHILL_TRY(call.Expect(call["R"], Joined(BatchOf(self), {inner, n}), dtype));
+  return call.Then(
+      [=](Tensors& t) { return FactorQr(t["self"], mode != 2 ? &t["Q"] : nullptr, t["R"]); });
+}
+
+}  // namespace foothill::ops

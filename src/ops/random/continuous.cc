@@ -1,0 +1,140 @@
+// Uniform and normal values. A complex value is two real ones.
+#include <cmath>
+
+#include "ops/random/declarations.h"
+#include "ops/random/draws.h"
+
+namespace foothill::ops {
+namespace {
+
+/// The value of a floating `dtype` that is nearest to `x`, or the one `steps` above that.
+double ValueNear(double x, DType dtype, int steps = 0) {
+  uint64_t bits = 0;
+  Scalar::Of(x).StoreAs(dtype, &bits);
+  const double nearest = Scalar(&bits, dtype).number().re;
+  if (steps == 0) return nearest;
+  if (nearest == 0) Scalar::Of(std::copysign(0.0, steps)).StoreAs(dtype, &bits);
+  bits += nearest == 0 || (nearest > 0) == (steps > 0) ? 1 : -1;
+  return Scalar(&bits, dtype).number().re;
+}
+
+/// Rounding must not carry a value out of [from, to), unless `dtype` has none in there.
+UniformRange RangeWithin(double from, double to, DType dtype) {
+  const double lowest = ValueNear(from, dtype, ValueNear(from, dtype) < from ? 1 : 0);
+  const double highest = ValueNear(to, dtype, ValueNear(to, dtype) >= to ? -1 : 0);
+  if (lowest <= highest) return {from, to - from, lowest, highest};
+  return {from, 0, ValueNear(from, dtype), ValueNear(from, dtype)};
+}
+
+/// Calls `sample(sampler, draw, values)` until every real part of `out` has a value.
+template <class Sample>
+void FillParts(const View& out, RandomStream stream, const Sample& sample) {
+  const int64_t count = out.count() * (IsComplex(out.dtype) ? 2 : 1);
+  const View parts = View::Contiguous(out.data, RealOf(out.dtype), {count});
+  const Array values = Array::StandIn(parts, Widened(parts.dtype));
+  const Sampler& sampler = SamplerFor(values.dtype);
+  ForEachDraw(stream, count, [&](const Draw& draw) {
+    sample(sampler, draw, values.data + draw.first * SizeOf(values.dtype));
+  });
+  CopyView(values, parts);
+}
+
+void FillNormal(const View& out, RandomStream stream, double mean, double deviation) {
+  if (!IsComplex(out.dtype)) {
+    return FillParts(out, stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
+      sampler.normal(draw, mean, deviation, values);
+    });
+  }
+  // The parts share the variance, and only the real one has the mean.
+  const Array values = Array::StandIn(out, DType::kComplex128);
+  FillParts(values, stream, [&](const Sampler& sampler, const Draw& draw, void* parts) {
+    sampler.normal(draw, 0, deviation * std::sqrt(0.5), parts);
+    for (int i = 0; i < draw.count; i += 2) static_cast<double*>(parts)[i] += mean;
+  });
+  CopyView(values, out);
+}
+
+/// The standard values are those that FillNormal gives for the same dtype.
+void FillNormal(const View& out, RandomStream stream, const PerElement& means,
+                const PerElement& deviations) {
+  const bool is_double = out.dtype == DType::kDouble;
+  FillParts(out, stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
+    sampler.normal(draw, 0, 1, values);
+    const auto move = [&]<class T>(T* z) {
+      for (int i = 0; i < draw.count; ++i) {
+        z[i] = static_cast<T>(means[draw.first + i] + deviations[draw.first + i] * z[i]);
+      }
+    };
+    is_double ? move(static_cast<double*>(values)) : move(static_cast<float*>(values));
+  });
+}
+
+/// For an open output, from the parameters that are tensors.
+Status ExpectFromParameters(ArrayCall& call, const NamedView& a, const NamedView& b) {
+  const std::optional<Dims> shape = Broadcast(a.shape, b.shape);
+  if (!shape) return InvalidParam("{} and {} must broadcast", a.Describe(), b.Describe());
+  return call.Expect(call["out"], *shape, FloatingDType(call, CommonDType(a, b)));
+}
+
+}  // namespace
+
+Status PlanUniform(ArrayCall& call) {
+  const NamedView& out = call["out"];
+  const DType dtype = RealOf(out.dtype);
+  const double from = call.Number("from").number().re;
+  const double to = call.Number("to").number().re;
+  const bool finite = std::isfinite(ValueNear(from, dtype)) && std::isfinite(ValueNear(to, dtype));
+  if (!finite || from > to || std::isinf(to - from)) {
+    return InvalidParam(
+        "`from` and `to` must be in order, finite in {} and a finite way apart, but are {} and {}",
+        NameOf(dtype), from, to);
+  }
+  FOOTHILL_TRY(call.Expect(out, out.shape, out.dtype));
+  call.AllowInPlace();
+  return call.Then([range = RangeWithin(from, to, dtype), stream = StreamOf(call)](Tensors& t) {
+    FillParts(t["out"], stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
+      sampler.uniform(draw, range, values);
+    });
+  });
+}
+
+Status PlanNormal(ArrayCall& call) {
+  const NamedView& out = call["out"];
+  const NamedView* means = call.tensors.Find("mean");
+  const NamedView* deviations = call.tensors.Find("std");
+  const double mean = means != nullptr ? 0 : call.Number("mean").number().re;
+  const double deviation = deviations != nullptr ? 1 : call.Number("std").number().re;
+  if (!(deviation >= 0)) return InvalidParam("`std` must be 0 or more, but is {}", deviation);
+
+  const NamedView* first = means != nullptr ? means : deviations;
+  if (out.is_open && first != nullptr) {
+    FOOTHILL_TRY(ExpectFromParameters(call, *first, deviations != nullptr ? *deviations : *first));
+  } else {
+    FOOTHILL_TRY(CheckShapeKnown(out));
+    DTypeSet dtypes{DType::kFloat16, DType::kBFloat16, DType::kFloat, DType::kDouble};
+    for (const DType complex : {DType::kComplex32, DType::kComplex64, DType::kComplex128}) {
+      if (first == nullptr) dtypes.insert(complex);
+    }
+    FOOTHILL_TRY(CheckDType(out, dtypes));
+    if (means != nullptr) FOOTHILL_TRY(CheckBroadcastsTo(*means, out.shape));
+    if (deviations != nullptr) FOOTHILL_TRY(CheckBroadcastsTo(*deviations, out.shape));
+    FOOTHILL_TRY(call.Expect(out, out.shape, out.dtype));
+  }
+  if (call.tensors.Find("self") != nullptr) call.AllowInPlace();
+
+  const RandomStream stream = StreamOf(call);
+  if (first == nullptr) {
+    return call.Then([=](Tensors& t) { FillNormal(t["out"], stream, mean, deviation); });
+  }
+  return call.Then([=](Tensors& t) -> Status {
+    if (const NamedView* given = t.Find("std")) {
+      FOOTHILL_TRY(CheckValues(*given, 0, HUGE_VAL, "0 or more"));
+    }
+    const View& result = t["out"];
+    FillNormal(result, stream, PerElement(t.Find("mean"), mean, result.shape),
+               PerElement(t.Find("std"), deviation, result.shape));
+    return {};
+  });
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,110 @@
+// Random truth values, whole numbers and permutations.
+#include <cmath>
+#include <numeric>
+
+#include "engine/checks.h"
+#include "ops/random/declarations.h"
+#include "ops/random/draws.h"
+
+namespace foothill::ops {
+namespace {
+
+/// A whole number below `bound`, from all 128 bits of one block. No number is likelier than another
+/// by more than a part in 2^64, so none needs to be drawn again.
+uint64_t DrawBelow(RandomStream stream, int64_t block, uint64_t bound) {
+  using Wide = unsigned __int128;
+  uint32_t words[kWordsPerBlock];
+  stream.Block(block, words);
+  const Wide low = Wide{bound} * (uint64_t{words[1]} << 32 | words[0]);
+  const Wide high = Wide{bound} * (uint64_t{words[3]} << 32 | words[2]);
+  return static_cast<uint64_t>((high + (low >> 64)) >> 64);
+}
+
+/// Whether `dtype` has every whole number from `lowest` to `highest`.
+bool HasWholeNumbers(DType dtype, int64_t lowest, int64_t highest) {
+  if (IsComplex(dtype)) return false;
+  if (IsIntegral(dtype)) {
+    const IntegerRange range = RangeOf(dtype);
+    return lowest >= range.lowest && std::cmp_less_equal(highest, range.highest);
+  }
+  const int half_digits = dtype == DType::kFloat16 ? 11 : 8;
+  const int digits = IsHalf(dtype) ? half_digits : (dtype == DType::kFloat ? 24 : 53);
+  return lowest >= -(int64_t{1} << digits) && highest <= int64_t{1} << digits;
+}
+
+}  // namespace
+
+Status PlanBernoulli(ArrayCall& call) {
+  const NamedView& self = call["self"];
+  const NamedView& prob = call["prob"];
+  FOOTHILL_TRY(CheckBroadcastsTo(prob, self.shape));
+  if (prob.is_scalar) FOOTHILL_TRY(CheckValues(prob, 0, 1, "in [0, 1]"));
+  FOOTHILL_TRY(call.Expect(call["out"], self.shape, self.dtype, Layout::kAnyStrides));
+  call.AllowInPlace();
+  return call.Then([stream = StreamOf(call)](Tensors& t) -> Status {
+    FOOTHILL_TRY(CheckValues(t["prob"], 0, 1, "in [0, 1]"));
+    const View& out = t["out"];
+    const PerElement chances(&t["prob"], 0, out.shape);
+    const Array hits(DType::kBool, out.shape);
+    const Sampler& sampler = SamplerFor(DType::kDouble);
+    ForEachDraw(stream, out.count(), [&](const Draw& draw) {
+      double fractions[kDrawSize];
+      sampler.uniform(draw, {}, fractions);
+      for (int i = 0; i < draw.count; ++i) {
+        hits.As<bool>()[draw.first + i] = fractions[i] < chances[draw.first + i];
+      }
+    });
+    CopyView(hits, out);
+    return {};
+  });
+}
+
+Status PlanRandom(ArrayCall& call) {
+  const NamedView& out = call["out"];
+  const int64_t from = call.Integer("from");
+  const int64_t to = call.Integer("to");
+  if (from >= to || !HasWholeNumbers(out.dtype, from, to - 1)) {
+    return InvalidParam(
+        "`from` must be below `to`, and {} must have every whole number between, but they are {} "
+        "and {}",
+        NameOf(out.dtype), from, to);
+  }
+  FOOTHILL_TRY(call.Expect(out, out.shape, DType::kInt64));
+  call.AllowInPlace();
+  const auto start = static_cast<uint64_t>(from);
+  const uint64_t bound = static_cast<uint64_t>(to) - start;
+  return call.Then([=, stream = StreamOf(call)](Tensors& t) {
+    auto* values = t["out"].As<uint64_t>();
+    const int64_t count = t["out"].count();
+    ParallelFor(count, ThreadsForElements(count, 200), [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) values[i] = start + DrawBelow(stream, i, bound);
+    });
+  });
+}
+
+Status PlanRandperm(ArrayCall& call) {
+  const NamedView& out = call["out"];
+  const int64_t n = call.Integer("n");
+  FOOTHILL_TRY(CheckAtLeast("n", n, 0));
+  if (!out.is_open && !HasWholeNumbers(out.dtype, 0, n - 1)) {
+    return InvalidParam("`out` must have a real dtype with every whole number below {}, but has {}",
+                        n, NameOf(out.dtype));
+  }
+  FOOTHILL_TRY(call.Expect(out, {n}, DType::kInt64));
+  return call.Then([=, stream = StreamOf(call)](Tensors& t) {
+    // Fisher and Yates's shuffle. Place i holds its partner until its turn comes.
+    auto* values = t["out"].As<int64_t>();
+    ParallelFor(n, ThreadsForElements(n, 200), [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) {
+        values[i] = static_cast<int64_t>(DrawBelow(stream, i, i + 1));
+      }
+    });
+    for (int64_t i = 0; i < n; ++i) {
+      const int64_t partner = values[i];
+      values[i] = values[partner];
+      values[partner] = i;
+    }
+  });
+}
+
+}  // namespace foothill::ops

@@ -1,0 +1,313 @@
+// Plain loops over kLanes independent values, which the compiler vectorises for each target.
+#define HWY_TARGET_INCLUDE "ops/reduce/reducer.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <cmath>
+#include <limits>
+
+#include "core/elements.h"
+#include "ops/reduce/reducer.h"
+#include "runtime/settings.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+namespace {
+
+using ops::kLanes;
+using ops::Measure;
+using ops::ReducedBlock;
+using ops::Reducer;
+using Complex128 = Complex<double>;
+
+template <class T>
+HWY_INLINE bool IsNan(T x) {
+  if constexpr (kIsComplex<T>) {
+    return IsNan(x.re) || IsNan(x.im);
+  } else {
+    return x != x;
+  }
+}
+
+// How two states combine.
+
+template <class T>
+struct Sum {
+  using State = T;
+  static constexpr T kIdentity{};
+  static HWY_INLINE T Combine(T a, T b) {
+    if constexpr (kIsComplex<T>) {
+      return {a.re + b.re, a.im + b.im};
+    } else {
+      return a + b;
+    }
+  }
+};
+
+template <class T>
+struct Product {
+  using State = T;
+  static constexpr T kIdentity = 1;
+  static HWY_INLINE T Combine(T a, T b) { return a * b; }
+};
+
+template <>
+struct Product<Complex128> {
+  using State = Complex128;
+  static constexpr State kIdentity{1, 0};
+  static HWY_INLINE State Combine(State a, State b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  }
+};
+
+/// NaN beats every number.
+template <class T, bool kLargest>
+struct Extreme {
+  using State = T;
+  using Limits = std::numeric_limits<T>;
+  static constexpr T kTop = Limits::has_infinity ? Limits::infinity() : Limits::max();
+  static constexpr T kBottom = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  static constexpr T kIdentity = kLargest ? kBottom : kTop;
+  static HWY_INLINE bool Beats(T b, T a) { return kLargest ? b > a : b < a; }
+  static HWY_INLINE T Combine(T a, T b) {
+    const T beyond = Beats(b, a) ? b : a;
+    return IsNan(b) ? b : beyond;
+  }
+};
+
+// What a value counts as. The arguments are the value, its center and the parameter.
+
+constexpr auto kItself = [](auto x, double, double) HWY_ATTR { return x; };
+constexpr auto kUnlessNan = []<class T>(T x, double, double)
+                                HWY_ATTR { return IsNan(x) ? T{} : x; };
+constexpr auto kDeviation = [](double x, double center, double) HWY_ATTR { return x - center; };
+constexpr auto kSquaredDeviation = [](double x, double center, double)
+                                       HWY_ATTR { return (x - center) * (x - center); };
+constexpr auto kSquare = [](double x, double scale, double)
+                             HWY_ATTR { return (x * scale) * (x * scale); };
+constexpr auto kPower = [](double x, double scale, double p)
+                            HWY_ATTR { return std::pow(std::abs(x) * scale, p); };
+constexpr auto kMagnitude = [](double x, double, double) HWY_ATTR { return std::abs(x); };
+constexpr auto kNonzero = [](double x, double, double) HWY_ATTR { return x != 0 ? 1.0 : 0.0; };
+
+template <class In, class Fold, const auto& kMap, bool kCentered = false>
+struct Loops {
+  using State = typename Fold::State;
+
+  static HWY_INLINE State Step(State state, In x, double center, double parameter) {
+    return Fold::Combine(state, static_cast<State>(kMap(x, center, parameter)));
+  }
+
+  static HWY_INLINE const In* Row(const ReducedBlock& block, int64_t row) {
+    return reinterpret_cast<const In*>(block.data + row * block.row_stride);
+  }
+
+  template <int kHalf>
+  static HWY_INLINE State FoldLanes(const State* lanes) {
+    State folded[kHalf];
+#pragma GCC unroll 1
+    for (int lane = 0; lane < kHalf; ++lane) {
+      folded[lane] = Fold::Combine(lanes[lane], lanes[lane + kHalf]);
+    }
+    if constexpr (kHalf > 1) return FoldLanes<kHalf / 2>(folded);
+    return folded[0];
+  }
+
+  static HWY_INLINE State OfChunk(const In* x, int64_t count, double center, double parameter) {
+    State lanes[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane) {
+      lanes[lane] = Step(Fold::kIdentity, x[lane], center, parameter);
+    }
+    for (x += kLanes, count -= kLanes; count >= kLanes; x += kLanes, count -= kLanes) {
+      for (int lane = 0; lane < kLanes; ++lane) {
+        lanes[lane] = Step(lanes[lane], x[lane], center, parameter);
+      }
+    }
+    for (int lane = 0; lane < count; ++lane) {
+      lanes[lane] = Step(lanes[lane], x[lane], center, parameter);
+    }
+    return FoldLanes<kLanes / 2>(lanes);
+  }
+
+  static void Rows(const ReducedBlock& given) {
+    const ReducedBlock block = given;  // No store can change a copy.
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const In* x = Row(block, row);
+      const double center = kCentered ? block.centers[row] : 0;
+      State state = Fold::kIdentity;
+      if (block.cols > kLanes) {
+        state = OfChunk(x, block.cols, center, block.parameter);
+      } else {
+        for (int i = 0; i < block.cols; ++i) state = Step(state, x[i], center, block.parameter);
+      }
+      reinterpret_cast<State*>(block.states)[row] = state;
+    }
+  }
+
+  template <int kRows>
+  static HWY_INLINE void AddRows(const ReducedBlock block, int64_t first,
+                                 State* __restrict states) {
+    for (int64_t col = 0; col < block.cols; ++col) {
+      State state = states[col];
+      const double center = kCentered ? block.centers[col] : 0;
+      for (int row = 0; row < kRows; ++row) {
+        state = Step(state, Row(block, first + row)[col], center, block.parameter);
+      }
+      states[col] = state;
+    }
+  }
+
+  static void Columns(const ReducedBlock& block) {
+    constexpr int kAtOnce = 4;
+    auto* states = reinterpret_cast<State*>(block.states);
+    if (!block.resumes) {
+      for (int64_t col = 0, cols = block.cols; col < cols; ++col) states[col] = Fold::kIdentity;
+    }
+    int64_t row = 0;
+    for (; row + kAtOnce <= block.rows; row += kAtOnce) AddRows<kAtOnce>(block, row, states);
+    for (; row < block.rows; ++row) AddRows<1>(block, row, states);
+  }
+
+  static void Merge(std::byte* states, const std::byte* others, int64_t count) {
+    State* __restrict a = reinterpret_cast<State*>(states);
+    const State* __restrict b = reinterpret_cast<const State*>(others);
+    for (int64_t i = 0; i < count; ++i) a[i] = Fold::Combine(a[i], b[i]);
+  }
+
+  static constexpr Reducer kReducer{DTypeOf<In>(), DTypeOf<State>(), Rows, Columns, Merge};
+};
+
+template <class T, bool kLargest>
+struct ExtremeLoops : Loops<T, Extreme<T, kLargest>, kItself> {
+  using Base = Loops<T, Extreme<T, kLargest>, kItself>;
+
+  /// If any value is NaN, so is the extreme.
+  static HWY_INLINE bool Is(T x, T extreme) { return x == extreme || IsNan(x); }
+
+  static HWY_INLINE int64_t Find(const T* x, int64_t count, T extreme) {
+    namespace hn = hwy::HWY_NAMESPACE;
+    const hn::ScalableTag<T> d;
+    const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+    int64_t i = 0;
+    for (; !IsNan(extreme) && i + lanes <= count; i += lanes) {
+      const auto matches = hn::Eq(hn::LoadU(d, x + i), hn::Set(d, extreme));
+      if (!hn::AllFalse(d, matches)) return i + hn::FindFirstTrue(d, matches);
+    }
+    while (i + 1 < count && !Is(x[i], extreme)) ++i;
+    return i;
+  }
+
+  static void LocateInRows(const ReducedBlock& block) {
+    const T* extremes = reinterpret_cast<const T*>(block.states);
+    for (int64_t row = 0; row < block.rows; ++row) {
+      block.indices[row] =
+          block.first_index + Find(Base::Row(block, row), block.cols, extremes[row]);
+    }
+  }
+
+  static void LocateInColumns(const ReducedBlock& given) {
+    const ReducedBlock block = given;
+    const T* extremes = reinterpret_cast<const T*>(block.states);
+    int64_t* __restrict indices = block.indices;
+    for (int64_t row = block.rows - 1; row >= 0; --row) {
+      const T* x = Base::Row(block, row);
+      for (int64_t col = 0; col < block.cols; ++col) {
+        indices[col] = Is(x[col], extremes[col]) ? block.first_index + row : indices[col];
+      }
+    }
+  }
+
+  static void MergeLater(std::byte* states, int64_t* indices, const std::byte* later,
+                         const int64_t* later_indices, int64_t count) {
+    T* a = reinterpret_cast<T*>(states);
+    const T* b = reinterpret_cast<const T*>(later);
+    for (int64_t i = 0; i < count; ++i) {
+      if (IsNan(a[i]) || !(IsNan(b[i]) || Extreme<T, kLargest>::Beats(b[i], a[i]))) continue;
+      a[i] = b[i];
+      indices[i] = later_indices[i];
+    }
+  }
+
+  static constexpr Reducer kReducer{DTypeOf<T>(), DTypeOf<T>(), Base::Rows,      Base::Columns,
+                                    Base::Merge,  LocateInRows, LocateInColumns, MergeLater};
+};
+
+template <class Fold, const auto& kMap, bool kCentered = false>
+const Reducer& OfReals(DType dtype) {
+  return Widened(dtype) == DType::kFloat ? Loops<float, Fold, kMap, kCentered>::kReducer
+                                         : Loops<double, Fold, kMap, kCentered>::kReducer;
+}
+
+template <template <class> class Fold, const auto& kMap>
+const Reducer& OfNumbers(DType dtype) {
+  if (IsComplex(dtype)) return Loops<Complex128, Fold<Complex128>, kMap>::kReducer;
+  if (IsIntegral(dtype)) return Loops<uint64_t, Fold<uint64_t>, kItself>::kReducer;
+  return OfReals<Fold<double>, kMap>(dtype);
+}
+
+template <bool kLargest>
+const Reducer& OfExtremes(DType dtype) {
+  switch (Widened(dtype)) {
+    case DType::kBool:
+    case DType::kUInt8:
+      return ExtremeLoops<uint8_t, kLargest>::kReducer;
+    case DType::kUInt32:
+    case DType::kInt64:
+      return ExtremeLoops<int64_t, kLargest>::kReducer;
+    case DType::kUInt64:
+      return ExtremeLoops<uint64_t, kLargest>::kReducer;
+    case DType::kFloat:
+      return ExtremeLoops<float, kLargest>::kReducer;
+    case DType::kDouble:
+      return ExtremeLoops<double, kLargest>::kReducer;
+    default:
+      return ExtremeLoops<int32_t, kLargest>::kReducer;
+  }
+}
+
+const Reducer& Choose(Measure measure, DType dtype) {
+  switch (measure) {
+    case Measure::kSum:
+      return OfNumbers<Sum, kItself>(dtype);
+    case Measure::kNanSum:
+      return OfNumbers<Sum, kUnlessNan>(dtype);
+    case Measure::kProduct:
+      return OfNumbers<Product, kItself>(dtype);
+    case Measure::kMax:
+      return OfExtremes<true>(dtype);
+    case Measure::kMin:
+      return OfExtremes<false>(dtype);
+    case Measure::kDeviations:
+      return Loops<double, Sum<double>, kDeviation, true>::kReducer;
+    case Measure::kSquaredDeviations:
+      return OfReals<Sum<double>, kSquaredDeviation, true>(dtype);
+    case Measure::kSquares:
+      return OfReals<Sum<double>, kSquare, true>(dtype);
+    case Measure::kPowers:
+      return Loops<double, Sum<double>, kPower, true>::kReducer;
+    case Measure::kMagnitudes:
+      return Loops<double, Sum<double>, kMagnitude>::kReducer;
+    case Measure::kNonzeros:
+      return Loops<double, Sum<double>, kNonzero>::kReducer;
+    case Measure::kLargestMagnitude:
+      return Loops<double, Extreme<double, true>, kMagnitude>::kReducer;
+    case Measure::kSmallestMagnitude:
+      break;
+  }
+  return Loops<double, Extreme<double, false>, kMagnitude>::kReducer;
+}
+
+}  // namespace
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::ops {
+
+const Reducer& ReducerFor(Measure measure, DType dtype) {
+  constexpr PerTarget<decltype(ReducerFor)> kChoose = FOOTHILL_PER_TARGET(Choose);
+  return kChoose[Settings::Get().simd_target()](measure, dtype);
+}
+
+}  // namespace foothill::ops
+#endif

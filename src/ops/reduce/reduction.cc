@@ -1,0 +1,230 @@
+#include "ops/reduce/reduction.h"
+
+#include <cstdlib>
+
+#include "engine/array/parallel.h"
+#include "ops/reduce/stage.h"
+#include "runtime/settings.h"
+
+namespace foothill::ops {
+namespace {
+
+constexpr int64_t kFewestColumns = 8;
+constexpr int64_t kMostColumns = 1024;  // The lanes of so many fit in the second-level cache.
+constexpr int64_t kMostStagedColumns = 256;
+
+/// Whether row-major order would take one value from each line of a large array.
+bool ReadsAcrossLines(const View& input, AxisSet axes) {
+  int64_t innermost = 0;
+  int64_t smallest = INT64_MAX;
+  for (int axis = 0; axis < input.rank(); ++axis) {
+    if (input.shape[axis] == 1) continue;
+    if (input.strides[axis] == 0) return false;  // A copy could be far larger than the input.
+    if (!axes[axis]) continue;
+    innermost = std::abs(input.strides[axis]) * SizeOf(input.dtype);
+    smallest = std::min(smallest, innermost);
+  }
+  return input.count() > kChunk && innermost >= kCacheLine && smallest < kCacheLine;
+}
+
+}  // namespace
+
+/// One run of a reducer. A task is one chunk of a group of neighbouring results.
+class Reduction::Pass {
+ public:
+  Pass(const Reduction& of, const Reducer& reducer, const ReduceOptions& options)
+      : of_(of),
+        reducer_(reducer),
+        options_(options),
+        conversion_(Settings::Get().simd_target(), {of.input_.dtype, of.dtype_, reducer.input}),
+        size_(SizeOf(of.input_.dtype)),
+        state_size_(SizeOf(reducer.state)),
+        outer_(of.kept_),
+        across_(outer_.TakeInnermost()),
+        along_(of.reduced_.innermost()),
+        chunks_(std::max<int64_t>(CeilDiv(of.length_, kChunk), 1)),
+        states_(reducer.state, {chunks_, of.count_}) {
+    if (options.indices != nullptr) indices_ = Array(DType::kInt64, states_.shape);
+  }
+
+  Array Run() {
+    const int threads = ThreadsForElements(of_.input_.count(), SizeOf(reducer_.input));
+    const bool interleaved = across_.size > 1 && of_.length_ > 0 &&
+                             std::abs(across_.strides[0]) < std::abs(along_.strides[0]);
+    const bool by_columns =
+        interleaved && of_.reduced_.axes.size() == 1 && across_.size >= kFewestColumns;
+    const bool staged = !conversion_.empty() || !of_.input_.IsAligned() ||
+                        (by_columns ? across_ : along_).strides[0] != size_ ||
+                        of_.reduced_.axes.size() > 1;
+    int64_t group = kChunk / std::clamp<int64_t>(of_.length_, 1, kChunk);
+    if (by_columns) {
+      const int64_t pieces = CeilDiv(threads, chunks_ * outer_.count());
+      group = std::min(staged ? kMostStagedColumns : kMostColumns,
+                       CeilDiv(across_.size, pieces * kLanes) * kLanes);
+    }
+    const int64_t groups = CeilDiv(across_.size, group);
+    const int64_t all_groups = groups * outer_.count();
+    const int64_t stage_bytes = staged ? Stage::kBytes : 0;
+    const int64_t lane_bytes = by_columns ? kLanes * group * state_size_ : 0;
+
+    const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
+      const Stage stage(conversion_, size_, SizeOf(reducer_.input), of_.input_.IsAligned(),
+                        scratch);
+      for (int64_t task = begin; task < end; ++task) {
+        // Tasks that follow each other read memory that does.
+        const int64_t chunk = interleaved ? task / all_groups : task % chunks_;
+        const int64_t number = interleaved ? task % all_groups : task / chunks_;
+        const int64_t first = number % groups * group;
+        const Task own =
+            MakeTask(chunk, number / groups, first, std::min(group, across_.size - first));
+        by_columns ? RunColumns(own, stage, staged, scratch + stage_bytes) : RunRows(own, stage);
+      }
+    };
+    ParallelForWithScratch(all_groups * chunks_, threads, stage_bytes + lane_bytes, run);
+    return FoldChunks();
+  }
+
+ private:
+  struct Task {
+    std::byte* data;  // Of the first result's first value, in any chunk.
+    int64_t results;
+    int64_t length;
+    ReducedBlock block;
+  };
+
+  Task MakeTask(int64_t chunk, int64_t outer, int64_t first, int64_t results) const {
+    const int64_t result = outer * across_.size + first;
+    const int64_t place = chunk * of_.count_ + result;
+    ReducedBlock block{};
+    if (options_.centers != nullptr) block.centers = options_.centers->As<double>() + result;
+    if (options_.indices != nullptr) block.indices = indices_.As<int64_t>() + place;
+    block.parameter = options_.parameter;
+    block.states = states_.data + place * state_size_;
+    block.first_index = chunk * kChunk;
+    return {of_.input_.data + outer_.OffsetsOf(outer)[0] + first * across_.strides[0], results,
+            std::min(kChunk, of_.length_ - block.first_index), block};
+  }
+
+  static ReducedBlock With(ReducedBlock block, const TileLayout& tile, TileShape shape) {
+    block.data = tile.data;
+    block.row_stride = tile.row_stride;
+    block.rows = shape.rows;
+    block.cols = shape.cols;
+    return block;
+  }
+
+  void RunRows(const Task& task, const Stage& stage) const {
+    const TileShape shape{task.results, task.length};
+    TileLayout tile{};
+    if (task.length > 0) {
+      tile =
+          stage.Fetch(task.data, across_.strides[0], of_.reduced_, task.block.first_index, shape);
+    }
+    const ReducedBlock block = With(task.block, tile, shape);
+    reducer_.rows(block);
+    if (block.indices != nullptr) reducer_.locate_in_rows(block);
+  }
+
+  void RunColumns(const Task& task, const Stage& stage, bool staged, std::byte* lane_states) const {
+    const int64_t batch = staged ? kChunk / task.results : kChunk;
+    const auto rows = [&](int64_t first, int64_t step, int64_t available) {
+      const TileShape shape{std::min(batch, available), task.results};
+      const TileLayout memory{task.data + (task.block.first_index + first) * along_.strides[0],
+                              step * along_.strides[0], across_.strides[0]};
+      return With(task.block, stage.Fetch(memory, shape), shape);
+    };
+
+    const int lanes = task.length > kLanes ? kLanes : 1;
+    const int64_t bytes = task.results * state_size_;
+    for (int lane = 0; lane < lanes; ++lane) {
+      for (int64_t row = lane; row < task.length; row += batch * lanes) {
+        ReducedBlock block = rows(row, lanes, CeilDiv(task.length - row, lanes));
+        block.states = lane_states + lane * bytes;
+        block.resumes = row != lane;
+        reducer_.columns(block);
+      }
+    }
+    for (int half = lanes / 2; half > 0; half /= 2) {
+      reducer_.merge(lane_states, lane_states + half * bytes, half * task.results);
+    }
+    std::memcpy(task.block.states, lane_states, bytes);
+
+    if (task.block.indices == nullptr) return;
+    for (int64_t row = (task.length - 1) / batch * batch; row >= 0; row -= batch) {
+      ReducedBlock block = rows(row, 1, task.length - row);
+      block.first_index += row;
+      reducer_.locate_in_columns(block);
+    }
+  }
+
+  Array FoldChunks() {
+    const int64_t count = of_.count_;
+    const auto states = [&](int64_t chunk) { return states_.data + chunk * count * state_size_; };
+    if (options_.indices != nullptr) {
+      auto* indices = indices_.As<int64_t>();
+      for (int64_t chunk = 1; chunk < chunks_; ++chunk) {
+        reducer_.merge_later(states(0), indices, states(chunk), indices + chunk * count, count);
+      }
+      indices_.Show(indices_.At(0, 0));
+      *options_.indices = std::move(indices_);
+    } else {
+      for (int64_t left = chunks_; left > 1; left = CeilDiv(left, 2)) {
+        reducer_.merge(states(0), states(CeilDiv(left, 2)), left / 2 * count);
+      }
+    }
+    states_.Show(states_.At(0, 0));
+    return std::move(states_);
+  }
+
+  const Reduction& of_;
+  const Reducer& reducer_;
+  const ReduceOptions& options_;
+  Conversion conversion_;
+  int size_;
+  int state_size_;
+  Walk<1> outer_;
+  Walk<1>::Axis across_;  // From one result to the next.
+  Walk<1>::Axis along_;   // From one value to the next.
+  int64_t chunks_;
+  Array states_;
+  Array indices_;
+};
+
+Reduction::Reduction(const View& input, AxisSet axes, DType dtype) : input_(input), dtype_(dtype) {
+  if (ReadsAcrossLines(input, axes)) {
+    transposed_ = Array::Copy(input, input.dtype);
+    input_ = transposed_;
+  }
+  const int64_t size = input.count() > 0 ? SizeOf(input.dtype) : 0;  // No stride of it is used.
+  results_ = View::Contiguous(nullptr, dtype, input.shape);
+  Dims kept;
+  for (int axis = 0; axis < input.rank(); ++axis) {
+    if (!axes[axis]) {
+      kept.push_back(axis);
+      continue;
+    }
+    results_.shape[axis] = 1;
+    length_ = SaturatedProduct(length_, input.shape[axis]);
+    if (size > 0) reduced_.Add(input.shape[axis], {input_.strides[axis] * size});
+  }
+  kept.sort(
+      [&](int a, int b) { return std::abs(input_.strides[a]) > std::abs(input_.strides[b]); });
+  for (const int64_t axis : kept) kept_.Add(input.shape[axis], {input_.strides[axis] * size});
+  for (int i = kept.size() - 1; i >= 0; --i) {
+    results_.strides[kept[i]] = std::exchange(count_, count_ * input.shape[kept[i]]);
+  }
+}
+
+Array Reduction::Run(Measure measure, const ReduceOptions& options) const {
+  return Pass(*this, ReducerFor(measure, dtype_), options).Run();
+}
+
+View Reduction::Shaped(const View& states) const {
+  return {states.data, states.dtype, results_.shape, results_.strides};
+}
+
+void Reduction::Store(const View& states, const View& out) const {
+  CopyView(Shaped(states), out.Reshaped(results_.shape));
+}
+
+}  // namespace foothill::ops

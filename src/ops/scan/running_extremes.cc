@@ -1,0 +1,60 @@
+#include "engine/array/parallel.h"
+#include "engine/array/walk.h"
+#include "ops/scan/declarations.h"
+
+namespace foothill::ops {
+namespace {
+
+template <class T, bool kLargest>
+void RunningExtremes(const View& in, int axis, const View& values_out, const View& indices_out) {
+  constexpr int64_t kWidth = 256;
+  const Array given = Array::Dense(in, DTypeOf<T>());
+  const Array extremes = Array::StandIn(values_out, DTypeOf<T>());
+  const AroundAxis around(in.shape, axis);
+  const int64_t inner = around.inner;
+  const int64_t tiles = CeilDiv(inner, kWidth);
+  const auto run = [&](int64_t begin, int64_t end) {
+    for (int64_t task = begin; task < end; ++task) {
+      const int64_t first = task % tiles * kWidth;
+      const int64_t offset = task / tiles * around.length * inner + first;
+      const T* x = given.As<T>() + offset;
+      T* values = extremes.As<T>() + offset;
+      int64_t* indices = indices_out.As<int64_t>() + offset;
+      const int64_t cols = std::min(kWidth, inner - first);
+      std::copy_n(x, cols, values);
+      std::fill_n(indices, cols, 0);
+      for (int64_t row = 1; row < around.length; ++row) {
+        for (int64_t i = row * inner; i < row * inner + cols; ++i) {
+          const T last = values[i - inner];
+          const bool takes = x[i] != x[i] || (kLargest ? x[i] >= last : x[i] <= last);
+          values[i] = takes ? x[i] : last;
+          indices[i] = takes ? row : indices[i - inner];
+        }
+      }
+    }
+  };
+  ParallelFor(around.outer * tiles, ThreadsForElements(in.count(), 32), run);
+  CopyView(extremes, values_out);
+}
+
+template <bool kLargest>
+Status PlanRunningExtreme(ArrayCall& call) {
+  const NamedView& self = call["self"];
+  int axis = 0;
+  FOOTHILL_TRY(ResolveDim(call, axis));
+  FOOTHILL_TRY(call.Expect(call["valuesOut"], self.shape, self.dtype));
+  FOOTHILL_TRY(ExpectIndices(call, call["indicesOut"], self.shape, self.AtLeast1D().shape[axis]));
+  const auto run = Widened(self.dtype) == DType::kFloat ? RunningExtremes<float, kLargest>
+                   : self.dtype == DType::kDouble       ? RunningExtremes<double, kLargest>
+                   : self.dtype == DType::kUInt64       ? RunningExtremes<uint64_t, kLargest>
+                                                        : RunningExtremes<int64_t, kLargest>;
+  return call.Then(
+      [=](Tensors& t) { run(t["self"].AtLeast1D(), axis, t["valuesOut"], t["indicesOut"]); });
+}
+
+}  // namespace
+
+Status PlanCummax(ArrayCall& call) { return PlanRunningExtreme<true>(call); }
+Status PlanCummin(ArrayCall& call) { return PlanRunningExtreme<false>(call); }
+
+}  // namespace foothill::ops

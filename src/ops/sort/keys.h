@@ -1,0 +1,100 @@
+// Values are sorted as unsigned keys, each joined to its index. That gives NaN a place, and keeps
+// equal values in their order.
+#pragma once
+
+#include <hwy/base.h>
+
+#include <cstdint>
+#include <type_traits>
+
+#include "core/dtype.h"
+
+namespace foothill::ops {
+
+/// The dtype of 32 bits, or of 64, as which values of `dtype` are compared.
+constexpr DType CarrierOf(DType dtype, bool wide = false) {
+  wide = wide || SizeOf(dtype) == 8;
+  if (!IsIntegral(dtype)) return wide ? DType::kDouble : DType::kFloat;
+  if (IsSigned(dtype)) return wide ? DType::kInt64 : DType::kInt32;
+  return wide ? DType::kUInt64 : DType::kUInt32;
+}
+
+/// Maps the bits of a carrier to keys. All NaNs share the last key, and both zeros share one.
+template <class Bits>
+class Keys {
+ public:
+  using Entry = std::conditional_t<sizeof(Bits) == 4, uint64_t, hwy::uint128_t>;
+
+  Keys(DType carrier, bool descending)
+      : floating_(!IsIntegral(carrier)),
+        flip_((descending ? kNan : 0) ^ (IsSigned(carrier) ? kSign : 0)) {}
+
+  Bits Of(Bits bits) const {
+    const Bits magnitude = bits & ~kSign;
+    const Bits of_number = bits >= kSign ? kSign - magnitude : kSign + magnitude;
+    const Bits of_float = magnitude > kInfinity ? kNan : of_number;
+    return (floating_ ? of_float : bits) ^ flip_;
+  }
+
+  bool IsNan(Bits key) const { return floating_ && (key ^ flip_) == kNan; }
+
+  /// The value of an entry. `values` is read only if its key is shared, since that is slow.
+  Bits ValueOf(Entry entry, const Bits* values) const {
+    const Bits key = KeyOf(entry) ^ flip_;
+    if (!floating_) return key;
+    if (key == kNan || key == kSign) [[unlikely]] {
+      return values[IndexOf(entry)];
+    }
+    const Bits negative = (key >> (8 * sizeof(Bits) - 1)) - 1;
+    return (((key - kSign) ^ negative) - negative) | (negative & kSign);
+  }
+
+  static Entry Join(Bits key, int64_t index) {
+    if constexpr (sizeof(Bits) == 4) {
+      return uint64_t{key} << 32 | static_cast<uint64_t>(index);
+    } else {
+      return {.lo = static_cast<uint64_t>(index), .hi = key};
+    }
+  }
+
+  static Bits KeyOf(uint64_t entry) { return entry >> 32; }
+  static Bits KeyOf(const hwy::uint128_t& entry) { return entry.hi; }
+  static int64_t IndexOf(uint64_t entry) { return static_cast<uint32_t>(entry); }
+  static int64_t IndexOf(const hwy::uint128_t& entry) { return static_cast<int64_t>(entry.lo); }
+
+ private:
+  static constexpr Bits kNan = ~Bits{0};
+  static constexpr Bits kSign = ~(kNan >> 1);
+  static constexpr auto kInfinity =
+      static_cast<Bits>(sizeof(Bits) == 4 ? 0x7f800000 : 0x7ff0000000000000);
+
+  bool floating_;
+  Bits flip_;
+};
+
+inline constexpr int64_t kKeyBlock = 32;
+
+template <class Bits>
+struct KeyKernels {
+  /// Makes the entries of values [begin, end), from `entries[0]` on.
+  void (*encode)(Keys<Bits> keys, const Bits* values, int64_t begin, int64_t end,
+                 typename Keys<Bits>::Entry* entries);
+
+  /// Moves `begin` past whole blocks of kKeyBlock values that have no key below `limit`.
+  int64_t (*skip)(Keys<Bits> keys, const Bits* values, int64_t begin, int64_t end, Bits limit);
+};
+
+/// For the instruction set in use.
+template <class Bits>
+const KeyKernels<Bits>& KeyKernelsOf();
+
+/// The number of leading places in [0, count) that `holds` for, by a search with no branches.
+template <class Predicate>
+int64_t CountLeading(int64_t count, const Predicate& holds) {
+  if (count == 0) return 0;
+  int64_t first = 0;
+  for (; count > 1; count -= count / 2) first += holds(first + count / 2 - 1) * (count / 2);
+  return first + holds(first);
+}
+
+}  // namespace foothill::ops
