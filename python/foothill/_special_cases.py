@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ._declarations import OPERATORS
-from ._dtypes import BOOL, COMPLEX, FLOAT, INTEGER
+from ._dtypes import BOOL, COMPLEX, FLOAT
 from ._promotion import dtype_in_torch
 from ._symbols import ArraySymbol, concrete, value_of
 
@@ -57,14 +57,7 @@ def _round(step: Adder, name: str, x: ArraySymbol, *decimals: Any) -> ArraySymbo
         return step("Complex", *(step(name, step(part, x), *decimals) for part in ("Real", "Imag")))
     if x.value.kind == BOOL and not x.trace.is_torch:
         return step(name, step("Cast", x, "float16"), *decimals)
-    if x.value.kind != INTEGER or not decimals:
-        return step(name, x, *decimals)
-    rounded = step(name, step("Cast", x, "float64"), *decimals)  # It also checks `decimals`.
-    if concrete(*decimals) > 0:
-        return _copy(step, x)
-    # A multiple of ten that the dtype cannot hold wraps, as other integer results do.
-    whole = step("Cast", rounded, "uint64" if x.value.dtype == "uint64" else "int64")
-    return step("Cast", whole, x.value.dtype)
+    return step(name, x, *decimals)
 
 
 def _clip(step: Adder, name: str, x: Any, low: Any, high: Any) -> ArraySymbol:

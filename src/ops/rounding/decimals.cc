@@ -43,11 +43,25 @@ T RoundAsText(T x, int64_t decimals) {
 template float RoundAsText(float, int64_t);
 template double RoundAsText(double, int64_t);
 
+WideInteger RoundInteger(WideInteger x, int64_t decimals) {
+  if (x < 0) return -RoundInteger(-x, decimals);
+  WideInteger power = 1;
+  for (decimals = std::max<int64_t>(decimals, -20); decimals < 0; ++decimals) power *= 10;
+  const WideInteger count = x / power;
+  const WideInteger rest = x - count * power;
+  return (count + (2 * rest + (count & 1) > power ? 1 : 0)) * power;
+}
+
 Status CheckRoundDecimals(Call& call) {
   FOOTHILL_TRY(CheckElementwise(call));
   const int64_t decimals = call.attributes[0].value.integer();
+  if (IsIntegral(call.dtype) && decimals >= 0) {
+    call.op = &kRound;
+    call.attributes.erase(0);
+    return {};
+  }
   const int last_exact = call.dtype == DType::kDouble ? 22 : 10;
-  if (decimals < -last_exact || decimals > last_exact) {
+  if (IsIntegral(call.dtype) || decimals < -last_exact || decimals > last_exact) {
     call.op = &kRoundFarDecimals;
     call.attributes[0].held_as = DType::kInt64;
     return {};

@@ -54,9 +54,16 @@ struct Decimals {
 struct FarDecimals {
   template <class T>
   static HWY_INLINE T Apply(auto /*d*/, const Attributes& attributes, T x) {
-    return ops::RoundAsText(x, attributes.Get<int64_t>(0));
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<T>(ops::RoundInteger(x, attributes.Get<int64_t>(0)));
+    } else {
+      return ops::RoundAsText(x, attributes.Get<int64_t>(0));
+    }
   }
 };
+
+template <class... T>
+constexpr KernelTable kFarDecimalsOf = {{DTypeOf<T>(), kElementKernel<FarDecimals, T, T>}...};
 
 struct Negated {
   template <class D>
@@ -114,9 +121,7 @@ constexpr KernelTable kTowardZero = kWhole<Toward::kZero>;
 constexpr KernelTable kNearest = kWhole<Toward::kNearestEven>;
 constexpr KernelTable kFraction = kFloats<Fraction>;
 constexpr KernelTable kDecimals = kUnary<Decimals, float, double>;
-constexpr KernelTable kFarDecimals = {
-    {DType::kFloat, kElementKernel<FarDecimals, float, float>},
-    {DType::kDouble, kElementKernel<FarDecimals, double, double>}};
+constexpr KernelTable kFarDecimals = kFarDecimalsOf<int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, float, double>;
 constexpr KernelTable kNegated =
     kIntegers<Negated> +
     KernelTable{{DType::kFloat16, kFlip<uint16_t, 0x8000>},

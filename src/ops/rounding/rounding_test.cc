@@ -3,8 +3,6 @@
 namespace foothill::testing {
 namespace {
 
-const DTypes kFloats = DTypesOf(Family::kFloat, Family::kFloat);
-
 /// Often at or beside a whole number or a half.
 Value NearATie(Random& random, aclDataType own, aclDataType /*dtype*/) {
   if (Info(own).is_integral() || random.OneIn(3)) return random.AnyValue(own);
@@ -45,8 +43,9 @@ Exact ToDecimals(const Exact& x, const Exact& decimals) {
 
 const bool kRoundDecimals = AddCase({
     .op = "RoundDecimals",
-    .dtypes = kFloats,
+    .dtypes = DTypesOf(Family::kInteger, Family::kFloat),
     .reference = [](const Point& point) -> std::vector<Expected> {
+      if (Info(point.dtype).is_integral() && point.attributes[0].re > 0) return {{point.inputs[0]}};
       return {{ToDecimals(point.inputs[0].re, point.attributes[0].re)}};
     },
     .number =
@@ -108,6 +107,15 @@ TEST(RoundDecimals, SendsOnlyTrueTiesToEven) {
   ExpectExactly("RoundDecimals", {Float(250), -2}, Float(200));
   ExpectExactly("RoundDecimals", {Float(0.35), 1}, Float(0.3));  // The float is below 0.35.
   ExpectExactly("RoundDecimals", {Float(0x1p-12), 11}, Float(0.00024414062));
+}
+
+TEST(RoundDecimals, IsExactForIntegers) {
+  const auto whole = [](int64_t x) { return Item{ACL_INT64, {x}}; };
+  ExpectExactly("RoundDecimals", {whole(INT64_MAX), 0}, whole(INT64_MAX));
+  ExpectExactly("RoundDecimals", {whole(-9'000'000'000'000'000'025), -1}, whole(-9'000'000'000'000'000'020));
+  ExpectExactly("RoundDecimals", {whole(350), -2}, whole(400));
+  ExpectExactly("RoundDecimals", {whole(INT64_MIN), INT64_MIN}, whole(0));
+  ExpectExactly("RoundDecimals", {Item{ACL_INT8, {127}}, -1}, {ACL_INT8, {-126}});
 }
 
 TEST(Neg, WrapsIntegersAndFlipsZeros) {
