@@ -38,6 +38,15 @@ class DeclarationsTest(unittest.TestCase):
             },
         )
 
+    def test_an_array_operator_has_more_roles_and_outputs_and_does_not_fuse(self):
+        text = VALID.replace("Tensor other", "Ints? dim, Output rest")
+        [op] = load(text + 'plan = "PlanScale"')
+        self.assertEqual(
+            [(p.c_type, p.optional) for p in op.parameters()[1:]],
+            [("const aclIntArray*", True), ("aclTensor*", False), ("aclTensor*", False)],
+        )
+        self.assertEqual(op.fused_forms(), [])
+
     def test_mistakes_are_named(self):
         for text, message in [
             (VALID + "inplace = true", "Scale: .*'inplace'"),
@@ -45,6 +54,8 @@ class DeclarationsTest(unittest.TestCase):
             (VALID + 'scalar_forms = { S = "out" }', "`out` is not a Tensor parameter"),
             (VALID.replace("Tensor self", "Tensr self"), "but has 'Tensr'"),
             (VALID.replace(", Output out", ""), "one Output"),
+            (VALID.replace("Tensor other", "Output other"), "one Output"),
+            (VALID.replace("Tensor other", "Ints dim"), "but has 'Ints'"),
             (VALID.replace('"float"', '"fp32"'), "but has 'fp32'"),
             (VALID + "cost =", "ops.toml"),
         ]:

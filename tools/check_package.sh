@@ -4,7 +4,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/tools/setup.sh"
-install_packages git g++ libhwy-dev libfmt-dev python3-dev python3-venv
+install_packages git g++ libhwy-dev libfmt-dev libopenblas-dev liblapacke-dev python3-dev python3-venv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'echo "failed at line $LINENO" >&2' ERR
@@ -19,6 +19,8 @@ try() {
 import foothill, importlib.resources, numpy
 angle = numpy.linspace(-9, 9, 100_000)
 numpy.testing.assert_allclose(foothill.polar(2.0, angle), 2 * numpy.exp(1j * angle), 1e-14)
+matrix = numpy.vander([1.0, 2.0, 3.0])
+numpy.testing.assert_allclose(foothill.matmul(matrix, foothill.inv(matrix)), numpy.eye(3), atol=1e-13)
 numpy.save("angle.npy", angle)
 for name in "py.typed", "_operators.pyi":
     assert (importlib.resources.files(foothill) / name).is_file(), name'
@@ -37,7 +39,7 @@ auditwheel repair --wheel-dir repaired built/*.whl
 try wheel repaired/*.whl
 # The other *.so files are scripts for the linker.
 outside=$(find "$work"/wheel/lib/*/site-packages/foothill* \
-  \( -name '*.so.*' -o -name '_native*.so' \) -exec ldd {} + |
+  \( -name '*.so.*' -o -name '_native*.so' -o -name libfoothill_blas.so \) -exec ldd {} + |
   awk -v inside="$work/wheel/" '$2 == "=>" && index($3, inside) != 1 { print $1 }' | sort -u)
 echo "It needs of the system: ${outside//$'\n'/ }"
 grep -q '^libc\.so' <<<"$outside"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import _composites, _fills, _operators
-from .._declarations import OPERATORS
+from .._declarations import ARRAY_OPERATORS, OPERATORS
 from .._errors import show
 from .._operator import Operator
 from .errors import UsageError, suggestion
@@ -62,6 +62,12 @@ def find(name: str) -> tuple[str, dict[str, Any]]:
     """The function's name, and the attributes that `name` implies."""
     known = _spellings().get(folded(name))
     if known is None:
+        for op in ARRAY_OPERATORS.values():
+            if folded(name) in map(folded, names_of(op)):
+                raise UsageError(
+                    f"the operator must be element-wise or `cross`, but is {op.function}; call "
+                    f"foothill.{op.function} from Python"
+                )
         raise no_such_operator(name)
     if known in FUNCTIONS:
         return known, {}

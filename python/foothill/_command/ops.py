@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from .._declarations import OPERATORS
+from .._declarations import ARRAY_OPERATORS, OPERATORS
 from .._operator import Operator
 from . import catalog, kernels
 from .errors import CommandError, refusals_reported
@@ -45,7 +45,7 @@ def _matching(names: Sequence[str]) -> list[Operator]:
     for name in names or [""]:
         matches = {
             op.name: op
-            for op in OPERATORS.values()
+            for op in (OPERATORS | ARRAY_OPERATORS).values()
             if any(catalog.folded(name) in catalog.folded(own) for own in catalog.names_of(op))
         }
         if not matches:
@@ -58,13 +58,14 @@ def _matching(names: Sequence[str]) -> list[Operator]:
 def _record(op: Operator) -> dict[str, Any]:
     engines = {"cpu": {"dtypes": op.dtypes, "max_ulp": op.max_ulp}}
     with refusals_reported():
-        dtypes = kernels.kernel_dtypes(op)
+        dtypes = () if op.name in ARRAY_OPERATORS else kernels.kernel_dtypes(op)
     if dtypes:
         precisions = {catalog.PRECISIONS.get(dtype) for dtype in dtypes}
         bounds = {k: v for k, v in (op.max_ulp | op.aicore_max_ulp).items() if k in precisions}
         unchecked = [dtype for dtype in op.dtypes if dtype in kernels.unchecked_dtypes()]
         engines["aicore"] = {"dtypes": dtypes, "max_ulp": bounds, "unchecked_dtypes": unchecked}
-    return {"name": op.function, "c_name": op.name, "engines": engines, "ulp_of": op.ulp_of or None}
+    notes = {"ulp_of": op.ulp_of or None, "error": op.error or None}
+    return {"name": op.function, "c_name": op.name, "engines": engines, **notes}
 
 
 def _in_brief(dtypes: Sequence[str]) -> str:
@@ -87,11 +88,7 @@ def _rows(record: dict[str, Any]) -> list[list[str]]:
     return rows
 
 
-def execute(arguments: argparse.Namespace) -> None:
-    records = [_record(op) for op in _matching(arguments.names)]
-    if arguments.json:
-        print(json.dumps(records, indent=2))
-        return
+def _print_elementwise(records: list[dict[str, Any]], *, in_detail: bool) -> None:
     header = ["OPERATOR", "C NAME", "ENGINE", *map(str.upper, PRECISIONS), "DTYPES"]
     rows = [row for record in records for row in _rows(record)]
     print_table([header, *rows])
@@ -99,7 +96,7 @@ def execute(arguments: argparse.Namespace) -> None:
     if any(AS_PARTS in row for row in rows):
         print(f'"{AS_PARTS}" is the bound for the dtype of the real and imaginary parts.')
     noted = [record for record in records if record["ulp_of"]]
-    if arguments.names:
+    if in_detail:
         for record in noted:
             print(f"* {record['c_name']}: ULP of {record['ulp_of'].replace('`', '')}.")
     elif noted:
@@ -110,3 +107,26 @@ def execute(arguments: argparse.Namespace) -> None:
     if unchecked:
         remedy = " (for bfloat16: pip install ml_dtypes)" if "bfloat16" in unchecked else ""
         print(f"Not checked on aicore, as NumPy lacks it: {', '.join(sorted(unchecked))}{remedy}.")
+
+
+def _print_arrays(records: list[dict[str, Any]]) -> None:
+    rows = [
+        [r["name"], r["c_name"], _in_brief(r["engines"]["cpu"]["dtypes"]), r["error"] or "-"]
+        for r in records
+    ]
+    print_table([["ARRAY OPERATOR", "C NAME", "DTYPES", "ERROR"], *rows])
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    records = [_record(op) for op in _matching(arguments.names)]
+    if arguments.json:
+        print(json.dumps(records, indent=2))
+        return
+    elementwise = [record for record in records if record["c_name"] in OPERATORS]
+    arrays = [record for record in records if record["c_name"] in ARRAY_OPERATORS]
+    if elementwise:
+        _print_elementwise(elementwise, in_detail=bool(arguments.names))
+    if elementwise and arrays:
+        print()
+    if arrays:
+        _print_arrays(arrays)
