@@ -11,8 +11,9 @@ namespace foothill {
 namespace {
 
 constexpr int64_t kShortRow = 256;
+constexpr int64_t kLongestMovedRow = 1 << 20;  // In bytes.
 constexpr int64_t kMaxStagedTile = 4096;
-constexpr int64_t kTransposedRows = 16;
+constexpr int64_t kTransposedRows = 64;
 constexpr int64_t kTilesPerThread = 8;
 
 // A unit of LoopOptions::cost takes about as long as moving 4 bytes within the caches.
@@ -60,7 +61,11 @@ int64_t Loop::Traffic() const {
 void Loop::ChooseStaging() {
   const Axis& cols = axes_[0];
   const Axis& rows = axes_[1];
+  const int size = operands_[0].size;
+  moves_rows_ = options_.copies && !stream_ && cols.strides[0] == size && cols.strides[1] == size &&
+                cols.size * size <= kLongestMovedRow && origins_[0] != origins_[1];
   flat_ = rows.size > 1 && cols.size < kShortRow;
+  if (moves_rows_) return;
   for (int i = 0; i < operand_count_; ++i) {
     Operand& operand = operands_[i];
     const TileLayout layout{origins_[i], rows.strides[i], cols.strides[i]};
@@ -115,8 +120,10 @@ void ConvertView(const View& from, DType via, const View& to, int64_t parts) {
   if (to.count() == 0) return;
   const SimdTarget target = Settings::Get().simd_target();
   Conversion conversion(target, {from.dtype, via, to.dtype});
-  if (conversion.empty()) conversion = Conversion::Copying(target, via);
-  Loop loop(to.shape, conversion.TakeFirst(), {.parts = parts});
+  const bool copies = conversion.empty();
+  if (copies) conversion = Conversion::Copying(target, via);
+  Loop loop(to.shape, conversion.TakeFirst(),
+            {.cost = copies ? 0 : 1, .parts = parts, .copies = copies});
   loop.Add(from);
   loop.Add(to, conversion);
   loop.Run();

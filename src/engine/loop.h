@@ -25,6 +25,9 @@ struct LoopOptions {
   int64_t parts = 1;
 
   const Attributes* attributes = &kNoAttributes;
+
+  /// The kernel copies its one input, bit for bit.
+  bool copies = false;
 };
 
 class Loop {
@@ -70,9 +73,10 @@ class Loop {
   Axes axes_;
 
   bool stream_ = false;
-  bool flat_ = false;     // The rows are so short that a whole tile is one strip.
-  int spare_size_ = 0;    // Bytes per element of each of a conversion's two spare buffers.
-  int staging_size_ = 0;  // Bytes per element of all buffers together.
+  bool moves_rows_ = false;  // A copy of packed rows within the caches needs no kernel.
+  bool flat_ = false;        // The rows are so short that a whole tile is one strip.
+  int spare_size_ = 0;       // Bytes per element of each of a conversion's two spare buffers.
+  int staging_size_ = 0;     // Bytes per element of all buffers together.
   TileShape tile_{};
 };
 

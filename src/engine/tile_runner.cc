@@ -80,6 +80,8 @@ void TileRunner::RunTile(std::byte* const* origins, TileShape shape) {
     return TileLayout{origins[i], loop_.axes_[1].strides[i], loop_.axes_[0].strides[i]};
   };
 
+  if (loop_.moves_rows_) return CopyTile(in_memory(0), in_memory(1), shape, kernel.sizes[0]);
+
   Strip strip(0, loop_.stream_, loop_.flat_ ? shape.count() : shape.cols,
               loop_.options_.attributes);
   int64_t row_strides[kMaxLoopOperands] = {};

@@ -13,8 +13,15 @@ bool IsDense(const View& view, DType dtype) {
 }  // namespace
 
 Array::Array(DType of, const Dims& sizes) : View(Contiguous(nullptr, of, sizes)) {
-  memory_ = std::make_unique<Scratch>(SaturatedProduct(SaturatedCount(sizes), SizeOf(of)));
-  data = memory_->data();
+  constexpr int64_t kMostSmallBytes = 4096;
+  const int64_t bytes = SaturatedProduct(SaturatedCount(sizes), SizeOf(of));
+  if (bytes <= kMostSmallBytes) {
+    small_ = std::make_unique_for_overwrite<std::byte[]>(bytes);
+    data = small_.get();
+  } else {
+    large_ = std::make_unique<Scratch>(bytes);
+    data = large_->data();
+  }
 }
 
 Array Array::Dense(const View& view, DType dtype) {

@@ -38,7 +38,8 @@ class Array : public View {
  private:
   explicit Array(const View& borrowed) : View(borrowed) {}
 
-  std::unique_ptr<Scratch> memory_;
+  std::unique_ptr<std::byte[]> small_;  // It spares a small call the allocator's lock.
+  std::unique_ptr<Scratch> large_;
 };
 
 /// Whether the two have the same element at every index.

@@ -1,18 +1,39 @@
+#define HWY_TARGET_INCLUDE "engine/array/indices.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
 #include "engine/array/indices.h"
-
 #include "engine/array/parallel.h"
+#include "runtime/settings.h"
 
+HWY_BEFORE_NAMESPACE();
+namespace foothill::HWY_NAMESPACE {
+namespace {
+
+/// It needs no 64-bit comparison, which older vectors lack.
+bool AreWithin(const int64_t* values, int64_t count, uint64_t last) {
+  uint64_t signs = 0;
+  for (int64_t i = 0; i < count; ++i) signs |= values[i] | (last - values[i]);
+  return signs >> 63 == 0;
+}
+
+}  // namespace
+}  // namespace foothill::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace foothill {
 namespace {
 
-/// Whether all values are in [0, size). It needs no 64-bit comparison, which older vectors lack.
+/// Whether all values are in [0, size).
 bool AreAllBelow(std::span<const int64_t> values, int64_t size) {
+  constexpr PerTarget<bool(const int64_t*, int64_t, uint64_t)> kAll =
+      FOOTHILL_PER_TARGET(AreWithin);
+  const auto& are_within = kAll[Settings::Get().simd_target()];
   std::atomic<bool> all = true;
   const auto run = [&](int64_t begin, int64_t end) {
-    const auto last = static_cast<uint64_t>(size - 1);
-    uint64_t signs = 0;
-    for (int64_t i = begin; i < end; ++i) signs |= values[i] | (last - values[i]);
-    if (signs >> 63 != 0) all.store(false, std::memory_order_relaxed);
+    if (are_within(values.data() + begin, end - begin, size - 1)) return;
+    all.store(false, std::memory_order_relaxed);
   };
   ParallelFor(std::ssize(values), ThreadsForElements(std::ssize(values), 8), run);
   return all;
@@ -49,3 +70,4 @@ Status ReadIndices(const NamedView& index, int64_t size, Negatives negatives, Ar
 }
 
 }  // namespace foothill
+#endif

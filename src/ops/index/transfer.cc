@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/elements.h"
+#include "core/prefetch.h"
 #include "engine/array/parallel.h"
 #include "engine/array/walk.h"
 
@@ -39,8 +40,34 @@ void ForEachPair(const Patch& patch, const Visitor& visit) {
   }
 }
 
+/// Reads packed values from scattered places of each row. A table larger than the caches would miss
+/// at most of them, so the next row is fetched meanwhile, as far as this one's values reach.
+template <int kSize>
+void ReadWithinRows(Patch patch) {
+  constexpr int64_t kPerLine = kCacheLine / kSize;
+  const auto [table_stride, offset_stride, value_stride] = patch.rows.strides;
+  for (int64_t row = 0; row < patch.rows.size; ++row) {
+    const std::byte* table = patch.table + row * table_stride;
+    const auto* offsets = reinterpret_cast<const int64_t*>(patch.offsets + row * offset_stride);
+    std::byte* values = patch.values + row * value_stride;
+    const auto read = [&](int64_t col) {
+      std::memcpy(values + col * kSize, table + offsets[col] * kSize, kSize);
+    };
+    int64_t col = 0;
+    for (; col + kPerLine <= patch.cols.size; col += kPerLine) {
+      Prefetch(table, table_stride + col * kSize);
+#pragma GCC unroll 16
+      for (int64_t i = 0; i < kPerLine; ++i) read(col + i);
+    }
+    for (; col < patch.cols.size; ++col) read(col);
+  }
+}
+
 template <int kSize, bool kReads>
 void CopyPairs(Patch patch) {
+  if (kReads && patch.step == kSize && patch.cols.strides == Pairs::Offsets{0, 8, kSize}) {
+    return ReadWithinRows<kSize>(patch);
+  }
   const auto copy = [](std::byte* element, std::byte* value, size_t bytes) {
     std::memcpy(kReads ? value : element, kReads ? element : value, bytes);
   };

@@ -62,6 +62,19 @@ TEST(Extremes, AreTheFirstNan) {
   });
 }
 
+TEST(Extremes, AreFoundInAnyChunkOfARepeatedRow) {
+  constexpr int64_t kLength = 5 * 4096;
+  for (const double peak : {2.0, kNan}) {
+    for (const int64_t place : {0, 4095, 4096, 9000, 20479}) {
+      const Tensor x = Tensor::Of(ACL_FLOAT, {kLength}, {1, -kInf});
+      x.data<float>()[place] = x.data<float>()[kLength - 1] = static_cast<float>(peak);
+      const Tensor index(ACL_INT64, {3});
+      Invoke("ArgMax", {x.View({3, kLength}, {0, 1}), 1, false, index});
+      ExpectValues(index, std::vector(3, static_cast<double>(place)));
+    }
+  }
+}
+
 TEST(Reductions, KeepWithinTheirBuffersAtEveryShortLength) {
   OnEveryTarget([] {
     for (int64_t length = 1; length <= 130; ++length) {
@@ -101,6 +114,25 @@ TEST(ReduceSum, HasTheSameBitsAlongRowsAndDownColumns) {
     rows.data<double>()[i % 20 * 9000 + i / 20] = columns.data<double>()[i];
   }
   ExpectValues(Total("ReduceSum", rows), Total("ReduceSum", columns).Values());
+}
+
+TEST(ReduceSum, OfFloatsIsThatOfTheSameValuesAsDoubles) {
+  const Tensor floats = Random(4).Noise(ACL_FLOAT, {4500, 77});
+  const Tensor doubles(ACL_DOUBLE, floats.shape());
+  for (int64_t i = 0; i < 4500 * 77; ++i) {
+    // Far apart, or the sums would be exact in any order.
+    doubles.data<double>()[i] = floats.data<float>()[i] *= std::ldexp(1.0F, i % 59);
+  }
+  OnEveryTarget([&] {
+    for (const int64_t axis : {0, 1}) {
+      const auto sums = [&](const Tensor& x) {
+        const Tensor out(ACL_DOUBLE, {x.shape()[1 - axis]});
+        Invoke("ReduceSum", {x, Arg::Ints({axis}), false, ACL_DOUBLE, out});
+        return out;
+      };
+      ExpectValues(sums(floats), sums(doubles).Values());
+    }
+  });
 }
 
 TEST(Variance, DoesNotCancel) {

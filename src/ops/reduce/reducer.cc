@@ -4,9 +4,12 @@
 #include <hwy/highway.h>
 
 #include <cmath>
+#include <concepts>
 #include <limits>
+#include <utility>
 
 #include "core/elements.h"
+#include "ops/reduce/bulk-inl.h"
 #include "ops/reduce/reducer.h"
 #include "runtime/settings.h"
 
@@ -90,9 +93,17 @@ constexpr auto kPower = [](double x, double scale, double p)
 constexpr auto kMagnitude = [](double x, double, double) HWY_ATTR { return std::abs(x); };
 constexpr auto kNonzero = [](double x, double, double) HWY_ATTR { return x != 0 ? 1.0 : 0.0; };
 
+template <class In, class Fold, class Map>
+struct BulkOf : NoBulk {};
+template <>
+struct BulkOf<float, Sum<double>, decltype(kItself)> : BulkFloatSum {};
+template <std::floating_point T, bool kLargest>
+struct BulkOf<T, Extreme<T, kLargest>, decltype(kItself)> : BulkFloatingExtreme<T, kLargest> {};
+
 template <class In, class Fold, const auto& kMap, bool kCentered = false>
 struct Loops {
   using State = typename Fold::State;
+  using Bulk = BulkOf<In, Fold, std::remove_reference_t<decltype(kMap)>>;
 
   static HWY_INLINE State Step(State state, In x, double center, double parameter) {
     return Fold::Combine(state, static_cast<State>(kMap(x, center, parameter)));
@@ -115,10 +126,9 @@ struct Loops {
 
   static HWY_INLINE State OfChunk(const In* x, int64_t count, double center, double parameter) {
     State lanes[kLanes];
-    for (int lane = 0; lane < kLanes; ++lane) {
-      lanes[lane] = Step(Fold::kIdentity, x[lane], center, parameter);
-    }
-    for (x += kLanes, count -= kLanes; count >= kLanes; x += kLanes, count -= kLanes) {
+    for (State& lane : lanes) lane = Fold::kIdentity;
+    const int64_t done = Bulk::Along(lanes, x, count);
+    for (x += done, count -= done; count >= kLanes; x += kLanes, count -= kLanes) {
       for (int lane = 0; lane < kLanes; ++lane) {
         lanes[lane] = Step(lanes[lane], x[lane], center, parameter);
       }
@@ -144,11 +154,13 @@ struct Loops {
     }
   }
 
-  template <int kRows>
+  template <int kRows, bool kResumes>
   static HWY_INLINE void AddRows(const ReducedBlock block, int64_t first,
                                  State* __restrict states) {
-    for (int64_t col = 0; col < block.cols; ++col) {
-      State state = states[col];
+    const int64_t done = Bulk::template Down<kRows, kResumes>(states, Row(block, first),
+                                                              block.row_stride, block.cols);
+    for (int64_t col = done; col < block.cols; ++col) {
+      State state = kResumes ? states[col] : Fold::kIdentity;
       const double center = kCentered ? block.centers[col] : 0;
       for (int row = 0; row < kRows; ++row) {
         state = Step(state, Row(block, first + row)[col], center, block.parameter);
@@ -160,12 +172,14 @@ struct Loops {
   static void Columns(const ReducedBlock& block) {
     constexpr int kAtOnce = 4;
     auto* states = reinterpret_cast<State*>(block.states);
-    if (!block.resumes) {
+    int64_t row = 0;
+    if (!block.resumes && block.rows >= kAtOnce) {
+      AddRows<kAtOnce, false>(block, std::exchange(row, kAtOnce), states);
+    } else if (!block.resumes) {
       for (int64_t col = 0, cols = block.cols; col < cols; ++col) states[col] = Fold::kIdentity;
     }
-    int64_t row = 0;
-    for (; row + kAtOnce <= block.rows; row += kAtOnce) AddRows<kAtOnce>(block, row, states);
-    for (; row < block.rows; ++row) AddRows<1>(block, row, states);
+    for (; row + kAtOnce <= block.rows; row += kAtOnce) AddRows<kAtOnce, true>(block, row, states);
+    for (; row < block.rows; ++row) AddRows<1, true>(block, row, states);
   }
 
   static void Merge(std::byte* states, const std::byte* others, int64_t count) {
@@ -185,7 +199,6 @@ struct ExtremeLoops : Loops<T, Extreme<T, kLargest>, kItself> {
   static HWY_INLINE bool Is(T x, T extreme) { return x == extreme || IsNan(x); }
 
   static HWY_INLINE int64_t Find(const T* x, int64_t count, T extreme) {
-    namespace hn = hwy::HWY_NAMESPACE;
     const hn::ScalableTag<T> d;
     const auto lanes = static_cast<int64_t>(hn::Lanes(d));
     int64_t i = 0;
@@ -217,19 +230,28 @@ struct ExtremeLoops : Loops<T, Extreme<T, kLargest>, kItself> {
     }
   }
 
+  static HWY_INLINE bool Wins(T later, T x) {
+    return !IsNan(x) && (IsNan(later) || Extreme<T, kLargest>::Beats(later, x));
+  }
+
+  static bool Beats(const std::byte* later, const std::byte* state) {
+    return Wins(*reinterpret_cast<const T*>(later), *reinterpret_cast<const T*>(state));
+  }
+
   static void MergeLater(std::byte* states, int64_t* indices, const std::byte* later,
                          const int64_t* later_indices, int64_t count) {
     T* a = reinterpret_cast<T*>(states);
     const T* b = reinterpret_cast<const T*>(later);
     for (int64_t i = 0; i < count; ++i) {
-      if (IsNan(a[i]) || !(IsNan(b[i]) || Extreme<T, kLargest>::Beats(b[i], a[i]))) continue;
+      if (!Wins(b[i], a[i])) continue;
       a[i] = b[i];
       indices[i] = later_indices[i];
     }
   }
 
-  static constexpr Reducer kReducer{DTypeOf<T>(), DTypeOf<T>(), Base::Rows,      Base::Columns,
-                                    Base::Merge,  LocateInRows, LocateInColumns, MergeLater};
+  static constexpr Reducer kReducer{DTypeOf<T>(),    DTypeOf<T>(), Base::Rows,
+                                    Base::Columns,   Base::Merge,  LocateInRows,
+                                    LocateInColumns, Beats,        MergeLater};
 };
 
 template <class Fold, const auto& kMap, bool kCentered = false>

@@ -41,6 +41,7 @@ struct Reducer {
   // first. Columns skip states that they do not have, so their blocks must come last to first.
   void (*locate_in_rows)(const ReducedBlock&) = nullptr;
   void (*locate_in_columns)(const ReducedBlock&) = nullptr;
+  bool (*beats)(const std::byte* later, const std::byte* state) = nullptr;
   void (*merge_later)(std::byte* states, int64_t* indices, const std::byte* later,
                       const int64_t* later_indices, int64_t count) = nullptr;
 };

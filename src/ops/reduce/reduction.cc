@@ -1,5 +1,6 @@
 #include "ops/reduce/reduction.h"
 
+#include <bit>
 #include <cstdlib>
 
 #include "engine/array/parallel.h"
@@ -10,8 +11,9 @@ namespace foothill::ops {
 namespace {
 
 constexpr int64_t kFewestColumns = 8;
-constexpr int64_t kMostColumns = 1024;  // The lanes of so many fit in the second-level cache.
+constexpr int64_t kMostColumns = 4096;  // Their states fit in the second-level cache.
 constexpr int64_t kMostStagedColumns = 256;
+constexpr int kFolds = std::countr_zero(unsigned{kLanes});
 
 /// Whether row-major order would take one value from each line of a large array.
 bool ReadsAcrossLines(const View& input, AxisSet axes) {
@@ -65,11 +67,12 @@ class Reduction::Pass {
     const int64_t groups = CeilDiv(across_.size, group);
     const int64_t all_groups = groups * outer_.count();
     const int64_t stage_bytes = staged ? Stage::kBytes : 0;
-    const int64_t lane_bytes = by_columns ? kLanes * group * state_size_ : 0;
+    const int64_t lane_bytes = by_columns ? (kFolds + 1) * group * state_size_ : 0;
 
     const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
       const Stage stage(conversion_, size_, SizeOf(reducer_.input), of_.input_.IsAligned(),
                         scratch);
+      Leader leader;
       for (int64_t task = begin; task < end; ++task) {
         // Tasks that follow each other read memory that does.
         const int64_t chunk = interleaved ? task / all_groups : task % chunks_;
@@ -77,7 +80,11 @@ class Reduction::Pass {
         const int64_t first = number % groups * group;
         const Task own =
             MakeTask(chunk, number / groups, first, std::min(group, across_.size - first));
-        by_columns ? RunColumns(own, stage, staged, scratch + stage_bytes) : RunRows(own, stage);
+        if (by_columns) {
+          RunColumns(own, stage, staged, scratch + stage_bytes);
+        } else {
+          RunRows(own, stage, leader);
+        }
       }
     };
     ParallelForWithScratch(all_groups * chunks_, threads, stage_bytes + lane_bytes, run);
@@ -87,9 +94,16 @@ class Reduction::Pass {
  private:
   struct Task {
     std::byte* data;  // Of the first result's first value, in any chunk.
+    int64_t first_result;
     int64_t results;
     int64_t length;
     ReducedBlock block;
+  };
+
+  /// The most extreme value in the chunks of one result that a thread has done so far.
+  struct Leader {
+    int64_t result = -1;
+    const std::byte* state = nullptr;
   };
 
   Task MakeTask(int64_t chunk, int64_t outer, int64_t first, int64_t results) const {
@@ -101,8 +115,8 @@ class Reduction::Pass {
     block.parameter = options_.parameter;
     block.states = states_.data + place * state_size_;
     block.first_index = chunk * kChunk;
-    return {of_.input_.data + outer_.OffsetsOf(outer)[0] + first * across_.strides[0], results,
-            std::min(kChunk, of_.length_ - block.first_index), block};
+    return {of_.input_.data + outer_.OffsetsOf(outer)[0] + first * across_.strides[0], result,
+            results, std::min(kChunk, of_.length_ - block.first_index), block};
   }
 
   static ReducedBlock With(ReducedBlock block, const TileLayout& tile, TileShape shape) {
@@ -113,7 +127,7 @@ class Reduction::Pass {
     return block;
   }
 
-  void RunRows(const Task& task, const Stage& stage) const {
+  void RunRows(const Task& task, const Stage& stage, Leader& leader) const {
     const TileShape shape{task.results, task.length};
     TileLayout tile{};
     if (task.length > 0) {
@@ -122,7 +136,12 @@ class Reduction::Pass {
     }
     const ReducedBlock block = With(task.block, tile, shape);
     reducer_.rows(block);
-    if (block.indices != nullptr) reducer_.locate_in_rows(block);
+    if (block.indices == nullptr) return;
+    // A chunk that does not beat an earlier one needs no index.
+    const bool follows = task.results == 1 && task.first_result == leader.result;
+    if (follows && !reducer_.beats(block.states, leader.state)) return;
+    leader = {task.first_result, block.states};
+    reducer_.locate_in_rows(block);
   }
 
   void RunColumns(const Task& task, const Stage& stage, bool staged, std::byte* lane_states) const {
@@ -134,18 +153,23 @@ class Reduction::Pass {
       return With(task.block, stage.Fetch(memory, shape), shape);
     };
 
+    // In bit-reversed order, each lane comes next to the one that it folds with. So the states are
+    // a short stack, which stays in the cache.
     const int lanes = task.length > kLanes ? kLanes : 1;
     const int64_t bytes = task.results * state_size_;
-    for (int lane = 0; lane < lanes; ++lane) {
+    std::byte* top = lane_states;
+    for (int turn = 0; turn < lanes; ++turn, top += bytes) {
+      int lane = 0;
+      for (int bit = 0; bit < kFolds; ++bit) lane = 2 * lane + (turn >> bit & 1);
       for (int64_t row = lane; row < task.length; row += batch * lanes) {
         ReducedBlock block = rows(row, lanes, CeilDiv(task.length - row, lanes));
-        block.states = lane_states + lane * bytes;
+        block.states = top;
         block.resumes = row != lane;
         reducer_.columns(block);
       }
-    }
-    for (int half = lanes / 2; half > 0; half /= 2) {
-      reducer_.merge(lane_states, lane_states + half * bytes, half * task.results);
+      for (int pending = turn; pending % 2 == 1; pending /= 2, top -= bytes) {
+        reducer_.merge(top - bytes, top, task.results);
+      }
     }
     std::memcpy(task.block.states, lane_states, bytes);
 

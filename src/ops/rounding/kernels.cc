@@ -121,7 +121,8 @@ constexpr KernelTable kTowardZero = kWhole<Toward::kZero>;
 constexpr KernelTable kNearest = kWhole<Toward::kNearestEven>;
 constexpr KernelTable kFraction = kFloats<Fraction>;
 constexpr KernelTable kDecimals = kUnary<Decimals, float, double>;
-constexpr KernelTable kFarDecimals = kFarDecimalsOf<int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, float, double>;
+constexpr KernelTable kFarDecimals = kFarDecimalsOf<int8_t, int16_t, int32_t, int64_t, uint8_t,
+                                                    uint16_t, uint32_t, uint64_t, float, double>;
 constexpr KernelTable kNegated =
     kIntegers<Negated> +
     KernelTable{{DType::kFloat16, kFlip<uint16_t, 0x8000>},

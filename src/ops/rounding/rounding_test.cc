@@ -112,7 +112,8 @@ TEST(RoundDecimals, SendsOnlyTrueTiesToEven) {
 TEST(RoundDecimals, IsExactForIntegers) {
   const auto whole = [](int64_t x) { return Item{ACL_INT64, {x}}; };
   ExpectExactly("RoundDecimals", {whole(INT64_MAX), 0}, whole(INT64_MAX));
-  ExpectExactly("RoundDecimals", {whole(-9'000'000'000'000'000'025), -1}, whole(-9'000'000'000'000'000'020));
+  ExpectExactly("RoundDecimals", {whole(-9'000'000'000'000'000'025), -1},
+                whole(-9'000'000'000'000'000'020));
   ExpectExactly("RoundDecimals", {whole(350), -2}, whole(400));
   ExpectExactly("RoundDecimals", {whole(INT64_MIN), INT64_MIN}, whole(0));
   ExpectExactly("RoundDecimals", {Item{ACL_INT8, {127}}, -1}, {ACL_INT8, {-126}});

@@ -38,15 +38,16 @@ class Keys {
 
   bool IsNan(Bits key) const { return floating_ && (key ^ flip_) == kNan; }
 
-  /// The value of an entry. `values` is read only if its key is shared, since that is slow.
-  Bits ValueOf(Entry entry, const Bits* values) const {
-    const Bits key = KeyOf(entry) ^ flip_;
-    if (!floating_) return key;
-    if (key == kNan || key == kSign) [[unlikely]] {
-      return values[IndexOf(entry)];
-    }
-    const Bits negative = (key >> (8 * sizeof(Bits) - 1)) - 1;
-    return (((key - kSign) ^ negative) - negative) | (negative & kSign);
+  /// Whether several values have this key.
+  bool IsShared(Bits key) const {
+    return floating_ & (((key ^ flip_) == kNan) | ((key ^ flip_) == kSign));
+  }
+
+  /// For a key that is not shared.
+  Bits ValueOf(Bits key) const {
+    key ^= flip_;
+    const Bits of_float = key >= kSign ? key - kSign : (kSign - key) | kSign;
+    return floating_ ? of_float : key;
   }
 
   static Entry Join(Bits key, int64_t index) {
@@ -76,12 +77,23 @@ inline constexpr int64_t kKeyBlock = 32;
 
 template <class Bits>
 struct KeyKernels {
-  /// Makes the entries of values [begin, end), from `entries[0]` on.
-  void (*encode)(Keys<Bits> keys, const Bits* values, int64_t begin, int64_t end,
-                 typename Keys<Bits>::Entry* entries);
+  using Entry = typename Keys<Bits>::Entry;
 
-  /// Moves `begin` past whole blocks of kKeyBlock values that have no key below `limit`.
-  int64_t (*skip)(Keys<Bits> keys, const Bits* values, int64_t begin, int64_t end, Bits limit);
+  /// Makes the entries of values [begin, end), from `entries[0]` on.
+  void (*encode)(Keys<Bits> keys, const Bits* values, int64_t begin, int64_t end, Entry* entries);
+
+  /// Gives `count` entries' values and indices. Either may be null.
+  void (*decode)(Keys<Bits> keys, const Bits* given, const Entry* entries, int64_t count,
+                 Bits* values, int64_t* indices);
+
+  /// A key that at least `needed` of the values do not exceed, and few more. It is the last key of
+  /// all if `needed` is over kKeyBlock.
+  Bits (*bound)(Keys<Bits> keys, const Bits* values, int64_t count, int64_t needed);
+
+  /// Appends to `next` the entries of values from `begin` on whose keys do not exceed `last`. It
+  /// stops at `end`, or when another block might pass `full`, and returns where.
+  int64_t (*collect)(Keys<Bits> keys, const Bits* values, int64_t begin, int64_t end, Bits last,
+                     Entry*& next, const Entry* full);
 };
 
 /// For the instruction set in use.

@@ -10,6 +10,7 @@ namespace foothill::ops {
 namespace {
 
 constexpr int64_t kShortestSharedLine = 1 << 15;
+constexpr int64_t kSampled = 4096;  // For a first bound on the keys that may be selected.
 constexpr int kSamplesPerBucket = 256;
 constexpr int kMostBuckets = 64;
 
@@ -58,29 +59,22 @@ class LineSorter {
   const Bits* Line(int64_t line) const { return lines_ + line * length_; }
 
   /// Whether so few places are needed that it pays to drop values while reading them.
-  bool Selects(int64_t count) const { return count > 8 * needed_ + 4 * kKeyBlock; }
+  bool Selects(int64_t count) const { return count > 4 * (needed_ + kKeyBlock); }
   int64_t Room(int64_t count) const { return Selects(count) ? 2 * (needed_ + kKeyBlock) : count; }
 
   /// Leaves at least the needed entries of values [begin, end), in order.
   void Order(const Bits* values, int64_t begin, int64_t end, Entry* entries) const {
-    const int64_t room = Room(end - begin);
-    kernels_.encode(keys_, values, begin, begin + room, entries);
-    SortEntries(entries, room);
-    for (begin += room; begin < end;) {
-      const Bits limit = keys_.KeyOf(entries[needed_ - 1]);  // A later equal value loses.
-      int64_t size = needed_;
-      while (size + kKeyBlock <= room && begin < end) {
-        begin = kernels_.skip(keys_, values, begin, end, limit);
-        const int64_t stop = std::min(begin + kKeyBlock, end);
-        Entry block[kKeyBlock];
-        kernels_.encode(keys_, values, begin, stop, block);
-        for (const Entry& entry : std::span(block, stop - begin)) {
-          entries[size] = entry;
-          size += keys_.KeyOf(entry) < limit;
-        }
-        begin = stop;
-      }
-      SortEntries(entries, size);
+    if (!Selects(end - begin)) {
+      kernels_.encode(keys_, values, begin, end, entries);
+      return SortEntries(entries, end - begin);
+    }
+    const Entry* const full = entries + Room(end - begin);
+    Bits last = kernels_.bound(keys_, values + begin, std::min(end - begin, kSampled), needed_);
+    for (Entry* next = entries; begin < end; next = entries + needed_) {
+      begin = kernels_.collect(keys_, values, begin, end, last, next, full);
+      SortEntries(entries, next - entries);
+      last = keys_.KeyOf(entries[needed_ - 1]);
+      if (last-- == 0) break;  // A later equal value loses.
     }
   }
 
@@ -95,16 +89,10 @@ class LineSorter {
   /// Results [begin, end) of a line.
   void Write(int64_t line, const Entry* entries, int64_t begin, int64_t end) const {
     entries += FirstPlace(entries);
-    if (values_ != nullptr) {
-      const Keys<Bits> keys = keys_;
-      const Bits* given = Line(line);
-      Bits* values = values_ + line * ranks_.count;
-      for (int64_t i = begin; i < end; ++i) values[i] = keys.ValueOf(entries[i], given);
-    }
-    if (indices_ != nullptr) {
-      int64_t* indices = indices_ + line * ranks_.count;
-      for (int64_t i = begin; i < end; ++i) indices[i] = Keys<Bits>::IndexOf(entries[i]);
-    }
+    const int64_t first = line * ranks_.count + begin;
+    kernels_.decode(keys_, Line(line), entries + begin, end - begin,
+                    values_ != nullptr ? values_ + first : nullptr,
+                    indices_ != nullptr ? indices_ + first : nullptr);
   }
 
   int64_t PartStart(int64_t part, int parts) const {
