@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-
 from ._compute import as_array, compute
 from ._dtypes import INTEGER, kind_of, name_of
 from ._numbers import as_size, is_set

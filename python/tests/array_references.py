@@ -87,7 +87,7 @@ def with_order(d):
 
 
 def terms(d):
-    x = d.array(WIDE + ["int32"])
+    x = d.array([*WIDE, "int32"])
     return ([x, *(d.like(x, d.smaller(x.shape)) for _ in range(d.randint(0, 3)))],)
 
 
@@ -128,7 +128,7 @@ for name in ("amax", "amin"):
     case(
         name,
         along_axes(REAL, special=True),
-        lambda x, a, k, f=getattr(torch, name): f(x, every(x, a), k),
+        lambda x, a, k, name=name: getattr(torch, name)(x, every(x, a), k),
     )
 for name in ("max", "min", "argmax", "argmin"):
     case(name, along_axis(special=True), getattr(torch, name), accepts_more="arg" in name)
@@ -142,7 +142,7 @@ case(
 )
 case("AminmaxAll", alone(), torch.aminmax, entry("AminmaxAll", outs=(True, True)))
 for name in ("all", "any"):
-    case(name, along_axes(reach=1), lambda x, a, k, f=getattr(torch, name): f(x, a, k).bool())
+    case(name, along_axes(reach=1), lambda x, a, k, n=name: getattr(torch, n)(x, a, k).bool())
 case("array_equal", pair_of_arrays, lambda a, b: torch.tensor(torch.equal(a, b)))
 for name in ("var", "std", "var_mean", "std_mean"):
     case(name, with_correction, spread(getattr(torch, name)), our_spread(getattr(fh, name)), ulp=16)
@@ -344,7 +344,7 @@ def subscripts(d):
 
 
 def key_of(indices):
-    """PyTorch reads a tensor of rank 0 as an integer, and so drops its axis first. NumPy does not."""
+    """PyTorch reads a tensor of rank 0 as an integer, and drops its axis first. NumPy does not."""
     if any(index is not None and index.ndim for index in indices):
         indices = [index if index is None else torch.atleast_1d(index) for index in indices]
     return tuple(slice(None) if index is None else index for index in indices)

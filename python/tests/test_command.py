@@ -64,6 +64,10 @@ def test_bad_usage(command, line, text):
     assert text in command(line, status=2).err
 
 
+def test_an_array_operator_is_known_but_not_run(command):
+    assert "call foothill.sum from Python" in command("run ReduceSum 1 -o o.npy", status=2).err
+
+
 def test_a_name_cannot_break_the_line(command):
     assert r"a\nb\x1b.npy" in command("run sin -o o.npy", "a\nb\x1b.npy", status=1).err
 

@@ -70,7 +70,8 @@ TEST(Extremes, AreFoundInAnyChunkOfARepeatedRow) {
       x.data<float>()[place] = x.data<float>()[kLength - 1] = static_cast<float>(peak);
       const Tensor index(ACL_INT64, {3});
       Invoke("ArgMax", {x.View({3, kLength}, {0, 1}), 1, false, index});
-      ExpectValues(index, std::vector(3, static_cast<double>(place)));
+      const auto expected = static_cast<double>(place);
+      ExpectValues(index, {expected, expected, expected});
     }
   }
 }
