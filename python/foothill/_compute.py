@@ -179,7 +179,7 @@ def compute(name: str, *arguments: Any, out: Any = None, wanted: Any = None) -> 
             result = _native.try_compute(name, arguments, op.promotion == "to_float")
             if result is not None:
                 return result
-        except (TypeError, _native.Refusal):
+        except (TypeError, MemoryError, _native.Refusal):
             pass  # The long way gives the reason in Python's terms.
     return _convert_and_compute(
         op, arguments, out, (True,) * op.outputs if wanted is None else wanted

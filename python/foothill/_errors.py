@@ -33,8 +33,12 @@ def explained(function: str, op: Operator | None = None, **names: str) -> Iterat
         text = str(refusal).replace("the shape of `value`", "the shape of the result")
         if op is not None:
             text = text.removeprefix(f"{op.name}: ")
+            text = re.sub(r"`\w+Out`", "`out`", text)
             names = {p.c_name: p.name for p in op.parameters} | names
         text = re.sub(r"(?<=`)\w+(?=[`[])|\b\w+(?= = )", lambda m: names.get(m[0], m[0]), text)
         text = re.sub(r'"[^"]*"|\w+', lambda m: WORDS.get(m[0].removeprefix("DT_"), m[0]), text)
         kind = TypeError if re.search(r"must .*(dtype|promote)", text) else ValueError
         raise kind(f"{function}: {text}") from None
+    except MemoryError as error:
+        text = str(error).replace("`bytes`", "the size of an array in bytes")
+        raise MemoryError(f"{function}: {text or 'out of memory'}") from None

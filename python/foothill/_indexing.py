@@ -28,6 +28,7 @@ __all__ = [
 REDUCTIONS = (None, "sum", "prod", "amax", "amin", "mean")  # As the operators number them.
 WHOLE_AXIS = np.empty(0, np.int64)
 MOST_PIECES = 1 << 20
+MOST_REPEATS = 1 << 56
 
 
 def take(x: Operand, index: Operand, axis: int | None = None, *, out: Any = None) -> Any:
@@ -85,6 +86,7 @@ def index_put(
     """`x` with `values` written or added to `x[indices]`, where `indices` is as for `index`."""
     subscripts = _subscripts("index_put", indices)
     if _empty_selection("index_put", x, subscripts) is not None:
+        as_array(values, "index_put: `values`")
         return compute("Index", x, [], out=out)
     return compute("IndexPutImpl", x, subscripts, values, accumulate, False, out=out)
 
@@ -137,7 +139,16 @@ def repeat_interleave(
         return compute(f"RepeatInterleaveInt{suffix}", x, count, *axes, 0, out=out)
     if math.prod(counts.shape) and (least := amin(counts).item()) < 0:
         raise ValueError(f"repeat_interleave: `repeats` must be 0 or more, but has {least}")
-    size = int(total(counts).real)
+    if (
+        math.prod(counts.shape)
+        and _dtypes.kind_of(dtype := _dtypes.name_of(counts.dtype)) != _dtypes.INTEGER
+    ):
+        raise TypeError(f"repeat_interleave: `repeats` must have an integer dtype, but has {dtype}")
+    if (roughly := float(total(counts, dtype="float64"))) > MOST_REPEATS:
+        raise ValueError(
+            f"repeat_interleave: `repeats` must add up to 2^56 or less, but gives {roughly:g}"
+        )
+    size = int(total(counts))
     return compute(f"RepeatInterleave{suffix}", x, repeats, *axes, size, out=out)
 
 

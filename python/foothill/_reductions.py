@@ -25,6 +25,7 @@ __all__ = [
     "unique_consecutive",
 ]
 
+MOST_BINS = 1 << 53
 FLATTENED = 1000  # UniqueConsecutive's `dim` for no axis.
 
 
@@ -142,7 +143,11 @@ def bincount(x: Operand, weights: Operand | None = None, minlength: int = 0) -> 
     bins = as_array(x, "bincount: `x`")
     least = as_size(minlength, "bincount: `minlength`")
     is_valid = bins.ndim == 1 and kind_of(name_of(bins.dtype)) <= INTEGER
-    needed = int(max(bins)) + 1 if is_valid and len(bins) else 0
+    ends = (int(min(bins)), int(max(bins))) if is_valid and len(bins) else ()
+    for end in ends:
+        if not 0 <= end < MOST_BINS:
+            raise ValueError(f"bincount: `x` must have values in [0, 2^53), but has {end}")
+    needed = ends[1] + 1 if ends else 0
     return compute("Bincount", x, weights, least if least > needed else needed)
 
 

@@ -34,6 +34,48 @@ def test_a_sum_of_uint64_stays_unsigned():
     assert fh.sum(np.array([2**63, 1], "uint64")) == 2**63 + 1
 
 
+def test_histc_counts_its_bounds_and_a_single_large_value():
+    assert fh.histc(np.float32([0.7, 0.8, 0.9]), 2, 0.7, 0.9).tolist() == [1, 2]
+    assert fh.histc([1e17, 1e17], 4).tolist() == [0, 0, 2, 0]
+
+
+def test_long_sums_of_floats_in_products_stay_accurate():
+    x = np.full(2**22, 0.1, "float32")
+    assert fh.einsum("i->", x) == x[0] * 2**22
+    for factor in (1, 1j):
+        exact = factor * float(x[0]) ** 2 * 2**22
+        assert fh.dot(x * factor, x) == pytest.approx(exact, rel=2e-5)
+    assert fh.einsum("i->", np.array([complex(np.inf, 0), 1])) == complex(np.inf, 0)
+
+
+@pytest.mark.parametrize(
+    ("values", "order", "norm"),
+    [
+        ([1e-300] * 3, 0.001, 3**1000 / 10**300),
+        ([1e300, 1e-300], 0.01, 1e300 * (1 + 1e-6) ** 100),
+        ([1e-320], 100, 1e-320),
+        ([49.0, 1.0], 1e19, 49),
+        ([1e-320, 1.0], -3, 1e-320),
+    ],
+)
+def test_norms_of_unusual_orders(values, order, norm):
+    assert fh.vector_norm(values, order) == pytest.approx(norm, rel=1e-11, abs=0)
+
+
+def test_an_extreme_is_the_value_at_its_index():
+    line = np.float32([-1, -0.0, 0.0] + [-1] * 29 + [0.0] * 70)
+    for x, axis in ((line, 0), (np.tile(line[:, None], 16), 0)):
+        values, indices = fh.max(x, axis)
+        assert np.all(indices == 1)
+        assert np.signbit(values).all()
+
+
+def test_complex_normal_values_with_any_parameters():
+    standard = fh.normal(shape=5, dtype="complex128", seed=1)
+    moved = fh.normal(0.3, 0.1, 5, dtype="complex128", seed=1)
+    np.testing.assert_allclose(moved, 0.3 + 0.1 * standard, rtol=1e-15)
+
+
 def test_lists_numbers_and_numpys_integers():
     assert type(fh.sum([[1, 2], [3, 4]])) is np.int64
     assert fh.max(2.5) == 2.5
@@ -120,7 +162,20 @@ def test_autograd_notices_a_write():
         ),
         (lambda: fh.tile(X, [2**40, 2**40]), ValueError, "must hold at most 2^56 bytes"),
         (lambda: fh.split(np.broadcast_to(0, 2**40), 1), ValueError, "at most 2^20 pieces"),
-        (lambda: fh.bincount([-1]), ValueError, "but has -1 at [0]"),
+        (lambda: fh.bincount([-1]), ValueError, "`x` must have values in [0, 2^53), but has -1"),
+        (lambda: fh.bincount([2**63 - 1]), ValueError, "`x` must have values in"),
+        (lambda: fh.repeat_interleave(X, [2**62] * 2, 0), ValueError, "`repeats` must add up to"),
+        (
+            lambda: fh.repeat_interleave(X, [np.nan, 2], 0),
+            TypeError,
+            "`repeats` must have an integer",
+        ),
+        (lambda: fh.histc(X, 2**50), MemoryError, "histc: the size of an array in bytes must fit"),
+        (lambda: fh.index_put(X, ([],), "text"), TypeError, "index_put: `values` must be"),
+        (lambda: fh.index_select(X[:0], 1, [7]), ValueError, "in [0, 3), but has 7 at [0]"),
+        (lambda: fh.take(X[:, :0], [7], 0), ValueError, "in [-2, 2), but has 7 at [0]"),
+        (lambda: fh.gather_nd(X[:, :0], [[7]]), ValueError, "but has 7 at [0], in column 0"),
+        (lambda: fh.index(X[:, :0], ([7],)), ValueError, "in [-2, 2), but has 7 at [0]"),
         (lambda: fh.repeat_interleave([1, 2], [1, -1]), ValueError, "0 or more, but has -1"),
         (lambda: fh.scatter(X, 0, [[0]], 1, "add"), ValueError, "`reduce` must be one of"),
         (lambda: fh.qr(X, "raw"), ValueError, "`mode` must be one of 'reduced'"),

@@ -8,7 +8,7 @@ import pytest
 from extras import need
 
 import foothill
-from foothill._declarations import OPERATORS
+from foothill._declarations import ARRAY_OPERATORS, OPERATORS
 
 torch = need("torch")
 forward_ad = torch.autograd.forward_ad
@@ -33,7 +33,8 @@ PREDICATES = {op.function for op in OPERATORS.values() if op.result == "bool"} |
 }
 PUBLIC = {name for name, x in vars(foothill).items() if callable(x) and name[0] != "_"}
 OF_INTEGERS = {name for name in PUBLIC if name.startswith("bitwise_")} | {"gcd"}
-DIFFERENTIABLE = sorted(PUBLIC - SETTINGS - FILLS.keys() - PREDICATES - OF_INTEGERS)
+OF_ARRAYS = {op.function for op in ARRAY_OPERATORS.values()}  # See test_array_operators.py.
+DIFFERENTIABLE = sorted(PUBLIC - SETTINGS - FILLS.keys() - PREDICATES - OF_INTEGERS - OF_ARRAYS)
 
 MASK = torch.tensor([True, False, True])
 # For what takes more than operands, or has more than one form, or another domain.

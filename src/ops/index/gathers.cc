@@ -11,6 +11,15 @@ Status ExpectGathered(ArrayCall& call, const Dims& shape) {
   return call.Expect(call["out"], shape, call["self"].dtype, Layout::kAnyStrides);
 }
 
+/// Slices may be empty though their indices are not, and those must still be in range.
+Status ExpectSlices(ArrayCall& call, const Dims& shape) {
+  const auto has_indices = [](const NamedView& view) {
+    return view.key != "self" && !view.is_output && view.count() > 0;
+  };
+  if (std::ranges::any_of(call.tensors.all, has_indices)) call.RunEvenIfEmpty();
+  return ExpectGathered(call, shape);
+}
+
 /// With `as_list`, an index of rank 0 counts as having shape [1].
 Status PlanSlicesAlong(ArrayCall& call, Negatives negatives, bool as_list) {
   const NamedView& self = call["self"];
@@ -22,11 +31,12 @@ Status PlanSlicesAlong(ArrayCall& call, Negatives negatives, bool as_list) {
         self.rank() == 0 && call["index"].count() == 1 ? Dims() : Dims{call["index"].count()};
   Dims shape;
   FOOTHILL_TRY(ShapeOfSlices(self.shape, AxisSet().set(axis), index_shape, axis, shape));
-  FOOTHILL_TRY(ExpectGathered(call, shape));
+  FOOTHILL_TRY(ExpectSlices(call, shape));
   return call.Then([=](Tensors& t) -> Status {
     const View table = t["self"].AtLeast1D();
     Array index;
     FOOTHILL_TRY(ReadIndices(t["index"], table.shape[axis], negatives, index));
+    if (t["out"].count() == 0) return {};
     if (index.shape != index_shape) index.Show(index.Reshaped(index_shape));  // It has one element.
     ReadSelected(SelectSlices(table, axis, index), t["out"]);
     return {};
@@ -86,7 +96,7 @@ Status PlanGatherNd(ArrayCall& call) {
   const Dims index_shape = Part(rows.shape, 0, last);
   Dims shape;
   FOOTHILL_TRY(ShapeOfSlices(self.shape, AxisSet((1U << columns) - 1), index_shape, 0, shape));
-  FOOTHILL_TRY(ExpectGathered(call, shape));
+  FOOTHILL_TRY(ExpectSlices(call, shape));
   const Negatives negatives{call.Flag("negativeIndexSupport")};
   return call.Then([=](Tensors& t) -> Status {
     std::vector<Array> memory(columns);
@@ -98,6 +108,7 @@ Status PlanGatherNd(ArrayCall& call) {
       if (!status.ok()) return InvalidParam("{}, in column {}", status.message(), axis);
       indices.push_back({axis, memory[axis]});
     }
+    if (t["out"].count() == 0) return {};
     ReadSelected(SelectSlices(t["self"], indices, index_shape, 0), t["out"]);
     return {};
   });
@@ -116,11 +127,12 @@ Status PlanTake(ArrayCall& call) {
 Status PlanIndex(ArrayCall& call) {
   Subscripts subscripts;
   FOOTHILL_TRY(subscripts.Resolve(call));
-  FOOTHILL_TRY(ExpectGathered(call, subscripts.shape()));
+  FOOTHILL_TRY(ExpectSlices(call, subscripts.shape()));
   return call.Then([=](Tensors& t) -> Status {
     std::vector<Array> memory;
     std::vector<AxisIndex> indices;
     FOOTHILL_TRY(subscripts.Read(t, memory, indices));
+    if (t["out"].count() == 0) return {};
     ReadSelected(subscripts.In(t["self"], indices), t["out"]);
     return {};
   });

@@ -5,6 +5,7 @@
 #include "ops/linalg/declarations.h"
 #include "ops/linalg/equation.h"
 #include "ops/linalg/multiply.h"
+#include "ops/reduce/reduction.h"
 
 namespace foothill::ops {
 namespace {
@@ -53,13 +54,18 @@ class Contraction {
   }
 
   /// Sums along the labels that are not `needed`.
-  Status Reduce(Term& term, const LabelSet& needed) const {
-    const Dims summed = InOrder(term.Set() & ~needed);
-    if (summed.empty()) return {};
-    Term ones{Array(dtype_, {}), summed};
-    Fill(ones.values, Scalar::Of(1));
-    ones.values.Show(ones.values.BroadcastTo(equation_.ShapeOf(summed)));
-    return Join(term, ones, needed);
+  void Reduce(Term& term, const LabelSet& needed) const {
+    if ((term.Set() & ~needed).none()) return;
+    const Dims kept = InOrder(term.Set() & needed);
+    const Dims order = Joined(kept, InOrder(term.Set() & ~needed));
+    AxisSet summed;
+    for (int axis = kept.size(); axis < order.size(); ++axis) summed.set(axis);
+    Term sums{Array(dtype_, equation_.ShapeOf(kept)), kept};
+    if (sums.values.count() > 0) {
+      const Reduction reduction(Arranged(term, order), summed);
+      reduction.Store(reduction.Run(Measure::kSum), sums.values);
+    }
+    term = std::move(sums);
   }
 
   /// Multiplies `a` by `b`, and sums along the labels that are not `needed`, which both must have.
@@ -144,12 +150,12 @@ Status Contract(const Equation& equation, std::span<const LabelSet> needed, Tens
     Term term{Array::Typed(operand, out.dtype), equation.inputs[operand.item]};
     if (out.dtype != Widened(out.dtype))
       term.values = Array::Typed(term.values, Widened(out.dtype));
-    FOOTHILL_TRY(contraction.Reduce(term, needed[operand.item] | total.Set()));
+    contraction.Reduce(term, needed[operand.item] | total.Set());
     if (operand.item == 0) {
       total = std::move(term);
       continue;
     }
-    FOOTHILL_TRY(contraction.Reduce(total, needed[operand.item] | term.Set()));
+    contraction.Reduce(total, needed[operand.item] | term.Set());
     FOOTHILL_TRY(contraction.Join(total, term, needed[operand.item]));
   }
   CopyView(contraction.Arranged(total, equation.output), out);

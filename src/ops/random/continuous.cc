@@ -39,33 +39,30 @@ void FillParts(const View& out, RandomStream stream, const Sample& sample) {
   CopyView(values, parts);
 }
 
-void FillNormal(const View& out, RandomStream stream, double mean, double deviation) {
-  if (!IsComplex(out.dtype)) {
-    return FillParts(out, stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
-      sampler.normal(draw, mean, deviation, values);
-    });
-  }
-  // The parts share the variance, and only the real one has the mean.
-  const Array values = Array::StandIn(out, DType::kComplex128);
-  FillParts(values, stream, [&](const Sampler& sampler, const Draw& draw, void* parts) {
-    sampler.normal(draw, 0, deviation * std::sqrt(0.5), parts);
-    for (int i = 0; i < draw.count; i += 2) static_cast<double*>(parts)[i] += mean;
-  });
-  CopyView(values, out);
-}
-
-/// The standard values are those that FillNormal gives for the same dtype.
 void FillNormal(const View& out, RandomStream stream, const PerElement& means,
                 const PerElement& deviations) {
-  const bool is_double = out.dtype == DType::kDouble;
-  FillParts(out, stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
-    sampler.normal(draw, 0, 1, values);
+  const bool is_complex = IsComplex(out.dtype);
+  const Array results = Array::StandIn(out, is_complex ? DType::kComplex128 : out.dtype);
+  FillParts(results, stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
+    sampler.normal(draw, 0, is_complex ? std::sqrt(0.5) : 1, values);
     const auto move = [&]<class T>(T* z) {
       for (int i = 0; i < draw.count; ++i) {
-        z[i] = static_cast<T>(means[draw.first + i] + deviations[draw.first + i] * z[i]);
+        // The parts of a complex value share the variance, and only the real one has the mean.
+        const int64_t element = (draw.first + i) >> (is_complex ? 1 : 0);
+        const double mean = is_complex && i % 2 == 1 ? 0 : means[element];
+        z[i] = static_cast<T>(mean + deviations[element] * z[i]);
       }
     };
+    const bool is_double = RealOf(results.dtype) == DType::kDouble;
     is_double ? move(static_cast<double*>(values)) : move(static_cast<float*>(values));
+  });
+  CopyView(results, out);
+}
+
+/// The faster way for real values. The standard ones that it moves are the same.
+void FillNormal(const View& out, RandomStream stream, double mean, double deviation) {
+  FillParts(out, stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
+    sampler.normal(draw, mean, deviation, values);
   });
 }
 
@@ -111,11 +108,8 @@ Status PlanNormal(ArrayCall& call) {
     FOOTHILL_TRY(ExpectFromParameters(call, *first, deviations != nullptr ? *deviations : *first));
   } else {
     FOOTHILL_TRY(CheckShapeKnown(out));
-    DTypeSet dtypes{DType::kFloat16, DType::kBFloat16, DType::kFloat, DType::kDouble};
-    for (const DType complex : {DType::kComplex32, DType::kComplex64, DType::kComplex128}) {
-      if (first == nullptr) dtypes.insert(complex);
-    }
-    FOOTHILL_TRY(CheckDType(out, dtypes));
+    FOOTHILL_TRY(CheckDType(out, {DType::kFloat16, DType::kBFloat16, DType::kFloat, DType::kDouble,
+                                  DType::kComplex32, DType::kComplex64, DType::kComplex128}));
     if (means != nullptr) FOOTHILL_TRY(CheckBroadcastsTo(*means, out.shape));
     if (deviations != nullptr) FOOTHILL_TRY(CheckBroadcastsTo(*deviations, out.shape));
     FOOTHILL_TRY(call.Expect(out, out.shape, out.dtype));
@@ -123,7 +117,7 @@ Status PlanNormal(ArrayCall& call) {
   if (call.tensors.Find("self") != nullptr) call.AllowInPlace();
 
   const RandomStream stream = StreamOf(call);
-  if (first == nullptr) {
+  if (first == nullptr && !IsComplex(out.dtype)) {
     return call.Then([=](Tensors& t) { FillNormal(t["out"], stream, mean, deviation); });
   }
   return call.Then([=](Tensors& t) -> Status {

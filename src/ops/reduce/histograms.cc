@@ -54,13 +54,23 @@ Status CountBins(Tensors& t) {
   return {};
 }
 
+/// A bound of 0.7 must take in the values that were meant to be 0.7.
+double AsValueOf(DType dtype, double bound) {
+  if (IsIntegral(dtype)) return bound;
+  uint64_t bits = 0;
+  Scalar::Of(bound).StoreAs(dtype, &bits);
+  const double rounded = Scalar(&bits, dtype).number().re;
+  return std::isinf(rounded) ? bound : rounded;
+}
+
 Status CountIntervals(const View& self, double low, double high, const View& out) {
   if (low == high && self.count() > 0) std::tie(low, high) = RangeOfValues(self);
+  low = AsValueOf(self.dtype, low);
+  high = AsValueOf(self.dtype, high);
   if (!std::isfinite(low) || !std::isfinite(high)) {
     return InvalidParam("`self` must be finite if `min` equals `max`, but has the range [{}, {}]",
                         low, high);
   }
-  if (low == high) --low, ++high;
   const int64_t bins = out.count();
   const Array counts(DType::kInt64, out.shape);
   Fill(counts, Scalar::Of(0));
@@ -70,7 +80,8 @@ Status CountIntervals(const View& self, double low, double high, const View& out
     for (const double x : batch) {
       if (!(x >= low && x <= high)) continue;
       const double place = (x * scale - low * scale) * static_cast<double>(bins) / width;
-      ++counts.As<int64_t>()[std::min(static_cast<int64_t>(place), bins - 1)];
+      const int64_t bin = low == high ? bins / 2 : static_cast<int64_t>(place);
+      ++counts.As<int64_t>()[std::min(bin, bins - 1)];
     }
   });
   CopyView(counts, out);

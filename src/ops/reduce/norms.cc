@@ -22,20 +22,29 @@ Array MagnitudesOf(const View& complex) {
   return magnitudes;
 }
 
-/// For each result, a factor that brings the value with the largest power close to 1. It is a power
-/// of 2, which is exact, unless the order is so high that being close would not do.
-Array ScalesFor(const Reduction& reduction, double order) {
-  Array scales =
-      reduction.Run(order > 0 ? Measure::kLargestMagnitude : Measure::kSmallestMagnitude);
+/// For each result, the magnitude with the largest power, or 1 if that is of no use as a unit.
+Array UnitsFor(const Reduction& reduction, double order) {
+  Array units = reduction.Run(order > 0 ? Measure::kLargestMagnitude : Measure::kSmallestMagnitude);
+  for (double& x : Doubles(units)) x = std::isfinite(x) && x != 0 ? x : 1;
+  return units;
+}
+
+Array OnesFor(const Reduction& reduction) {
+  Array ones(DType::kDouble, {reduction.count()});
+  std::ranges::fill(Doubles(ones), 1);
+  return ones;
+}
+
+/// They are scaled by powers of 2, which is exact and needs no division.
+Array EuclideanNormsOf(const Reduction& reduction, DType dtype) {
+  // A double holds the square of any float.
+  const Array scales = dtype == DType::kDouble ? UnitsFor(reduction, 2) : OnesFor(reduction);
   for (double& x : Doubles(scales)) {
-    if (!std::isfinite(x) || x == 0) {
-      x = 1;
-    } else {
-      x = std::max(x, std::numeric_limits<double>::min());
-      x = std::abs(order) <= 8 ? std::ldexp(1.0, -std::ilogb(x)) : 1 / x;
-    }
+    x = std::ldexp(1.0, -std::ilogb(std::max(x, std::numeric_limits<double>::min())));
   }
-  return scales;
+  Array norms = reduction.Run(Measure::kSquares, {.centers = &scales});
+  for (int64_t i = 0; double& x : Doubles(norms)) x = std::sqrt(x) / Doubles(scales)[i++];
+  return norms;
 }
 
 Array NormsOf(const Reduction& reduction, double order, DType dtype) {
@@ -44,19 +53,11 @@ Array NormsOf(const Reduction& reduction, double order, DType dtype) {
   if (std::isinf(order)) {
     return reduction.Run(order > 0 ? Measure::kLargestMagnitude : Measure::kSmallestMagnitude);
   }
-  Array scales;
-  if (order == 2 && dtype != DType::kDouble) {  // A double holds the square of any float.
-    scales = Array(DType::kDouble, {reduction.count()});
-    std::ranges::fill(Doubles(scales), 1);
-  } else {
-    scales = ScalesFor(reduction, order);
-  }
-  Array norms = reduction.Run(order == 2 ? Measure::kSquares : Measure::kPowers,
-                              {.centers = &scales, .parameter = order});
-  for (int64_t i = 0; i < norms.count(); ++i) {
-    double& x = Doubles(norms)[i];
-    x = (order == 2 ? std::sqrt(x) : std::pow(x, 1 / order)) / Doubles(scales)[i];
-  }
+  if (order == 2) return EuclideanNormsOf(reduction, dtype);
+  // The powers of a low order are all in range, and it is their root that a unit would spoil.
+  const Array units = std::abs(order) > 0.5 ? UnitsFor(reduction, order) : OnesFor(reduction);
+  Array norms = reduction.Run(Measure::kPowers, {.centers = &units, .parameter = order});
+  for (int64_t i = 0; double& x : Doubles(norms)) x = std::pow(x, 1 / order) * Doubles(units)[i++];
   return norms;
 }
 

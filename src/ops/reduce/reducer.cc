@@ -88,8 +88,8 @@ constexpr auto kSquaredDeviation = [](double x, double center, double)
                                        HWY_ATTR { return (x - center) * (x - center); };
 constexpr auto kSquare = [](double x, double scale, double)
                              HWY_ATTR { return (x * scale) * (x * scale); };
-constexpr auto kPower = [](double x, double scale, double p)
-                            HWY_ATTR { return std::pow(std::abs(x) * scale, p); };
+constexpr auto kPower = [](double x, double unit, double p)
+                            HWY_ATTR { return std::pow(std::abs(x) / unit, p); };
 constexpr auto kMagnitude = [](double x, double, double) HWY_ATTR { return std::abs(x); };
 constexpr auto kNonzero = [](double x, double, double) HWY_ATTR { return x != 0 ? 1.0 : 0.0; };
 
@@ -211,21 +211,25 @@ struct ExtremeLoops : Loops<T, Extreme<T, kLargest>, kItself> {
   }
 
   static void LocateInRows(const ReducedBlock& block) {
-    const T* extremes = reinterpret_cast<const T*>(block.states);
+    T* extremes = reinterpret_cast<T*>(block.states);
     for (int64_t row = 0; row < block.rows; ++row) {
-      block.indices[row] =
-          block.first_index + Find(Base::Row(block, row), block.cols, extremes[row]);
+      const T* x = Base::Row(block, row);
+      const int64_t index = Find(x, block.cols, extremes[row]);
+      block.indices[row] = block.first_index + index;
+      extremes[row] = x[index];  // It may be the other zero.
     }
   }
 
   static void LocateInColumns(const ReducedBlock& given) {
     const ReducedBlock block = given;
-    const T* extremes = reinterpret_cast<const T*>(block.states);
+    T* __restrict extremes = reinterpret_cast<T*>(block.states);
     int64_t* __restrict indices = block.indices;
     for (int64_t row = block.rows - 1; row >= 0; --row) {
       const T* x = Base::Row(block, row);
       for (int64_t col = 0; col < block.cols; ++col) {
-        indices[col] = Is(x[col], extremes[col]) ? block.first_index + row : indices[col];
+        const bool found = Is(x[col], extremes[col]);
+        indices[col] = found ? block.first_index + row : indices[col];
+        extremes[col] = found ? x[col] : extremes[col];
       }
     }
   }

@@ -56,7 +56,7 @@ enum class Measure : uint8_t {
   kDeviations,         // The sum of x - center.
   kSquaredDeviations,  // Of (x - center)^2.
   kSquares,            // Of (x center)^2.
-  kPowers,             // Of (|x| center)^parameter.
+  kPowers,             // Of (|x| / center)^parameter.
   kMagnitudes,
   kNonzeros,
   kLargestMagnitude,

@@ -32,7 +32,26 @@ auto Factor(const T& value) {
   }
 }
 
-template <class T, auto kGemm, auto kGemv>
+/// In blocks that are added in double precision, or a long sum of floats would be percents off.
+template <class T, auto kDot>
+T Dot(int count, const T* x, int x_stride, const T* y, int y_stride) {
+  constexpr int64_t kBlock = 1024;
+  constexpr bool kIsReal = std::is_floating_point_v<T>;
+  std::conditional_t<kIsReal, double, ComplexDouble> sum = 0;
+  for (int64_t done = 0; done < count; done += kBlock) {
+    const auto length = static_cast<int>(std::min(kBlock, count - done));
+    T part = 0;
+    if constexpr (kIsReal) {
+      part = kDot(length, x + done * x_stride, x_stride, y + done * y_stride, y_stride);
+    } else {
+      kDot(length, x + done * x_stride, x_stride, y + done * y_stride, y_stride, &part);
+    }
+    sum += part;
+  }
+  return static_cast<T>(sum);
+}
+
+template <class T, auto kGemm, auto kGemv, auto kDot>
 void MultiplyAs(int m, int n, int k, BlasMatrix a, BlasMatrix b, void* c) {
   const T one = 1;
   const T zero = 0;
@@ -42,6 +61,10 @@ void MultiplyAs(int m, int n, int k, BlasMatrix a, BlasMatrix b, void* c) {
   if (m > 1 && n > 1) {
     return kGemm(CblasRowMajor, order(a.transposed), order(b.transposed), m, n, k, Factor(one),
                  in(a), a.stride, in(b), b.stride, Factor(zero), out, n);
+  }
+  if (m == 1 && n == 1) {
+    *out = Dot<T, kDot>(k, in(a), a.transposed ? a.stride : 1, in(b), b.transposed ? 1 : b.stride);
+    return;
   }
   if (m == 1) {  // A row times a matrix is its transpose times a column.
     a.transposed = !a.transposed;
@@ -57,13 +80,14 @@ void MultiplyAs(int m, int n, int k, BlasMatrix a, BlasMatrix b, void* c) {
 void Multiply(DType dtype, int m, int n, int k, BlasMatrix a, BlasMatrix b, void* c) {
   switch (dtype) {
     case DType::kFloat:
-      return MultiplyAs<float, cblas_sgemm, cblas_sgemv>(m, n, k, a, b, c);
+      return MultiplyAs<float, cblas_sgemm, cblas_sgemv, cblas_sdot>(m, n, k, a, b, c);
     case DType::kDouble:
-      return MultiplyAs<double, cblas_dgemm, cblas_dgemv>(m, n, k, a, b, c);
+      return MultiplyAs<double, cblas_dgemm, cblas_dgemv, cblas_ddot>(m, n, k, a, b, c);
     case DType::kComplex64:
-      return MultiplyAs<std::complex<float>, cblas_cgemm, cblas_cgemv>(m, n, k, a, b, c);
+      return MultiplyAs<std::complex<float>, cblas_cgemm, cblas_cgemv, cblas_cdotu_sub>(m, n, k, a,
+                                                                                        b, c);
     default:
-      return MultiplyAs<ComplexDouble, cblas_zgemm, cblas_zgemv>(m, n, k, a, b, c);
+      return MultiplyAs<ComplexDouble, cblas_zgemm, cblas_zgemv, cblas_zdotu_sub>(m, n, k, a, b, c);
   }
 }
 
