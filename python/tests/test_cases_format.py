@@ -7,10 +7,13 @@ from pathlib import Path
 import jsonschema
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from test_command import command_in_empty_folder  # noqa: F401
 
 import foothill
 from foothill import _cases
+from foothill._support.errors import CommandError
 
 PLAIN = """{
   "version": 1,
@@ -31,6 +34,8 @@ PLAIN = """{
 }
 """
 PACKAGE = Path(foothill.__file__).parent
+
+NOISE = st.binary(max_size=4) | st.text('{}[]:,"\\u0123456789.e-\n ', max_size=8).map(str.encode)
 
 
 def loaded(folder, content):
@@ -144,10 +149,24 @@ def test_damage_never_gets_past_a_message(tmp_path):
         for value in random.choice(values, 6, replace=False):
             try:
                 loaded(tmp_path, PLAIN[:start] + value + PLAIN[end:])
-            except foothill._command.errors.CommandError as error:
+            except CommandError as error:
                 assert re.search(r"cases\.json:\d+:\d+: ", str(error))
                 refused += 1
     assert refused > 5 * len(spans)
+
+
+@given(st.lists(st.tuples(st.integers(0, len(PLAIN)), st.integers(0, 9), NOISE), max_size=4))
+@settings(max_examples=600)
+def test_any_text_is_refused_at_a_place_or_is_json(tmp_path_factory, edits):
+    content = PLAIN.encode()
+    for start, length, noise in edits:
+        content = content[:start] + noise + content[start + length :]
+    try:
+        suite = loaded(tmp_path_factory.getbasetemp(), content)
+    except CommandError as error:
+        assert re.search(r"cases\.json:\d+:\d+: ", str(error))
+    else:
+        assert len(suite.cases) == len(json.loads(content)["cases"])
 
 
 @pytest.mark.parametrize(

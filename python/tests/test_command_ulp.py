@@ -7,10 +7,10 @@ import pytest
 from extras import need
 from test_command import command_in_empty_folder  # noqa: F401
 
-from foothill._command import catalog
-from foothill._command.measuring import ulp_errors
 from foothill._command.references import REFERENCES
-from foothill._command.sampling import Interval
+from foothill._support import catalog
+from foothill._support.measuring import ulp_errors
+from foothill._support.sampling import Interval
 
 
 def worst_of(report, library="Foothill"):

@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from .._command.errors import CommandError
-from .._command.references import Array
 from .._kit import memory
+from .._support.errors import CommandError
+from .._typing import NumPyArray
 from . import data, files, golden
 from .model import Case, Output, Suite
 from .targets import Arrays, Target
@@ -53,7 +53,7 @@ class Call:
         fitting = (c for c in op.columns if all(s <= {d} for s, d in zip(given, c, strict=True)))
         return next(fitting, op.columns[0])[len(op.inputs) :]  # The library refuses a misfit.
 
-    def _output(self, index: int, item: int, given: Output) -> Array:
+    def _output(self, index: int, item: int, given: Output) -> NumPyArray:
         dtype, shape = given.dtype, given.shape
         if shape is None and self.target.definition.infers_shape:
             if item >= len(self._inferred[index]):
@@ -63,7 +63,7 @@ class Call:
             dtype, shape = dtype or inferred.dtype.name, inferred.shape
         elif shape is None or self.case.is_resized:
             shape = self.expected[index][item].shape
-        array: Array = memory.device_array(
+        array: NumPyArray = memory.device_array(
             dtype or self._declared_dtypes[index], shape, is_torch=False
         )
         if given.zeroed:

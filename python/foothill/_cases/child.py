@@ -13,7 +13,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, Self, TypeVar
 
-from .._command.errors import CommandError
+from .._support.errors import CommandError
 from .judging import Announce, judge
 from .model import Case
 from .results import Fault, Result
@@ -25,7 +25,7 @@ MOST_PRINTED = 1 << 14
 START_SECONDS = 120
 PR_SET_PDEATHSIG = 1
 _PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[2:]; import foothill._command; "
+    "import sys; sys.path[:] = sys.argv[2:]; "
     "from foothill._cases.child import serve; serve(int(sys.argv[1]))"
 )
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from .. import _dtypes
-from .._command import measuring
-from .._command.references import Array
+from .._support import measuring
+from .._typing import NumPyArray
 from .data import part_dtype
 from .model import Tolerance
 from .results import Comparison, Element
@@ -25,12 +25,14 @@ def tolerance_for(dtype: str, own: Tolerance | None, inherited: Tolerance | None
     return own or inherited or Tolerance(absolute=usual, relative=usual)
 
 
-def _parts(array: Array, *, is_complex: bool) -> Array:
+def _parts(array: NumPyArray, *, is_complex: bool) -> NumPyArray:
     """A row for each element."""
     return np.stack([array.real, array.imag], 1) if is_complex else array[:, None]
 
 
-def _errors(results: Array, expected: Array, tolerance: Tolerance) -> tuple[Array, Array]:
+def _errors(
+    results: NumPyArray, expected: NumPyArray, tolerance: Tolerance
+) -> tuple[NumPyArray, NumPyArray]:
     """Each one's error, and the largest that it may have."""
     dtype = results.dtype
     is_float = _dtypes.kind_of(dtype.name) == _dtypes.FLOAT
@@ -47,7 +49,7 @@ def _errors(results: Array, expected: Array, tolerance: Tolerance) -> tuple[Arra
     return errors, (tolerance.ulp or tolerance.absolute) + tolerance.relative * sizes
 
 
-def _element(got: Array, expected: Array, at: int, part: int, **facts: Any) -> Element:
+def _element(got: NumPyArray, expected: NumPyArray, at: int, part: int, **facts: Any) -> Element:
     index = tuple(map(int, np.unravel_index(at, got.shape)))
     name = ("real", "imaginary")[part] if np.iscomplexobj(got) else None
     pick = np.imag if part else np.real
@@ -56,7 +58,11 @@ def _element(got: Array, expected: Array, at: int, part: int, **facts: Any) -> E
 
 
 def compare(
-    name: str, got: Array, expected: Array, tolerance: Tolerance, unwritten: Array | None = None
+    name: str,
+    got: NumPyArray,
+    expected: NumPyArray,
+    tolerance: Tolerance,
+    unwritten: NumPyArray | None = None,
 ) -> Comparison:
     """The worst element is the one furthest out of its tolerance. `unwritten` is a flat mask."""
     is_complex = np.iscomplexobj(got)

@@ -6,8 +6,8 @@ import zlib
 import numpy as np
 
 from .. import _dtypes
-from .._command.references import Array
-from .._command.sampling import float_info
+from .._support.sampling import float_info
+from .._typing import NumPyArray
 from . import files
 from .model import Case, Drawn, Input, Stored
 from .targets import Arrays
@@ -30,7 +30,7 @@ def usual_range(dtype: str) -> tuple[float, float]:
     return max(low, -100), min(high, 100)
 
 
-def _special_values(dtype: str) -> Array:
+def _special_values(dtype: str) -> NumPyArray:
     own = _dtypes.in_numpy(dtype)
     if _dtypes.kind_of(dtype) < _dtypes.FLOAT:
         return np.array([*integer_limits(dtype), 0], own)
@@ -39,11 +39,11 @@ def _special_values(dtype: str) -> Array:
     return np.array([math.nan, *(sign * size for size in sizes for sign in (1, -1))]).astype(own)
 
 
-def _draw(drawn: Drawn, dtype: str, count: int, random: np.random.Generator) -> Array:
+def _draw(drawn: Drawn, dtype: str, count: int, random: np.random.Generator) -> NumPyArray:
     own = _dtypes.in_numpy(dtype)
     if (part := part_dtype(dtype)) != dtype:
         return _draw(drawn, part, 2 * count, random).view(own)
-    values: Array
+    values: NumPyArray
     if _dtypes.kind_of(dtype) < _dtypes.FLOAT:
         values = random.integers(int(drawn.low), int(drawn.high), count, own, endpoint=True)
     else:
@@ -57,7 +57,7 @@ def _draw(drawn: Drawn, dtype: str, count: int, random: np.random.Generator) -> 
     return values
 
 
-def _array(tensor: Input, seed: list[int]) -> Array:
+def _array(tensor: Input, seed: list[int]) -> NumPyArray:
     source, own = tensor.source, _dtypes.in_numpy(tensor.dtype)
     if isinstance(source, Drawn):
         values = _draw(source, tensor.dtype, math.prod(tensor.shape), np.random.default_rng(seed))

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .._command.errors import CommandError, file_errors_reported, suggestion
 from .._errors import show
+from .._support.errors import CommandError, file_errors_reported, suggestion
 
 MOST_BYTES = 1 << 22
 MOST_DEPTH = 32

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from .. import _dtypes
-from .._command import array_files
-from .._command.array_files import Layout, Shape
-from .._command.references import Array
+from .._support import array_files
+from .._support.array_files import Layout, Shape
+from .._typing import NumPyArray
 
 
 def find(folder: Path, name: str) -> Path | None:
@@ -24,7 +24,7 @@ def find(folder: Path, name: str) -> Path | None:
         return None
 
 
-def mapped(path: Path, dtype: str | None, shape: Shape | None) -> Array:
+def mapped(path: Path, dtype: str | None, shape: Shape | None) -> NumPyArray:
     """A .npy file has its own dtype and shape."""
     layout = Layout(None if dtype is None else _dtypes.in_numpy(dtype), shape)
     return array_files.open_array(str(path), layout).array

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from .._builder.description import Operator
-from .._command.errors import CommandError, suggestion
-from .._command.options import DTYPES
-from .._command.references import Array
 from .._errors import show
+from .._support.dtype_names import DTYPES
+from .._support.errors import CommandError, suggestion
+from .._typing import NumPyArray
 from .model import Case, Golden
 from .targets import Arrays, arguments_of
 
@@ -78,7 +78,7 @@ def _wanted(function: Callable[..., Any], attributes: dict[str, Any]) -> dict[st
     return {name: value for name, value in attributes.items() if takes_all or name in parameters}
 
 
-def _array(result: Any, name: str) -> Array:
+def _array(result: Any, name: str) -> NumPyArray:
     array = np.asarray(result)
     if array.dtype.name not in DTYPES and array.dtype.kind not in "fc":
         raise GoldenError(

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._command.errors import CommandError
-from .._command.references import Array
 from .._kit.launches import Detail, KernelError, KernelWarning, Launch, recording, reports_of
+from .._support.errors import CommandError
+from .._typing import NumPyArray
 from . import comparison, wording, writers
 from .calling import Call
 from .golden import GoldenError
@@ -34,7 +34,9 @@ def recorded(call: Call, detail: Detail) -> tuple[Arrays, list[Launch]]:
         return outputs, launches
 
 
-def _fitted(name: str, got: Array, expected: Array, given: Output, case: Case) -> Array:
+def _fitted(
+    name: str, got: NumPyArray, expected: NumPyArray, given: Output, case: Case
+) -> NumPyArray:
     """Axes of size 1 do not count, since operators keep those that NumPy's sums drop."""
     if given.dtype not in (None, got.dtype.name):
         raise _UnlikeError(f"{name} must have the dtype {given.dtype}, but has {got.dtype.name}")
@@ -51,7 +53,7 @@ def _fitted(name: str, got: Array, expected: Array, given: Output, case: Case) -
     return expected.reshape(got.shape)
 
 
-def _paired(call: Call, outputs: Arrays) -> list[tuple[str, Array, Array, Output]]:
+def _paired(call: Call, outputs: Arrays) -> list[tuple[str, NumPyArray, NumPyArray, Output]]:
     pairs = []
     tensors = call.target.definition.outputs
     for tensor, arrays, expected in zip(tensors, outputs, call.expected, strict=True):

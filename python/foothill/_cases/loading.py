@@ -7,10 +7,10 @@ from pathlib import Path
 
 from .._builder.builds import build_operators
 from .._builder.project import KERNEL_FOLDER, Project, has_sources
-from .._command import catalog
-from .._command.errors import CommandError, UsageError, suggestion
 from .._errors import show
 from .._kit import ROOT
+from .._support import catalog
+from .._support.errors import CommandError, UsageError, suggestion
 from . import document, files, format, targets
 from .document import Node
 from .model import Suite

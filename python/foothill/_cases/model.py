@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from .._builder.description import Operator
-from .._command.array_files import Shape, shape_in_words
-from .._command.errors import UsageError, suggestion
 from .._errors import show
+from .._support.array_files import Shape, shape_in_words
+from .._support.errors import UsageError, suggestion
 from .targets import Target
 
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 from xml.etree import ElementTree
 
-from .._command.errors import printable
+from .._support.errors import printable
 from . import wording
 from .model import Suite
 from .results import Comparison, Result

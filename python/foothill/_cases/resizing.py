@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._command.array_files import Shape
+from .._support.array_files import Shape
 from .model import Case, Input
 
 Axis = tuple[int, int]

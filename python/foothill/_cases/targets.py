@@ -8,15 +8,14 @@ import numpy as np
 
 from .. import _settings
 from .._builder.description import Attribute, Operator, Tensor
-from .._command import catalog
-from .._command.errors import UsageError
-from .._command.references import Array
-from .._command.run import RUNNABLE
 from .._errors import explained
 from .._kit.launches import checked
 from .._kit.operators import CustomOperator
+from .._support import catalog
+from .._support.errors import UsageError
+from .._typing import NumPyArray
 
-Arrays = list[list[Array]]  # For each parameter: none if it is absent, any number for a list.
+Arrays = list[list[NumPyArray]]  # For each parameter: none if it is absent, any number for a list.
 
 ANY_TYPE = "any"  # Of an attribute that the operator checks for itself.
 DTYPE_TYPE = "dtype"
@@ -66,7 +65,7 @@ class Target:
 def built_in(name: str) -> Target:
     """Its parameters have the names that they have in Python."""
     function, implied = catalog.find(name)
-    if function not in RUNNABLE:
+    if function not in catalog.RUNNABLE:
         raise UsageError(f"the operator must make one array from others, but is {function}")
     op = Operator(name if implied else function, False, has_tiling=True, infers_shape=True)
     for parameter in catalog.parameters_of(function):

@@ -9,10 +9,10 @@ import numpy as np
 from .. import _dtypes, _native
 from .._builder.description import Tensor
 from .._builder.dtypes import BY_SPELLING
-from .._command import options
-from .._command.array_files import Shape
-from .._command.errors import CommandError, UsageError, suggestion
-from .._command.references import Array
+from .._support.array_files import Shape
+from .._support.dtype_names import dtype_named
+from .._support.errors import CommandError, UsageError, suggestion
+from .._typing import NumPyArray
 from . import data, files, schema
 from .document import Node
 from .model import Drawn, Input, Output, Stored, Tolerance
@@ -61,7 +61,7 @@ def read_dtype(node: Node) -> str:
     if (dtype := BY_SPELLING.get(node.text().strip().lower())) is None:
         node.must("a dtype such as float32", suggestion(node.value, BY_SPELLING))
     try:
-        options.dtype_named(dtype.name, "the dtype")  # NumPy lacks some.
+        dtype_named(dtype.name, "the dtype")  # NumPy lacks some.
     except CommandError as error:
         node.fail(str(error))
     return dtype.name
@@ -86,7 +86,7 @@ def _layout(members: Members, parameter: Tensor) -> tuple[str | None, Shape | No
     return dtype, _checked_size(node, tuple(n.integer(0, schema.MOST_ELEMENTS) for n in sizes))
 
 
-def _stored(node: Node, path: Path, dtype: str | None, shape: Shape | None) -> Array:
+def _stored(node: Node, path: Path, dtype: str | None, shape: Shape | None) -> NumPyArray:
     try:
         array = files.mapped(path, dtype, shape)
     except UsageError:  # It would advise the options of `foothill run`.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
-from .._command.errors import printable
+from .._support.errors import printable
 from . import wording
 from .results import Result
 from .running import Sweep

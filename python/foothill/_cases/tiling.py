@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from .. import _dtypes
-from .._command.errors import CommandError
 from .._kit.launches import Detail
+from .._support.errors import CommandError
 from .calling import Call
 from .child import Child, LostError
 from .judging import REFUSALS, Announce, recorded

@@ -3,14 +3,14 @@
 import numpy as np
 
 from .. import _dtypes
-from .._command.references import Array
 from .._kit import memory
 from .._kit.launches import Launch
+from .._typing import NumPyArray
 
 Runs = list[list[int]]  # The first byte, the end, and the block.
 
 
-def runs_of(launches: list[Launch], outputs: list[Array]) -> list[Runs | None]:
+def runs_of(launches: list[Launch], outputs: list[NumPyArray]) -> list[Runs | None]:
     """None where the record does not say. A built-in's last launch writes its result."""
     if launches and launches[-1]["writers_complete"]:
         recorded = launches[-1]["writers"]
@@ -19,17 +19,17 @@ def runs_of(launches: list[Launch], outputs: list[Array]) -> list[Runs | None]:
     return [None] * len(outputs)
 
 
-def covers(runs: Runs, output: Array) -> bool:
+def covers(runs: Runs, output: NumPyArray) -> bool:
     return sum(end - begin for begin, end, _ in runs) == output.nbytes
 
 
-def core_of(runs: Runs, output: Array, index: tuple[int, ...], part: str | None) -> int | None:
+def core_of(runs: Runs, output: NumPyArray, index: tuple[int, ...], part: str | None) -> int | None:
     byte = int(np.ravel_multi_index(index, output.shape)) * output.itemsize if index else 0
     byte += output.itemsize // 2 * (part == "imaginary")
     return next((block for begin, end, block in runs if begin <= byte < end), None)
 
 
-def unwritten(runs: Runs, output: Array) -> Array | None:
+def unwritten(runs: Runs, output: NumPyArray) -> NumPyArray | None:
     """A flat mask. The model sees no raw pointer, so an element must also look untouched."""
     if covers(runs, output):
         return None

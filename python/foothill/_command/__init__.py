@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from .. import _native, _settings
 from .._builder.errors import BuildError
+from .._support.errors import CommandError, UsageError, printable, refusals_reported, suggestion
+from .._support.signals import ending_cleanly
 from . import build, new, ops, profile, run, test, ulp
-from .errors import CommandError, UsageError, printable, refusals_reported, suggestion
 from .options import Parser
-from .signals import ending_cleanly
 
 SUBCOMMANDS = {
     "ops": ops,

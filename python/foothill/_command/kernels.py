@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _dtypes, _native, _settings
 from .._operator import Operator
-from . import catalog
+from .._support import catalog
 
 
 def unchecked_dtypes() -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from .._builder.description import Operator
 from .._builder.errors import BuildError
 from .._errors import show
 from .._kit import ROOT
-from .errors import CommandError, UsageError, file_errors_reported
+from .._support.errors import CommandError, UsageError, file_errors_reported
 from .options import Parser
 
 SUMMARY = "write a small working operator, with its test cases, to start from"

@@ -8,8 +8,9 @@ from typing import Any
 
 from .._declarations import ARRAY_OPERATORS, OPERATORS
 from .._operator import Operator
-from . import catalog, kernels
-from .errors import CommandError, refusals_reported
+from .._support import catalog
+from .._support.errors import CommandError, refusals_reported
+from . import kernels
 from .options import Parser
 from .table import print_table
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from .errors import CommandError, file_errors_reported
+from .._support.errors import CommandError, file_errors_reported
 
 STDOUT = 1
 

@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from .errors import UsageError, optional_module
-from .measuring import BINS, Tally
-from .sampling import Interval
+from .._support.errors import UsageError, optional_module
+from .._support.measuring import BINS, Tally
+from .._support.sampling import Interval
 
 FORMATS = ("png", "svg", "pdf")
 COLOURS = ("#0b62a4", "#c8560a")

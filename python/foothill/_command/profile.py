@@ -5,7 +5,7 @@ import os
 import sys
 
 from .._builder.command import add_flag_options
-from .errors import CommandError, UsageError, printable
+from .._support.errors import CommandError, UsageError, printable
 from .options import Parser, add_cases_options
 from .output_file import is_stdout, output_file
 

@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from .._typing import NumPyArray
 
 
 @dataclass(frozen=True)
 class Reference:
-    exact: Callable[..., Array]
-    numpys: Callable[..., Array] | None  # What a user of NumPy would call.
+    exact: Callable[..., NumPyArray]
+    numpys: Callable[..., NumPyArray] | None  # What a user of NumPy would call.
     usual_range: tuple[float, float]
     plotted: int = 0  # The argument along the plot's axis.
 
@@ -25,7 +24,7 @@ class _LongDouble(ctypes.c_longdouble):
     """ctypes would round a result of the base class to a Python float."""
 
 
-def _from_c(name: str, x: Array) -> Array:
+def _from_c(name: str, x: NumPyArray) -> NumPyArray:
     """For the functions of the C library that NumPy lacks."""
     if x.dtype == np.float64:
         return np.fromiter(map(getattr(math, name), x.tolist()), np.float64, x.size)
@@ -36,11 +35,11 @@ def _from_c(name: str, x: Array) -> Array:
     return np.frombuffer(b"".join(map(bytes, results)), np.longdouble)
 
 
-def _pi(like: Array) -> Any:
+def _pi(like: NumPyArray) -> Any:
     return np.arccos(like.dtype.type(-1))
 
 
-def _erfinv(y: Array) -> Array:
+def _erfinv(y: NumPyArray) -> NumPyArray:
     """One step of Newton's method from a double's precision."""
     inside = np.abs(y) < 1
     size = np.where(inside, np.abs(y), 0)
@@ -56,21 +55,21 @@ def _erfinv(y: Array) -> Array:
     return np.asarray(np.copysign(x, y))
 
 
-def _sinc(x: Array) -> Array:
+def _sinc(x: NumPyArray) -> NumPyArray:
     whole = np.rint(x)  # Taken off before the product with pi, which would lose the rest.
     sine = np.sin(_pi(x) * (x - whole)) * np.where(np.rint(whole / 2) * 2 == whole, 1, -1)
     return np.asarray(np.where(x == 0, 1, sine / (_pi(x) * x)))
 
 
-def _logit(x: Array) -> Array:
+def _logit(x: NumPyArray) -> NumPyArray:
     return np.asarray(np.where(x < 0.25, np.log(x / (1 - x)), np.log1p((2 * x - 1) / (1 - x))))
 
 
-def _polar(length: Array, angle: Array) -> Array:
+def _polar(length: NumPyArray, angle: NumPyArray) -> NumPyArray:
     return np.asarray(length * np.exp(1j * angle))
 
 
-def _in_numpy(function: Callable[..., Array], low: float, high: float) -> Reference:
+def _in_numpy(function: Callable[..., NumPyArray], low: float, high: float) -> Reference:
     return Reference(function, function, (low, high))
 
 

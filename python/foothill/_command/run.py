@@ -8,12 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .. import _dtypes, _fills, _native
+from .. import _dtypes, _native
 from .._apply import ATTRIBUTES
 from .._errors import show
-from . import array_files, catalog, options
-from .array_files import Layout
-from .errors import UsageError, printable
+from .._support import array_files, catalog, dtype_names
+from .._support.array_files import Layout
+from .._support.errors import UsageError, printable
+from . import options
 from .options import Parser
 from .output_file import is_stdout, output_file
 from .progress import Progress
@@ -32,8 +33,6 @@ examples:
   foothill run astype x.npy bfloat16 -o out.bin
 """
 
-# The others make an array from numbers, overwrite one, or take a list.
-RUNNABLE = [name for name in catalog.FUNCTIONS if name not in (*_fills.__all__, "multiply_each")]
 BOOLS = {"true": True, "false": False}
 
 
@@ -48,7 +47,7 @@ def _is_option(function: str, parameter: inspect.Parameter) -> bool:
 
 def _add_attributes(parser: Parser) -> None:
     users: dict[tuple[str, bool], list[str]] = {}
-    for function in RUNNABLE:
+    for function in catalog.RUNNABLE:
         for p in catalog.parameters_of(function):
             if _is_option(function, p):
                 has_default = p.default not in (None, p.empty) and p.default is not False
@@ -97,7 +96,7 @@ def _number(text: str) -> Any:
 def _attribute(function: str, name: str, text: str) -> Any:
     subject, role = f"{function}: `{name}`", catalog.role_of(function, name)
     if role == "DataType":
-        return options.dtype_named(text, subject).name
+        return dtype_names.dtype_named(text, subject).name
     if choices := [word for op in catalog.operators_of(function) for word in op.choices]:
         if text not in choices:
             raise UsageError(f"{subject} must be {' or '.join(choices)}, but is {show(text)}")
@@ -144,7 +143,7 @@ def _values(function: str, arguments: argparse.Namespace) -> dict[str, Any]:
             files[name] = text
     dtype, shape = arguments.dtype, arguments.shape
     default = Layout(
-        None if dtype is None else options.dtype_named(dtype, "--dtype"),
+        None if dtype is None else dtype_names.dtype_named(dtype, "--dtype"),
         None if shape is None else array_files.parse_shape(shape, "--shape"),
     )
     inputs = {name: array_files.open_array(text, default) for name, text in files.items()}
@@ -167,7 +166,7 @@ def _writes_npy(path: str, chosen: str | None) -> bool:
 
 def execute(arguments: argparse.Namespace) -> None:
     function, implied = catalog.find(arguments.operator)
-    if function not in RUNNABLE:
+    if function not in catalog.RUNNABLE:
         raise UsageError(
             f"OPERATOR must make one array from others, but is {function}; call "
             f"foothill.{function} from Python"

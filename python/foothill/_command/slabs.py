@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _arrays
-from .errors import CommandError, refusals_reported
+from .._support.errors import CommandError, refusals_reported
 
 SLAB_ELEMENTS = 1 << 20
 SAMPLE_SIZE = 4  # Along each axis: more than the 3 that cross takes.

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from .._builder.command import add_flag_options
-from .errors import CommandError, UsageError
+from .._support.errors import CommandError, UsageError
 from .options import Parser, add_cases_options
 from .output_file import is_stdout, output_file
 

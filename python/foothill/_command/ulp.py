@@ -10,14 +10,16 @@ from typing import Any
 import numpy as np
 
 from .. import _settings
-from . import catalog, kernels, measuring, options, plot
-from .errors import CommandError, UsageError, refusals_reported
-from .measuring import Tally
+from .._support import catalog, dtype_names, measuring
+from .._support.errors import CommandError, UsageError, refusals_reported
+from .._support.measuring import Tally
+from .._support.sampling import Interval
+from .._typing import NumPyArray
+from . import kernels, options, plot
 from .options import Parser
 from .output_file import is_stdout, output_file
 from .progress import Progress
-from .references import REFERENCES, Array
-from .sampling import Interval
+from .references import REFERENCES
 from .table import print_table
 
 SUMMARY = "measure a function's error in ULP, beside NumPy's"
@@ -73,7 +75,7 @@ def _function_named(name: str) -> str:
 
 def _interval(function: str, arguments: argparse.Namespace) -> Interval:
     taken = tuple(name for name in FLOATS if name in catalog.operators_of(function)[0].dtypes)
-    dtype = options.dtype_named(arguments.dtype, f"--dtype for {function}", taken)
+    dtype = dtype_names.dtype_named(arguments.dtype, f"--dtype for {function}", taken)
     low, high = arguments.range or REFERENCES[function].usual_range
     if not low <= high:
         raise UsageError(f"--range must be two numbers, the lower first, but is {low} {high}")
@@ -90,7 +92,7 @@ def _stated_bound(function: str, dtype: str) -> tuple[str, float]:
 
 def _measure(function: str, interval: Interval, arity: int, count: int, engine: str) -> list[Tally]:
     reference, dtype = REFERENCES[function], interval.dtype
-    libraries: dict[str, Callable[..., Array]] = {
+    libraries: dict[str, Callable[..., NumPyArray]] = {
         f"Foothill ({engine})": catalog.FUNCTIONS[function]
     }
     if reference.numpys:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .._command.errors import printable
+from .._support.errors import printable
 from .launch import Site
 from .sources import Sources
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from .._cases import Case, Suite, prepare
-from .._command.errors import CommandError, refusals_reported
-from .._command.signals import ENDING
 from .._errors import show
 from .._kit.launches import Detail, KernelError, KernelWarning, recording
+from .._support.errors import CommandError, refusals_reported
+from .._support.signals import ENDING
 from .launch import Launch
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .references import Array
+from .._typing import NumPyArray
 from .sampling import Interval, float_info
 
 BINS = 400
@@ -20,7 +20,7 @@ def resolution(dtype: np.dtype[Any]) -> float:
     return float(4 * 2.0 ** (float_info(dtype).nmant - np.finfo(wide_dtype(dtype)).nmant))
 
 
-def ulp_errors(results: Array, exact: Array, dtype: np.dtype[Any]) -> Array:
+def ulp_errors(results: NumPyArray, exact: NumPyArray, dtype: np.dtype[Any]) -> NumPyArray:
     """In units of the dtype's spacing at the exact result. Of a complex one, the worse part's."""
     if np.iscomplexobj(exact):
         parts = (ulp_errors(part(results), part(exact), dtype) for part in (np.real, np.imag))
@@ -46,7 +46,7 @@ class Tally:
         self.worst_inputs: tuple[Any, ...] = ()
         self.worst_position = 0.0
         self.worst_by_bin = np.full(BINS, np.nan)
-        self.points: list[Array] = []  # Rows of positions and errors.
+        self.points: list[NumPyArray] = []  # Rows of positions and errors.
         self._interval, self._plotted = interval, plotted
         self._share_kept = MOST_POINTS / expected
         self._random = np.random.default_rng(0)
@@ -61,7 +61,7 @@ class Tally:
     def correctly_rounded(self) -> float:
         return 1 - self._misrounded / self._count
 
-    def add(self, inputs: tuple[Array, ...], errors: Array) -> None:
+    def add(self, inputs: tuple[NumPyArray, ...], errors: NumPyArray) -> None:
         positions = self._interval.position(inputs[self._plotted])
         at = int(errors.argmax())
         if errors[at] > self.worst:

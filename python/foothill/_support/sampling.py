@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .._typing import NumPyArray
 from .errors import UsageError
-from .references import Array
 
 BATCH = 1 << 15
 MOST_LINEAR_RATIO = 1e4
@@ -45,11 +45,11 @@ class Interval:
         rank = bits if bits < self._sign else self._sign - bits
         return rank + inward if (end - float(value)) * inward > 0 else rank
 
-    def _values(self, ranks: Array) -> Array:
+    def _values(self, ranks: NumPyArray) -> NumPyArray:
         signs = (ranks < 0).astype(self._bits) * self._bits.type(self._sign)
         return np.asarray(np.abs(ranks).astype(self._bits) | signs).view(self.dtype)
 
-    def position(self, values: Array) -> Array:
+    def position(self, values: NumPyArray) -> NumPyArray:
         """Along the axis. "symlog" is linear between -10 and 10."""
         x = values.astype(np.float64)
         if self.scale == "linear":
@@ -58,7 +58,7 @@ class Interval:
             return np.where(np.abs(x) < 10, x / 10, np.sign(x) * np.log10(np.maximum(np.abs(x), 1)))
         return np.asarray(np.sign(x) * np.log10(np.abs(x)))
 
-    def _along_axis(self, shares: Array) -> Array:
+    def _along_axis(self, shares: NumPyArray) -> NumPyArray:
         x = self.ends[0] * (1 - shares) + self.ends[1] * shares
         if self.scale == "symlog":
             x = np.where(np.abs(x) < 1, x * 10, np.sign(x) * 10 ** np.abs(x))
@@ -66,11 +66,11 @@ class Interval:
             x = 10**x if self.scale == "log" else -(10**-x)
         return np.asarray(np.clip(x, self.low, self.high)).astype(self.dtype)
 
-    def every_value(self) -> Iterator[tuple[Array, ...]]:
+    def every_value(self) -> Iterator[tuple[NumPyArray, ...]]:
         for start in range(self._first, self._last + 1, BATCH):
             yield (self._values(np.arange(start, min(start + BATCH, self._last + 1))),)
 
-    def _draw(self, random: np.random.Generator, count: int) -> Array:
+    def _draw(self, random: np.random.Generator, count: int) -> NumPyArray:
         """Three in four are even along the axis. The rest are even over the dtype's values, and
         so reach every exponent."""
         values = self._along_axis(random.random(count))
@@ -78,7 +78,7 @@ class Interval:
         values[3::4] = self._values(ranks)
         return values
 
-    def samples(self, count: int, arity: int, seed: int) -> Iterator[tuple[Array, ...]]:
+    def samples(self, count: int, arity: int, seed: int) -> Iterator[tuple[NumPyArray, ...]]:
         random = np.random.default_rng(seed)
         for start in range(0, count, BATCH):
             size = min(BATCH, count - start)

@@ -16,6 +16,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     for module in (_operators, _composites, _fills)
     for name in module.__all__
 }
+# The others make an array from numbers, overwrite one, or take a list.
+RUNNABLE = [name for name in FUNCTIONS if name not in (*_fills.__all__, "multiply_each")]
 
 # What makes a function call this operator, where it has several.
 SELECTING: dict[str, dict[str, Any]] = {

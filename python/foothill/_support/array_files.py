@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from .. import _native
 from .._errors import show
+from .dtype_names import DTYPES, dtype_named
 from .errors import CommandError, UsageError, file_errors_reported
-from .options import DTYPES, dtype_named
 
 Shape = tuple[int, ...]
 

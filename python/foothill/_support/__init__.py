@@ -1,0 +1,1 @@
+"""What the command shares with the runner of cases and the profiler, which it calls."""
