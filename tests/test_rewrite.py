@@ -1,11 +1,12 @@
 """The rewriting of launches and the sorting of arguments, without a compiler."""
 
+import os
 import random
 import re
 import unittest
 
 from tools.foothill_cc.command_line import Source, UsageError, parse
-from tools.foothill_cc.rewrite import KERNEL_MARK, rewrite
+from tools.foothill_cc.rewrite import ASSERT, KERNEL_MARK, rewrite
 
 LAUNCH = re.compile(r'::foothill::model::Configure\("(.*?)", .*?; },(.*?)\)\s+\((?=x)', re.DOTALL)
 
@@ -59,12 +60,37 @@ class Launches(unittest.TestCase):
             with self.subTest(text):
                 self.assertEqual(rewrite(text), text)
 
-    def test_any_text_keeps_its_lines(self):
-        generator = random.Random(1)
-        words = ["<<<", ">>>", "k", "::", "/*", "*/", 'R"(', KERNEL_MARK, *"<>()[]{};'\"\\\n\n "]
-        for _ in range(3000):
-            text = "struct StubOf " + "".join(generator.choices(words, k=30))
+
+class AnyText(unittest.TestCase):
+    WORDS = (
+        *("<<<", ">>>", ">>>(", "k", "::", "->", "/*", "*/", 'R"(', "namespace {", "1'"),
+        *("__attribute__(", " void f(", KERNEL_MARK, ASSERT, "\0", "\udcff", "é"),
+        *"<>()[]{};'\"\\\n\n ",
+    )
+
+    def setUp(self):
+        self.random = random.Random(int(os.environ.get("FOOTHILL_TEST_SEED", "1")))
+
+    def noise(self, count):
+        return "".join(self.random.choices(self.WORDS, k=count))
+
+    def test_keeps_its_lines(self):
+        for _ in range(5000):
+            text = "struct StubOf " + self.noise(30)
             self.assertEqual(rewrite(text).count("\n"), text.count("\n"), text)
+
+    def test_is_left_alone_in_a_literal_beside_a_launch(self):
+        for _ in range(2000):
+            literal = f'R"fence({self.noise(20)})fence"'
+            text = f"f({literal}); k<<<1>>>(x);"
+            self.assertTrue(rewrite(text).startswith(f"f({literal}); "), text)
+            self.assertEqual(launches(text)[-1], ("k", "1"), text)
+
+    def test_may_repeat_what_never_closes(self):
+        """Work that grew as the square of the length would end at the test's time limit."""
+        for unit in ["k<<<(", ASSERT, KERNEL_MARK + " void f(){", "namespace {" + KERNEL_MARK]:
+            text = f"struct StubOf {KERNEL_MARK}\n" + f"{unit}\n" * 50_000
+            self.assertEqual(rewrite(text).count("\n"), 50_001)
 
 
 class Stubs(unittest.TestCase):

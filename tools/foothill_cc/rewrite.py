@@ -4,7 +4,9 @@ A launch `kernel<<<blocks, nullptr, stream>>>(...)` becomes a call. A kernel's d
 stub that ACLRT_LAUNCH_KERNEL links to. What does not look right is left for the compiler to report.
 """
 
+import functools
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -23,7 +25,7 @@ _NOT_CODE = re.compile(
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
 _OPENING = re.compile(r"<<\s*<")
-_IN_CONFIGURATION = re.compile(r"[(\[{]|[)\]}]|;|>\s*>\s*>(?=\s*\()")
+_IN_CONFIGURATION = re.compile(r"[(\[{]|[)\]}]|;|<<\s*<|>\s*>\s*>(?=\s*\()")
 _CALLED = re.compile(r"(?<![\w:])((?:\w+\s*::\s*)*(\w+))\s*\(|[;{]")
 _KEYWORDS = {"operator", "else", "do", "return"}
 _LAUNCH = (
@@ -52,23 +54,34 @@ def only_code(text: str) -> str:
     return _NOT_CODE.sub(lambda match: match["number"] or _blank(match[0]), text)
 
 
+@functools.lru_cache(maxsize=1)
+def _known_group_ends(code: str) -> dict[int, int]:
+    """Without these, text with many brackets that never close would take quadratic time."""
+    return {}
+
+
 def after_group(code: str, start: int) -> int:
     """Past the bracket that closes the one at `start`, or the end of the code."""
-    depth = 0
-    for bracket in re.compile(r"[()]" if code[start] == "(" else r"[{}]").finditer(code, start):
-        depth += 1 if bracket[0] in "({" else -1
-        if depth == 0:
-            return bracket.end()
-    return len(code)
+    ends = _known_group_ends(code)
+    if start not in ends:
+        opened = []
+        for bracket in re.compile(r"[()]" if code[start] == "(" else r"[{}]").finditer(code, start):
+            if bracket[0] in "({":
+                opened.append(bracket.start())
+                continue
+            ends[opened.pop()] = bracket.end()
+            if not opened:
+                break
+        ends.update(dict.fromkeys(opened, len(code)))
+    return ends[start]
 
 
 def _kernel_length(before: str) -> int:
     """How much of the end of `before` names a kernel, as in `a::b<T, (1 > 0)>` or `table[i]`."""
-    tokens = list(re.finditer(r"\w+|::|->|\S", before))
     length = angles = brackets = 0
     wants_name = True
-    for token in reversed(tokens):
-        word = token[0]
+    for token in re.finditer(r"\w+|::|>-|\S", before[::-1]):
+        word = token[0][::-1]
         inside = angles + brackets > 0
         if word == ";":
             break
@@ -88,13 +101,15 @@ def _kernel_length(before: str) -> int:
                 break
             wants_name = False
         if angles + brackets == 0 and word not in "<[":
-            length = len(before) - token.start()
+            length = token.end()
     return length
 
 
 def _closing(code: str, start: int) -> re.Match[str] | None:
     depth = 0
     for token in _IN_CONFIGURATION.finditer(code, start, start + REACH):
+        if token[0][0] == "<":  # The next launch.
+            break
         if token[0][0] == ">":
             if depth == 0:
                 return token
@@ -152,9 +167,11 @@ def _stubs(code: str) -> Iterator[Edit]:
     marks = list(re.finditer(KERNEL_MARK, code))
     yield from (Edit(mark.start(), mark.end(), "") for mark in marks)
     declared = code.find("struct StubOf")
-    unnamed = re.finditer(r"\bnamespace\s*\{", code) if marks else ()
-    hidden = [range(start.end(), after_group(code, start.end() - 1)) for start in unnamed]
-    marks = [mark for mark in marks if not any(mark.start() in span for span in hidden)]
+    hidden: list[int] = []  # Where each outermost unnamed namespace starts, then where it ends.
+    for unnamed in re.finditer(r"\bnamespace\s*\{", code) if marks else ():
+        if not hidden or unnamed.start() >= hidden[-1]:
+            hidden += [unnamed.end(), after_group(code, unnamed.end() - 1)]
+    marks = [mark for mark in marks if bisect(hidden, mark.start()) % 2 == 0]
     found = [_definition(code, mark) for mark in marks if 0 <= declared < mark.start()]
     definitions = [definition for definition in found if definition]
     count = Counter(definition.name for definition in definitions)
