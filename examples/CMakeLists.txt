@@ -17,7 +17,7 @@ foreach(source IN LISTS examples)
   endif()
   # A test passes if the output is what the example's "Prints" comment says.
   add_test(NAME example_${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/example_test.sh"
-           $<TARGET_FILE:example_${name}> "${source}")
+           "${source}" ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:example_${name}>)
 endforeach()
 
 if(TARGET example_acltensor)

@@ -1,6 +1,6 @@
 # Everything below the operators. Unit tests link it directly.
 add_library(foothill_engine OBJECT)
-foreach(folder core simd runtime engine engine/fusion engine/array aicore/machine aicore/checkers
+foreach(folder core simd runtime hostcheck engine engine/fusion engine/array aicore/machine aicore/checkers
                aicore/instructions aicore/launch aicore/host opkit)
   foothill_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" FOOTHILL_UNIT_TESTS)
   target_sources(foothill_engine PRIVATE ${sources})

@@ -28,6 +28,10 @@ FOOTHILL_API const char* foothillGetEngine(void);
 FOOTHILL_API aclError foothillOverrideNumThreads(int32_t count);
 FOOTHILL_API aclError foothillOverrideEngine(const char* engine);
 
+/** Ends the checks of FOOTHILL_CHECK in this process. It is for a binding, such as Python's, that
+ * hands host memory to operators on purpose. */
+FOOTHILL_API aclError foothillStopHostChecks(void);
+
 /** A profile of what all threads do between the two calls, as FOOTHILL_PROFILE gives, which misses
  * that time. Stopping writes the file and prints the summary. One runs at a time. */
 FOOTHILL_API aclError foothillStartProfile(const char* path);
@@ -48,7 +52,7 @@ typedef struct foothillKernelStats {
 /** The totals of the calling thread's launches since it last asked. */
 FOOTHILL_API aclError foothillTakeKernelStats(foothillKernelStats* stats);
 
-/** Does nothing. A debugger's breakpoint here stops a kernel at each new report of a checker. */
+/** Does nothing. A debugger's breakpoint here stops the program at each new report of a check. */
 FOOTHILL_API void foothillOnReport(const char* name);
 
 #endif

@@ -155,6 +155,7 @@ void BindSettings(nb::module_& module) {
 
 NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature.
   nanobind::set_leak_warnings(false);  // Functions and their graphs last as long as the process.
+  foothillStopHostChecks();            // Arrays are host memory.
   foothill::python::ImportNumPy();
   foothill::python::BindCalls(module);
   foothill::python::BindArrayCalls(module);

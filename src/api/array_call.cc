@@ -32,7 +32,9 @@ class BoundArrayCall : public Composite {
 
   void AppendBindings(std::vector<Binding>& bindings) override {
     for (size_t i = 0; i < uses_.size(); ++i) {
-      if (uses_[i].descriptor != nullptr) bindings.push_back({uses_[i], &call_.tensors.all[i]});
+      NamedView& view = call_.tensors.all[i];
+      if (uses_[i].descriptor == nullptr) continue;
+      bindings.push_back({uses_[i], &view, view.name, view.is_output});
     }
   }
 

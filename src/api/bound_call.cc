@@ -83,9 +83,9 @@ Status BoundCall::AddScalar(const Argument& argument) {
 
 void BoundCall::AppendBindings(std::vector<Binding>& bindings) {
   for (Operand& input : plan_.call().inputs) {
-    if (!input.scalar) bindings.push_back({inputs_[input.source], &input.view});
+    if (!input.scalar) bindings.push_back({inputs_[input.source], &input.view, input.name, false});
   }
-  bindings.push_back({out_, &plan_.call().out});
+  bindings.push_back({out_, &plan_.call().out, plan_.call().out_name, true});
 }
 
 }  // namespace foothill::api

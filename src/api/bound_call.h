@@ -19,6 +19,8 @@ struct TensorUse {
 struct Binding {
   TensorUse use;
   View* view;
+  const char* name;
+  bool is_output;
 };
 
 /// A plan that is filled in from an entry point's arguments, and remembers which went where.

@@ -83,13 +83,16 @@ class CustomCall : public Composite {
   size_t tensor_parameters() const override { return node_.inputs.size() + node_.outputs.size(); }
 
   void AppendBindings(std::vector<Binding>& bindings) override {
-    for (Argument& argument : arguments_) bindings.push_back({argument.use, &argument.view});
+    for (auto& [use, view, name, is_output] : arguments_) {
+      bindings.push_back({use, &view, name, is_output});
+    }
   }
 
  private:
   struct Argument {
     TensorUse use;
     View view;
+    const char* name;
     bool is_output;
   };
 
@@ -145,7 +148,7 @@ class CustomCall : public Composite {
       FOOTHILL_TRY(tensor->AsArgument(name, view));
       if (is_output) FOOTHILL_TRY(CheckWritable(name, view));
       arguments_.push_back(
-          {{item, index, tensors.size(), tensor->offset_bytes()}, view, is_output});
+          {{item, index, tensors.size(), tensor->offset_bytes()}, view, name, is_output});
       tensors.push_back(aicore::ToTensor(view.shape, view.dtype));
     }
     return {};

@@ -5,6 +5,7 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/streams.h"
+#include "hostcheck/checks.h"
 
 namespace foothill::api {
 namespace {
@@ -32,6 +33,12 @@ Status CheckDevice(int32_t id, const char* name = "deviceId") {
   if (id == kDeviceId) return {};
   return Fail(Fault::kInvalidDevice, "`{}` must be {}, the only device, but is {}", name, kDeviceId,
               id);
+}
+
+Status Reset(int32_t id) {
+  FOOTHILL_TRY(CheckDevice(id));
+  if (hostcheck::IsOn()) hostcheck::AwaitDevice();
+  return {};
 }
 
 Status CheckContext(aclrtContext context) {
@@ -66,11 +73,11 @@ aclError aclrtGetDevice(int32_t* deviceId) {
 }
 
 aclError aclrtResetDevice(int32_t deviceId) {
-  return RuntimeCall(__func__, [&] { return CheckDevice(deviceId); });
+  return RuntimeCall(__func__, [&] { return Reset(deviceId); });
 }
 
 aclError aclrtResetDeviceForce(int32_t deviceId) {
-  return RuntimeCall(__func__, [&] { return CheckDevice(deviceId); });
+  return RuntimeCall(__func__, [&] { return Reset(deviceId); });
 }
 
 aclError aclrtSynchronizeDevice() { return RuntimeCall(__func__, SynchronizeAllStreams); }

@@ -47,4 +47,17 @@ Status Executor::Rebind(size_t index, size_t item, const void* tensor, void* dat
   return {};
 }
 
+std::vector<hostcheck::Access> Executor::Accesses() {
+  std::vector<Binding> bindings;
+  Visit([&](auto& work) { work.AppendBindings(bindings); });
+  std::vector<hostcheck::Access> accesses;
+  for (const auto& [use, view, name, is_output] : bindings) {
+    if (view->data == nullptr) continue;
+    const std::string item = use.item > 0 ? fmt::format("[{}]", use.item) : "";
+    accesses.push_back(
+        {fmt::format("`{}{}`", name, item), *view, view->data - use.offset_bytes, is_output});
+  }
+  return accesses;
+}
+
 }  // namespace foothill::api

@@ -5,6 +5,7 @@
 
 #include "api/bound_call.h"
 #include "api/handles.h"
+#include "hostcheck/checks.h"
 
 namespace foothill::api {
 
@@ -36,6 +37,9 @@ class Executor {
   /// Gives new data to every use of the descriptor `tensor`, which may be destroyed by now. If the
   /// work does not use it, `item` of parameter `index` gets the data.
   Status Rebind(size_t index, size_t item, const void* tensor, void* data);
+
+  /// What a run would read and write, for the host checks.
+  std::vector<hostcheck::Access> Accesses();
 
   bool repeatable() const { return repeatable_; }
   void MakeRepeatable() { repeatable_ = true; }

@@ -66,13 +66,13 @@ struct FusedWork : Composite {
 
   void AppendBindings(std::vector<Binding>& bindings) override {
     size_t index = 0;
-    const auto append = [&](TensorUse use, View& view) {
+    const auto append = [&](TensorUse use, View& view, bool is_output) {
       use.index = index++;
-      bindings.push_back({use, &view});
+      bindings.push_back({use, &view, is_output ? "out" : "tensor", is_output});
     };
-    for (const auto& [id, use] : uses.inputs) append(use, plan.expression().tensor_view(id));
+    for (const auto& [id, use] : uses.inputs) append(use, plan.expression().tensor_view(id), false);
     for (int i = 0; const TensorUse& use : uses.outputs) {
-      append(use, plan.expression().output_view(i++));
+      append(use, plan.expression().output_view(i++), true);
     }
   }
 

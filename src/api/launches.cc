@@ -5,9 +5,10 @@
 #include "aicore/launch/launch.h"
 #include "aicore/launch/recorder.h"
 #include "api/boundary.h"
+#include "api/footprint.h"
+#include "api/memory.h"
 #include "api/streams.h"
 #include "foothill/foothill.h"
-#include "runtime/memory.h"
 #include "tikicpulib.h"
 
 namespace foothill::model {
@@ -27,11 +28,14 @@ void PrintRecentError() {
 /// `<<<>>>` has no result that a program would look at, so every failure is printed, and kept for
 /// the stream.
 template <class Body>
-aclError OnStream(void* stream, Body body) {
+aclError OnStream(void* stream, int64_t blocks, Body body) {
   return RuntimeCall("launch", [&] {
+    Footprint footprint;
+    const bool checked = hostcheck::IsOn();
     Status status = CheckStream(stream);
     const bool has_stream = status.ok();
-    if (has_stream) status = body();
+    if (has_stream) status = body({.blocks = blocks, .listener = checked ? &footprint : nullptr});
+    if (status.ok() && checked) status = hostcheck::Admit("launch", stream, footprint.Accesses());
     if (status.ok()) return status;
     if (status.fault() != Fault::kKernel) {
       std::fprintf(stderr, "error[bad-launch]: %s\n", status.message().c_str());
@@ -72,12 +76,16 @@ Status RunStub(const KernelStub& stub, const Argument* arguments, size_t count,
 }  // namespace
 
 int LaunchOnStream(const BoundKernel& kernel, int64_t blocks, void* stream) {
-  return OnStream(stream, [&] { return aicore::Launch(kernel, {blocks}); });
+  return OnStream(stream, blocks, [&](const aicore::LaunchOptions& options) {
+    return aicore::Launch(kernel, options);
+  });
 }
 
 int LaunchStub(const KernelStub& stub, int64_t blocks, void* stream, const Argument* arguments,
                size_t count) {
-  return OnStream(stream, [&] { return RunStub(stub, arguments, count, {blocks}); });
+  return OnStream(stream, blocks, [&](const aicore::LaunchOptions& options) {
+    return RunStub(stub, arguments, count, options);
+  });
 }
 
 int LaunchStubIn(const KernelStub& stub, int64_t blocks, uint64_t tiling_key,
@@ -114,14 +122,14 @@ void* AllocateGlobal(size_t bytes) {
   void* block = nullptr;
   MarkFreshAllocations();
   const auto allocate = [&] {
-    return AllocateForUser(bytes, MemorySide::kDevice, Padded::kNo, block);
+    return AllocateFor("GmAlloc", bytes, MemorySide::kDevice, Padded::kNo, block);
   };
   if (RuntimeCall("GmAlloc", allocate) != ACL_SUCCESS) PrintRecentError();
   return block;
 }
 
 void FreeGlobal(void* block) {
-  const auto free = [&] { return Free(block, MemorySide::kDevice, "block"); };
+  const auto free = [&] { return FreeFor("GmFree", block, MemorySide::kDevice, "block"); };
   if (RuntimeCall("GmFree", free) != ACL_SUCCESS) PrintRecentError();
 }
 

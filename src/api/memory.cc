@@ -1,4 +1,4 @@
-#include "runtime/memory.h"
+#include "api/memory.h"
 
 #include <cstring>
 
@@ -10,29 +10,39 @@
 namespace foothill::api {
 namespace {
 
-Status Malloc(void** pointer, size_t bytes, MemorySide side) {
-  FOOTHILL_TRY(CheckNotNull(pointer, "pointer"));
-  return AllocateForUser(bytes, side, Padded::kYes, *pointer);
+/// A call that the host waits for has no stream, not even the default one.
+using OptionalStream = std::optional<aclrtStream>;
+
+/// Runs `body`, which is told the C function's name too.
+template <class Body, class... Arguments>
+aclError NamedCall(const char* function, Body body, Arguments... arguments) {
+  return RuntimeCall(function, [&] { return body(function, arguments...); });
 }
 
-Status MallocDevice(void** pointer, size_t bytes, aclrtMemMallocPolicy policy) {
+Status Malloc(const char* function, void** pointer, size_t bytes, MemorySide side) {
+  FOOTHILL_TRY(CheckNotNull(pointer, "pointer"));
+  return AllocateFor(function, bytes, side, Padded::kYes, *pointer);
+}
+
+Status MallocDevice(const char* function, void** pointer, size_t bytes,
+                    aclrtMemMallocPolicy policy) {
   if (policy < ACL_MEM_MALLOC_HUGE_FIRST || policy > ACL_MEM_MALLOC_NORMAL_ONLY) {
     return InvalidParam("`policy` must be an aclrtMemMallocPolicy, from 0 to 2, but is {}",
                         static_cast<int>(policy));
   }
-  return Malloc(pointer, bytes, MemorySide::kDevice);
+  return Malloc(function, pointer, bytes, MemorySide::kDevice);
 }
 
-Status CheckDestination(void* dst, size_t capacity, size_t bytes, aclrtStream stream) {
-  FOOTHILL_TRY(CheckStream(stream));
+Status CheckDestination(void* dst, size_t capacity, size_t bytes, OptionalStream stream) {
+  FOOTHILL_TRY(CheckStream(stream.value_or(nullptr)));
   if (bytes > capacity) {
     return InvalidParam("`bytes` must be at most `capacity`, {}, but is {}", capacity, bytes);
   }
   return bytes == 0 ? Status() : CheckNotNull(dst, "dst");
 }
 
-Status Copy(void* dst, size_t capacity, const void* src, size_t bytes, aclrtMemcpyKind kind,
-            aclrtStream stream) {
+Status CopyBytes(const char* function, void* dst, size_t capacity, const void* src, size_t bytes,
+                 aclrtMemcpyKind kind, OptionalStream stream) {
   if (kind < ACL_MEMCPY_HOST_TO_HOST || kind > ACL_MEMCPY_DEVICE_TO_DEVICE) {
     return InvalidParam("`kind` must be an aclrtMemcpyKind, from 0 to 3, but is {}",
                         static_cast<int>(kind));
@@ -40,12 +50,27 @@ Status Copy(void* dst, size_t capacity, const void* src, size_t bytes, aclrtMemc
   FOOTHILL_TRY(CheckDestination(dst, capacity, bytes, stream));
   if (bytes == 0) return {};
   FOOTHILL_TRY(CheckNotNull(src, "src"));
+  if (hostcheck::IsOn()) [[unlikely]] {
+    const auto side = [&](aclrtMemcpyKind also_on_device) {
+      const bool on_device = kind == also_on_device || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+      return on_device ? MemorySide::kDevice : MemorySide::kHost;
+    };
+    const hostcheck::Access accesses[] = {
+        hostcheck::Access::OfBytes("`src`", src, bytes, false, side(ACL_MEMCPY_DEVICE_TO_HOST)),
+        hostcheck::Access::OfBytes("`dst`", dst, bytes, true, side(ACL_MEMCPY_HOST_TO_DEVICE))};
+    FOOTHILL_TRY(hostcheck::Admit(function, stream, accesses));
+  }
   std::memmove(dst, src, bytes);
   return {};
 }
 
-Status Fill(void* dst, size_t capacity, int32_t value, size_t bytes, aclrtStream stream) {
+Status FillBytes(const char* function, void* dst, size_t capacity, int32_t value, size_t bytes,
+                 OptionalStream stream) {
   FOOTHILL_TRY(CheckDestination(dst, capacity, bytes, stream));
+  if (hostcheck::IsOn()) [[unlikely]] {
+    const auto access = hostcheck::Access::OfBytes("`dst`", dst, bytes, true, std::nullopt);
+    FOOTHILL_TRY(hostcheck::Admit(function, stream, {&access, 1}));
+  }
   if (bytes > 0) std::memset(dst, value, bytes);
   return {};
 }
@@ -57,23 +82,23 @@ using namespace foothill;
 using namespace foothill::api;
 
 aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy policy) {
-  return RuntimeCall(__func__, [&] { return MallocDevice(pointer, bytes, policy); });
+  return NamedCall(__func__, MallocDevice, pointer, bytes, policy);
 }
 
 aclError aclrtMallocAlign32(void** pointer, size_t bytes, aclrtMemMallocPolicy policy) {
-  return RuntimeCall(__func__, [&] { return MallocDevice(pointer, bytes, policy); });
+  return NamedCall(__func__, MallocDevice, pointer, bytes, policy);
 }
 
 aclError aclrtMallocHost(void** pointer, size_t bytes) {
-  return RuntimeCall(__func__, [&] { return Malloc(pointer, bytes, MemorySide::kHost); });
+  return NamedCall(__func__, Malloc, pointer, bytes, MemorySide::kHost);
 }
 
 aclError aclrtFree(void* pointer) {
-  return RuntimeCall(__func__, [&] { return Free(pointer, MemorySide::kDevice, "pointer"); });
+  return NamedCall(__func__, FreeFor, pointer, MemorySide::kDevice, "pointer");
 }
 
 aclError aclrtFreeHost(void* pointer) {
-  return RuntimeCall(__func__, [&] { return Free(pointer, MemorySide::kHost, "pointer"); });
+  return NamedCall(__func__, FreeFor, pointer, MemorySide::kHost, "pointer");
 }
 
 aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* freeBytes, size_t* totalBytes) {
@@ -91,19 +116,19 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* freeBytes, size_t* totalByte
 
 aclError aclrtMemcpy(void* dst, size_t capacity, const void* src, size_t bytes,
                      aclrtMemcpyKind kind) {
-  return RuntimeCall(__func__, [&] { return Copy(dst, capacity, src, bytes, kind, nullptr); });
+  return NamedCall(__func__, CopyBytes, dst, capacity, src, bytes, kind, std::nullopt);
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t capacity, const void* src, size_t bytes,
                           aclrtMemcpyKind kind, aclrtStream stream) {
-  return RuntimeCall(__func__, [&] { return Copy(dst, capacity, src, bytes, kind, stream); });
+  return NamedCall(__func__, CopyBytes, dst, capacity, src, bytes, kind, stream);
 }
 
 aclError aclrtMemset(void* dst, size_t capacity, int32_t value, size_t bytes) {
-  return RuntimeCall(__func__, [&] { return Fill(dst, capacity, value, bytes, nullptr); });
+  return NamedCall(__func__, FillBytes, dst, capacity, value, bytes, std::nullopt);
 }
 
 aclError aclrtMemsetAsync(void* dst, size_t capacity, int32_t value, size_t bytes,
                           aclrtStream stream) {
-  return RuntimeCall(__func__, [&] { return Fill(dst, capacity, value, bytes, stream); });
+  return NamedCall(__func__, FillBytes, dst, capacity, value, bytes, stream);
 }

@@ -93,6 +93,13 @@ aclError foothillOverrideEngine(const char* engine) {
   return RuntimeCall(__func__, [&] { return Settings::SetOwnEngine("engine", engine); });
 }
 
+aclError foothillStopHostChecks() {
+  return RuntimeCall(__func__, [] {
+    Settings::Get().StopHostChecks();
+    return Status();
+  });
+}
+
 aclError foothillStartProfile(const char* path) {
   return RuntimeCall(__func__, [&] {
     FOOTHILL_TRY(CheckNotNull(path, "path"));

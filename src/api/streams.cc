@@ -11,6 +11,7 @@
 
 #include "acl/acl_rt.h"
 #include "api/boundary.h"
+#include "hostcheck/checks.h"
 
 namespace foothill::api {
 namespace {
@@ -34,6 +35,7 @@ constinit std::atomic<std::map<aclrtStream, Status>*> failures = nullptr;
 
 Status Synchronize(aclrtStream stream) {
   FOOTHILL_TRY(CheckStream(stream));
+  if (hostcheck::IsOn()) hostcheck::AwaitStream(stream);
   if (failures == nullptr) return {};
   const std::lock_guard lock(failures_mutex);
   auto kept = failures.load()->extract(stream);
@@ -53,7 +55,23 @@ Status Stamp(aclrtEvent event, aclrtStream stream, Clock::time_point time) {
   Event* found = nullptr;
   FOOTHILL_TRY(Lookup(event, "event", found));
   FOOTHILL_TRY(CheckStream(stream));
+  if (hostcheck::IsOn()) {
+    time == kNever ? hostcheck::ForgetEvent(event) : hostcheck::RecordEvent(event, stream);
+  }
   found->recorded = time;
+  return {};
+}
+
+/// A program that is told that an event is complete has waited for it.
+Status Await(aclrtEvent event) {
+  FOOTHILL_TRY(CheckAlive<Event>(event, "event"));
+  if (hostcheck::IsOn()) hostcheck::AwaitEvent(event);
+  return {};
+}
+
+Status DestroyStream(aclrtStream stream) {
+  FOOTHILL_TRY(Destroy<Stream>(stream, "stream"));
+  if (hostcheck::IsOn()) hostcheck::AwaitAndForgetStream(stream);
   return {};
 }
 
@@ -74,6 +92,7 @@ void Defer(aclrtStream stream, const Status& failure) {
 }
 
 Status SynchronizeAllStreams() {
+  if (hostcheck::IsOn()) hostcheck::AwaitDevice();
   if (failures == nullptr) return {};
   const std::lock_guard lock(failures_mutex);
   auto kept = std::exchange(*failures.load(), {});
@@ -100,11 +119,11 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/,
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
-  return RuntimeCall(__func__, [&] { return Destroy<Stream>(stream, "stream"); });
+  return RuntimeCall(__func__, [&] { return DestroyStream(stream); });
 }
 
 aclError aclrtDestroyStreamForce(aclrtStream stream) {
-  return RuntimeCall(__func__, [&] { return Destroy<Stream>(stream, "stream"); });
+  return RuntimeCall(__func__, [&] { return DestroyStream(stream); });
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
@@ -121,14 +140,17 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return RuntimeCall(__func__, [&] {
     FOOTHILL_TRY(CheckStream(stream));
+    if (hostcheck::IsOn()) hostcheck::AwaitStream(stream);
     return Give(status, "status", ACL_STREAM_STATUS_COMPLETE);
   });
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  return RuntimeCall(__func__, [&] {
+  return RuntimeCall(__func__, [&]() -> Status {
     FOOTHILL_TRY(CheckStream(stream));
-    return CheckAlive<Event>(event, "event");
+    FOOTHILL_TRY(CheckAlive<Event>(event, "event"));
+    if (hostcheck::IsOn()) hostcheck::WaitForEvent(stream, event);
+    return {};
   });
 }
 
@@ -139,11 +161,14 @@ aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
-  return RuntimeCall(__func__, [&] { return Destroy<Event>(event, "event"); });
+  return RuntimeCall(__func__, [&] {
+    if (hostcheck::IsOn()) hostcheck::ForgetEvent(event);
+    return Destroy<Event>(event, "event");
+  });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return RuntimeCall(__func__, [&] { return CheckAlive<Event>(event, "event"); });
+  return RuntimeCall(__func__, [&] { return Await(event); });
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
@@ -158,6 +183,7 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
   return RuntimeCall(__func__, [&] {
     Event* found = nullptr;
     FOOTHILL_TRY(Lookup(event, "event", found));
+    FOOTHILL_TRY(Await(event));
     return Give(status, "status",
                 found->recorded.load() == kNever ? ACL_EVENT_RECORDED_STATUS_NOT_READY
                                                  : ACL_EVENT_RECORDED_STATUS_COMPLETE);
@@ -166,7 +192,7 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
 
 aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status) {
   return RuntimeCall(__func__, [&] {
-    FOOTHILL_TRY(CheckAlive<Event>(event, "event"));
+    FOOTHILL_TRY(Await(event));
     return Give(status, "status", ACL_EVENT_WAIT_STATUS_COMPLETE);
   });
 }

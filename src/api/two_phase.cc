@@ -54,16 +54,24 @@ aclnnStatus RunOperator(const char* function, aclOpExecutor* executor, aclrtStre
   return AclnnCall(function, [&] {
     const auto run = [&](Executor& found) {
       FOOTHILL_TRY(CheckStream(stream));
+      if (hostcheck::IsOn()) [[unlikely]] {
+        FOOTHILL_TRY(hostcheck::Admit(function, stream, found.Accesses()));
+      }
       const DefaultFloatMode mode;
       running_stream = stream;
       return found.Run();
     };
-    Executor* found = nullptr;
-    FOOTHILL_TRY(Lookup(executor, "executor", found));
+    const auto refuse = [&] {
+      const bool spent = hostcheck::IsOn() && handles<Executor>.Issued(executor);
+      return spent ? hostcheck::ReportSpentExecutor(function)
+                   : BadHandle<Executor>(executor, "executor");
+    };
+    Executor* found = handles<Executor>.Find(executor);
+    if (found == nullptr) return refuse();
     if (found->repeatable()) return run(*found);
     // Consumed even if the run fails, since programs never free an executor after phase two.
     const auto taken = handles<Executor>.Take(executor);
-    return taken ? run(*taken) : BadHandle<Executor>(executor, "executor");
+    return taken ? run(*taken) : refuse();
   });
 }
 

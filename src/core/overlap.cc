@@ -63,11 +63,7 @@ void AppendAxes(const View& view, int64_t scale, Terms& terms) {
   }
 }
 
-/// The addresses of a view's lowest and highest bytes.
-struct ByteSpan {
-  uintptr_t first;
-  uintptr_t last;
-};
+}  // namespace
 
 ByteSpan ByteSpanOf(const View& view) {
   const auto origin = reinterpret_cast<uintptr_t>(view.data);
@@ -78,8 +74,6 @@ ByteSpan ByteSpanOf(const View& view) {
   }
   return span;
 }
-
-}  // namespace
 
 Overlap Overlaps(const View& a, const View& b) {
   if (a.count() == 0 || b.count() == 0) return Overlap::kNo;

@@ -11,6 +11,15 @@ enum class Overlap { kNo, kYes, kUnknown };
 /// The most steps that one question may take before its answer is kUnknown.
 inline constexpr int kOverlapSearchLimit = 1 << 20;
 
+/// The addresses of a view's lowest and highest bytes.
+struct ByteSpan {
+  uintptr_t first;
+  uintptr_t last;
+};
+
+/// The view must not be empty.
+ByteSpan ByteSpanOf(const View& view);
+
 /// Whether any byte belongs to both views.
 Overlap Overlaps(const View& a, const View& b);
 

@@ -22,7 +22,6 @@ constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kMinCachedBytes = size_t{64} << 10;
 constexpr size_t kMaxCachedBlocks = 512;  // The search is linear.
 constexpr size_t kMaxCachedBytes = size_t{1} << 30;
-constexpr size_t kMaxMarkedBytes = size_t{64} << 20;
 constexpr uint16_t kFreshMark = 0x7ff5;
 
 struct Block {
@@ -31,6 +30,7 @@ struct Block {
   size_t requested;
   MemorySide side;
   Padded padded;
+  bool withdrawn = false;
 
   bool large() const { return bytes >= kHugePage; }
 };
@@ -94,16 +94,24 @@ class Allocator {
     return block.address;
   }
 
-  const Block* Find(void* address) const {
+  Status Withdraw(void* address, MemorySide side, const char* name) {
     const auto found = live_.find(reinterpret_cast<uintptr_t>(address));
-    return found == live_.end() ? nullptr : &found->second;
+    const bool live = found != live_.end() && !found->second.withdrawn;
+    if (!live || found->second.side != side) {
+      return InvalidParam("`{}` must be the start of a live {} allocation, but {} is {}{}", name,
+                          NameOf(side), address,
+                          live ? NameOf(found->second.side) : "not one, or is already freed",
+                          live ? " memory" : "");
+    }
+    found->second.withdrawn = true;
+    return {};
   }
 
   std::optional<Extent> Around(uintptr_t address) const {
     const auto next = live_.upper_bound(address);
     if (next == live_.begin()) return {};
     const auto& [start, block] = *std::prev(next);
-    if (address - start > block.requested) return {};
+    if (address - start > block.requested || block.withdrawn) return {};
     return Extent{start, block.requested, block.padded};
   }
 
@@ -153,7 +161,7 @@ class Allocator {
   size_t cache_limit_ = std::min<size_t>(kMaxCachedBytes, TotalMemoryBytes() / 16);
 };
 
-constinit std::atomic<bool> marking = false;
+constinit std::atomic<size_t> most_marked_bytes = 0;
 constinit std::mutex mutex;
 [[maybe_unused]] const int kLocksAcrossFork =
     pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
@@ -178,7 +186,7 @@ Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& bloc
     return Fail(Fault::kOutOfMemory, "`bytes` must fit in memory, of which {} is free, but is {}",
                 AvailableMemoryBytes(), bytes);
   }
-  if (marking && side == MemorySide::kDevice && bytes <= kMaxMarkedBytes) {
+  if (side == MemorySide::kDevice && bytes <= most_marked_bytes) {
     std::memcpy(std::fill_n(static_cast<uint16_t*>(fresh), bytes / 2, kFreshMark), &kFreshMark,
                 bytes % 2);
   }
@@ -186,7 +194,11 @@ Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& bloc
   return {};
 }
 
-void MarkFreshAllocations() { marking = true; }
+void MarkFreshAllocations(size_t most_bytes) {
+  size_t known = most_marked_bytes;
+  while (known < most_bytes && !most_marked_bytes.compare_exchange_weak(known, most_bytes)) {
+  }
+}
 
 bool IsFresh(std::span<const std::byte> bytes) {
   return std::ranges::all_of(bytes, [](const std::byte& byte) {
@@ -202,16 +214,19 @@ std::optional<Extent> FindAllocation(uintptr_t address) {
 Status Free(void* block, MemorySide side, const char* name) {
   if (block == nullptr) return {};
   const std::lock_guard lock(mutex);
-  const Block* found = TheAllocator().Find(block);
-  if (found == nullptr || found->side != side) {
-    return InvalidParam("`{}` must be the start of a live {} allocation, but {} is {}", name,
-                        side == MemorySide::kHost ? "host" : "device", block,
-                        found == nullptr            ? "not one, or is already freed"
-                        : side == MemorySide::kHost ? "device memory"
-                                                    : "host memory");
-  }
+  FOOTHILL_TRY(TheAllocator().Withdraw(block, side, name));
   TheAllocator().Free(block);
   return {};
+}
+
+Status Withdraw(void* block, MemorySide side, const char* name) {
+  const std::lock_guard lock(mutex);
+  return TheAllocator().Withdraw(block, side, name);
+}
+
+void FreeWithdrawn(void* block) {
+  const std::lock_guard lock(mutex);
+  TheAllocator().Free(block);
 }
 
 void ReleaseCachedMemory() {

@@ -16,6 +16,8 @@ inline constexpr size_t kAllocationAlignment = 512;
 
 enum class MemorySide { kDevice, kHost };
 
+inline const char* NameOf(MemorySide side) { return side == MemorySide::kHost ? "host" : "device"; }
+
 /// Whether a device would round the size up to a block of 32 bytes, as programs expect of
 /// aclrtMalloc. Here the memory is there either way.
 enum class Padded : bool { kNo, kYes };
@@ -26,9 +28,9 @@ void* Allocate(size_t bytes, MemorySide side, Padded padded = Padded::kNo);
 /// The same with a message, and with the mark of fresh memory if that is on.
 Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block);
 
-/// From now on, users' device allocations of up to 64 MiB are filled with a pattern that is a NaN
-/// in every float format but double.
-void MarkFreshAllocations();
+/// From now on, users' device allocations of up to `most_bytes` are filled with a pattern that is a
+/// NaN in every float format. The limit never falls.
+void MarkFreshAllocations(size_t most_bytes = size_t{64} << 20);
 bool IsFresh(std::span<const std::byte> bytes);
 
 struct Extent {
@@ -42,6 +44,10 @@ std::optional<Extent> FindAllocation(uintptr_t address);
 
 /// Fails unless `block` is null or a live result of Allocate for the same side.
 Status Free(void* block, MemorySide side, const char* name);
+
+/// Free in two steps. In between, the block is not live, but nothing else can get its addresses.
+Status Withdraw(void* block, MemorySide side, const char* name);
+void FreeWithdrawn(void* block);
 
 /// Returns the blocks kept for reuse to the system.
 void ReleaseCachedMemory();

@@ -1,6 +1,7 @@
 #include "runtime/settings.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
@@ -66,6 +67,11 @@ Status Settings::ReadEnvironment() {
   }
   if (const char* value = Variable("FOOTHILL_PROFILE")) {
     profile_path_ = AbsolutePath(value);
+  }
+  if (const char* value = Variable("FOOTHILL_CHECK")) {
+    int index = 0;
+    FOOTHILL_TRY(Choose("FOOTHILL_CHECK", value, std::array{"0", "1"}, index));
+    checks_host_ = index == 1;
   }
   if (const char* value = Variable("FOOTHILL_SOC")) {
     int index = 0;

@@ -41,6 +41,7 @@ class Settings {
   Engine engine() const {
     return thread_choices_.engine.value_or(engine_.load(std::memory_order_relaxed));
   }
+  bool checks_host() const { return checks_host_.load(std::memory_order_relaxed); }
   const char* soc_name() const { return soc_name_; }
 
   /// Empty if there is to be no profile.
@@ -53,6 +54,9 @@ class Settings {
   Status SetThreads(const char* name, std::string_view count);
   Status CapSimdTarget(const char* name, std::string_view cap);
   Status SetEngine(const char* name, std::string_view engine);
+
+  /// For good: the checks could not start again without knowing what came between.
+  void StopHostChecks() { checks_host_.store(false, std::memory_order_relaxed); }
 
   /// For the calling thread alone. 0 and null go back to the process's setting.
   static Status SetOwnThreads(const char* name, int count);
@@ -75,6 +79,7 @@ class Settings {
   std::atomic<int> threads_;
   std::atomic<SimdTarget> simd_target_;
   std::atomic<Engine> engine_ = Engine::kCpu;
+  std::atomic<bool> checks_host_ = false;
   const char* soc_name_;
   std::string profile_path_;
   int64_t streaming_bytes_;

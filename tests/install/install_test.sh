@@ -12,7 +12,7 @@ unset "${!FOOTHILL_@}"
 cmake --install "$build" --prefix first >/dev/null
 mv first "moved here"
 cp "$here/CMakeLists.txt" "$here/settings.c" "$here/../../examples/polar.cc" .
-expect_polar() { "$here/../example_test.sh" "$1" polar.cc; }
+expect_polar() { "$here/../example_test.sh" polar.cc "$1"; }
 strict=(-Wall -Wextra -Wpedantic -Werror)
 
 # With nothing set but the paths on the command line.
@@ -63,3 +63,4 @@ expect_output 'must be a whole number from 1 to 1024, but is "2x"' env FOOTHILL_
 expect_output 'must be baseline, neon, avx2 or avx512, but is "{}%s\n"' env FOOTHILL_SIMD=$'{}%s\n'
 expect_output 'must be cpu or aicore, but is "npu"' env FOOTHILL_ENGINE=npu
 expect_output 'must be ascend910b, ascend910_93 or ascend950' env FOOTHILL_SOC=ascend310
+expect_output 'must be 0 or 1, but is "yes"' env FOOTHILL_CHECK=yes

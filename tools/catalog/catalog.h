@@ -47,6 +47,10 @@ struct Parameter {
   bool is_tensor() const {
     return role == Role::kTensor || role == Role::kCondition || role == Role::kIndex || is_output();
   }
+  bool is_list() const {
+    return role == Role::kTensorList || role == Role::kOutputList || role == Role::kTensors ||
+           role == Role::kOutputs;
+  }
   bool is_scalar() const { return role == Role::kScalar || role == Role::kScalarInput; }
 };
 
@@ -98,6 +102,13 @@ const std::vector<EntryPoint>& EntryPoints();
 
 /// Of the rest, which have no bounds in ULP.
 const std::vector<EntryPoint>& ArrayEntryPoints();
+
+inline bool IsArray(const EntryPoint& entry) {
+  for (const EntryPoint& own : ArrayEntryPoints()) {
+    if (&own == &entry) return true;
+  }
+  return false;
+}
 
 /// Null if it is not built.
 const EntryPoint* Find(std::string_view name);

@@ -64,6 +64,7 @@ class Launcher {
       for (const auto& checker : own) core.observers.push_back(checker.get());
       for (const auto& checker : checkers_) core.observers.push_back(checker.get());
       core.block.system_workspace = options_.workspace;
+      if (options_.listener != nullptr) core.observers.push_back(options_.listener);
       if (recorder_) core.observers.push_back(recorder_.get());
       const bool timed = profile_ != nullptr || (recorder_ && recorder_->wants_timeline());
       core.span_limit = timed && block < int64_t{4} * kCores ? kSpansPerBlock : 0;

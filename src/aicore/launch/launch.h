@@ -18,6 +18,8 @@ struct LaunchOptions {
   /// For a kernel whose blocks neither signal each other nor add atomically. They may then run on
   /// the pool's threads, with the same results.
   bool independent = false;
+
+  Observer* listener = nullptr;  // Of all cores, besides the checkers.
 };
 
 /// Runs all blocks, with every checker. Reports go to stderr, and an error fails the launch.

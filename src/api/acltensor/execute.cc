@@ -19,6 +19,9 @@ acltensorStatus_t Execute(const char* function, acltensorHandle_t library, aclte
                           kKinds[plan->operation.inputs() - 1]);
     }
     const DefaultFloatMode mode;
+    if (hostcheck::IsOn()) {
+      FOOTHILL_TRY(hostcheck::Admit(function, stream, plan->operation.Accesses(inputs, out)));
+    }
     running_stream = stream;
     return plan->operation.Run(inputs, out, plan->engine);
   });

@@ -133,4 +133,20 @@ Status Operation::Run(std::span<const ScaledData> inputs, void* out, Engine engi
   return plan.Run();
 }
 
+std::vector<hostcheck::Access> Operation::Accesses(std::span<const ScaledData> inputs,
+                                                   void* out) const {
+  std::vector<hostcheck::Access> accesses;
+  const auto add = [&](const char* name, View view, const void* data, bool writes) {
+    view.data = static_cast<std::byte*>(const_cast<void*>(data));
+    accesses.push_back({fmt::format("`{}`", name), view, data, writes});
+  };
+  for (int i = 0; const ScaledData& input : inputs) {
+    const View& view = terms_[i++].view;
+    if (input.scale == nullptr || Scalar(input.scale, compute_).number().re == 0) continue;
+    add(input.data_name, view, input.data, false);
+  }
+  add(out_name_, out_, out, true);
+  return accesses;
+}
+
 }  // namespace foothill::api

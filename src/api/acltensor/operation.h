@@ -2,9 +2,11 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/status.h"
 #include "core/view.h"
+#include "hostcheck/checks.h"
 #include "runtime/settings.h"
 
 namespace foothill::api {
@@ -35,6 +37,9 @@ class Operation {
 
   int inputs() const { return terms_.size(); }
   Status Run(std::span<const ScaledData> inputs, void* out, Engine engine) const;
+
+  /// What Run would read and write, for the host checks.
+  std::vector<hostcheck::Access> Accesses(std::span<const ScaledData> inputs, void* out) const;
 
  private:
   struct Term {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "aicore/machine/events.h"
+#include "hostcheck/checks.h"
+
+namespace foothill::api {
+
+/// The global memory that a direct launch reads and writes, for the host checks. Only the run can
+/// tell, since the arguments are bare pointers.
+class Footprint : public aicore::Observer {
+ public:
+  void OnIssue(aicore::Core& core, const aicore::Issue& issue) override;
+  std::vector<hostcheck::Access> Accesses() const;
+
+ private:
+  /// What is read and what is written, in each allocation by its start.
+  std::map<int64_t, std::array<aicore::RangeMap<bool>, 2>> touched_;
+};
+
+}  // namespace foothill::api

@@ -1,0 +1,125 @@
+// Results that a device may not have finished.
+#include "host/programs.h"
+#include "tikicpulib.h"
+
+namespace foothill::testing {
+namespace {
+
+aclrtEvent RecordedOn(aclrtStream stream) {
+  aclrtEvent event = nullptr;
+  Note(aclrtCreateEvent(&event));
+  Note(aclrtRecordEvent(event, stream));
+  return event;
+}
+
+TEST(MissingSync, BeforeACopyOutWithEachWayToWait) {
+  const std::function<int(aclrtStream)> waits[] = {
+      aclrtSynchronizeStream,
+      aclrtDestroyStream,
+      [](aclrtStream stream) { return aclrtSynchronizeStreamWithTimeout(stream, -1); },
+      [](aclrtStream) { return aclrtSynchronizeDevice(); },
+      [](aclrtStream stream) { return aclrtSynchronizeEvent(RecordedOn(stream)); },
+      [](aclrtStream stream) {
+        aclrtStreamStatus status{};
+        return aclrtStreamQuery(stream, &status);
+      },
+      [](aclrtStream stream) {
+        aclrtEventRecordedStatus status{};
+        return aclrtQueryEventStatus(RecordedOn(stream), &status);
+      }};
+  for (const auto& wait : waits) {
+    ExpectOnlyFaultyTrips(
+        [&](bool faulty) {
+          const DeviceMemory x;
+          const DeviceMemory out;
+          aclrtStream stream = NewStream();
+          Copy(Floats(x.get()), Floats(out.get()), stream);
+          Download(x.get());
+          Note(faulty ? aclrtSynchronizeStream(nullptr) : wait(stream));
+          Download(out.get());
+        },
+        {"warning[missing-sync]: `src` is read while a stream may still be writing it",
+         "write      aclnnReal at ", "read       aclrtMemcpy at "});
+  }
+}
+
+TEST(MissingSync, OnAnotherStream) {
+  for (const bool overwrites : {false, true}) {
+    ExpectOnlyFaultyTrips(
+        [&](bool faulty) {
+          const DeviceMemory memory[3];
+          aclrtStream first = NewStream();
+          aclrtStream second = NewStream();
+          aclrtEvent too_early = RecordedOn(first);
+          Copy(Floats(memory[0].get()), Floats(memory[1].get()), first);
+          Note(aclrtStreamWaitEvent(second, faulty ? too_early : RecordedOn(first)));
+          Copy(Floats(memory[overwrites ? 2 : 1].get()), Floats(memory[overwrites ? 1 : 2].get()),
+               second);
+        },
+        {std::string("warning[missing-sync]: ") +
+         (overwrites ? "`out` is written" : "`self` is read") + " while another stream"});
+  }
+}
+
+TEST(MissingSync, FollowsEventsThroughAThirdStream) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        const DeviceMemory x;
+        aclrtStream middle = NewStream();
+        aclrtStream last = NewStream();
+        Note(aclrtMemsetAsync(x.get(), kBytes, 0, kBytes, nullptr));
+        if (!faulty) Note(aclrtStreamWaitEvent(middle, RecordedOn(nullptr)));
+        Note(aclrtStreamWaitEvent(last, RecordedOn(middle)));
+        Copy(Floats(x.get()), Floats(x.get()), last);
+        Note(aclrtSynchronizeStream(last));
+        Note(aclrtSynchronizeStream(nullptr));
+      },
+      {"warning[missing-sync]", "aclrtMemsetAsync at "});
+}
+
+TEST(MissingSync, IsNotACopyOnTheSameStream) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        float host[kFloats];
+        const DeviceMemory x;
+        aclrtStream stream = NewStream();
+        Copy(Floats(x.get()), Floats(x.get()), stream);
+        Note(aclrtMemcpyAsync(host, kBytes, x.get(), kBytes, ACL_MEMCPY_DEVICE_TO_HOST,
+                              faulty ? nullptr : stream));
+      },
+      {"warning[missing-sync]", "aclrtMemcpyAsync at "});
+}
+
+TEST(MissingSync, TellsInterleavedViewsApart) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        const DeviceMemory x;
+        const DeviceMemory out;
+        Copy(Floats(x.get(), 7), Floats(out.get(), 7, 2), NewStream());
+        Copy(Floats(x.get(), 7), Floats(out.get(), 7, 2, faulty ? 2 : 1), NewStream());
+      },
+      {"warning[missing-sync]"});
+}
+
+TEST(MissingSync, AfterAKernel) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        const DeviceMemory out;
+        const auto kernel = [&] {
+          AscendC::GlobalTensor<float> tensor;
+          tensor.SetGlobalBuffer(out.get());
+          const AscendC::LocalTensor<float> zeros(AscendC::TPosition::VECOUT, 0, 8);
+          AscendC::Duplicate(zeros, 0.0F, 8);
+          AscendC::PipeBarrier<PIPE_ALL>();
+          AscendC::DataCopy(tensor[8], zeros, 8);
+        };
+        model::Configure("test", kernel, 1)();
+        Download(out.get(), kBytes / 2);
+        if (!faulty) Note(aclrtSynchronizeStream(nullptr));
+        Download(out.get());
+      },
+      {"warning[missing-sync]", "write      launch at "});
+}
+
+}  // namespace
+}  // namespace foothill::testing

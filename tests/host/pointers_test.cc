@@ -1,0 +1,276 @@
+// Memory that a device could not use.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "acltensor/acltensor.h"
+#include "catalog/catalog.h"
+#include "foothill/foothill.h"
+#include "foothill/fusion.h"
+#include "host/programs.h"
+
+namespace foothill::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(HostPointer, AsAnInput) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        float host[kFloats] = {};
+        const DeviceMemory x;
+        const DeviceMemory out;
+        Copy(Floats(faulty ? host : x.get()), Floats(out.get()));
+      },
+      {"error[host-pointer]: `self` must be device memory, but is host memory",
+       "is in no live allocation", "read       aclnnReal at ", "foothill_host_tests+0x",
+       "failed: aclnnReal: ACLNN_ERR_PARAM_INVALID (161002): error[host-pointer]"});
+}
+
+TEST(HostPointer, FromMallocHostAsAnOutputThatIsNotWritten) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        void* pinned = nullptr;
+        Note(aclrtMallocHost(&pinned, kBytes));
+        std::memset(pinned, 1, kBytes);
+        const DeviceMemory x;
+        Copy(Floats(x.get()), Floats(faulty ? pinned : x.get()));
+        if (*static_cast<char*>(pinned) != 1) std::abort();
+        Note(aclrtFreeHost(pinned));
+      },
+      {"error[host-pointer]: `out` must be device", "a host allocation of 64 bytes",
+       "allocated  aclrtMallocHost at "});
+}
+
+TEST(HostPointer, IsJudgedAfterRebinding) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        float host[kFloats] = {};
+        const DeviceMemory x;
+        aclTensor* input = Floats(faulty ? x.get() : host);
+        aclOpExecutor* executor = PlanCopy(input, Floats(x.get()));
+        Note(aclSetAclOpExecutorRepeatable(executor));
+        Note(aclSetTensorAddr(executor, 0, input, faulty ? host : x.get()));
+        RunCopy(executor);
+      },
+      {"error[host-pointer]: `self`"});
+}
+
+TEST(HostPointer, InACopyOfTheWrongKind) {
+  for (int right = 0; right < 4; ++right) {
+    for (int wrong = 0; wrong < 4; ++wrong) {
+      if (wrong == right) continue;
+      ExpectOnlyFaultyTrips(
+          [&](bool faulty) {
+            float host[2][kFloats] = {};
+            const DeviceMemory device[2];
+            const float* src = right >= ACL_MEMCPY_DEVICE_TO_HOST ? device[0].get() : host[0];
+            float* dst = right % 2 == 1 ? device[1].get() : host[1];
+            const auto kind = static_cast<aclrtMemcpyKind>(faulty ? wrong : right);
+            Note(aclrtMemcpy(dst, kBytes, src, kBytes, kind));
+          },
+          {std::string("error[host-pointer]: ") + (wrong / 2 != right / 2 ? "`src`" : "`dst`")});
+    }
+  }
+}
+
+TEST(HostPointer, InAFusedExpression) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        float host[kFloats] = {};
+        const DeviceMemory x;
+        foothillExpression* expression = nullptr;
+        foothillValue input = 0;
+        foothillValue result = 0;
+        Note(foothillCreateExpression(&expression));
+        Note(foothillExpressionTensor(expression, Floats(x.get()), &input));
+        Note(foothillExpressionApply(expression, "Real", &input, 1, &result));
+        Note(foothillExpressionOutput(expression, result, Floats(faulty ? host : x.get())));
+        uint64_t size = 0;
+        aclOpExecutor* executor = nullptr;
+        Note(foothillFuseGetWorkspaceSize(expression, &size, &executor));
+        Note(foothillFuse(nullptr, size, executor, nullptr));
+      },
+      {"error[host-pointer]: `out`", "foothillFuse at "});
+}
+
+TEST(HostPointer, InAnArrayOperatorsList) {
+  const catalog::EntryPoint* cat = catalog::Find("Cat");
+  if (cat == nullptr) GTEST_SKIP() << "Cat is not built";
+  ExpectOnlyFaultyTrips(
+      [&](bool faulty) {
+        float host[kFloats] = {};
+        const DeviceMemory x;
+        const DeviceMemory out(2 * kBytes);
+        const aclTensor* parts[] = {Floats(x.get()), Floats(faulty ? host : x.get())};
+        const catalog::Word arguments[] = {
+            {aclCreateTensorList(parts, 2)}, {.integer = 0}, {Floats(out.get(), 2 * kFloats)}};
+        Note(cat->Call(arguments));
+      },
+      {"error[host-pointer]: `tensors[1]`"});
+}
+
+TEST(HostPointer, InAclTensor) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        float host[kFloats] = {};
+        const DeviceMemory x;
+        const DeviceMemory out;
+        const int32_t mode = 'i';
+        const float one = 1;
+        acltensorHandle_t handle = nullptr;
+        acltensorTensorDescriptor_t desc = nullptr;
+        acltensorOperationDescriptor_t operation = nullptr;
+        acltensorPlan_t plan = nullptr;
+        Note(acltensorCreate(&handle));
+        Note(acltensorCreateTensorDescriptor(handle, &desc, 1, &kFloats, nullptr, ACLTENSOR_R_32F,
+                                             4));
+        Note(acltensorCreatePermutation(handle, &operation, desc, &mode, ACLTENSOR_OP_IDENTITY,
+                                        desc, &mode, ACLTENSOR_COMPUTE_DESC_32F));
+        Note(acltensorCreatePlan(handle, &plan, operation, nullptr, 0));
+        Note(acltensorPermute(handle, plan, &one, faulty ? host : x.get(), out.get(), nullptr));
+      },
+      {"error[host-pointer]: `A`"});
+}
+
+TEST(HostPointer, IsAllowedIfEmptyOrOnceTheChecksAreStopped) {
+  const auto program = [] {
+    float host[kFloats] = {};
+    Copy(Floats(host, 0), Floats(host, 0));
+    Note(foothillStopHostChecks());
+    Copy(Floats(host), Floats(host));
+  };
+  EXPECT_EQ(OutputOf(program), "");
+}
+
+TEST(OutOfBounds, AViewByItsSizeStrideOrOffset) {
+  struct Layout {
+    int64_t count, stride, offset;
+  };
+  const std::tuple<Layout, Layout, const char*> twins[] = {
+      {{16, 1, 0}, {17, 1, 0}, "bytes [0, 68) of a device allocation of 64 bytes"},
+      {{6, 3, 0}, {6, 4, 0}, "bytes [0, 84) of"},
+      {{8, 1, 8}, {8, 1, 9}, "bytes [36, 68) of"},
+      {{8, -1, 7}, {8, -1, 6}, "bytes [-4, 28) of"},
+      {{1, 1, 15}, {1, 1, 1 << 20}, "bytes [4194304, 4194308) of"}};
+  for (const auto& twin : twins) {
+    ExpectOnlyFaultyTrips(
+        [&](bool faulty) {
+          const Layout layout = faulty ? std::get<1>(twin) : std::get<0>(twin);
+          const DeviceMemory x;
+          const DeviceMemory out(2 * kBytes);
+          Copy(Floats(x.get(), layout.count, layout.stride, layout.offset),
+               Floats(out.get(), layout.count));
+        },
+        {"error[out-of-bounds]: `self` must stay within its allocation", std::get<2>(twin)});
+  }
+}
+
+TEST(OutOfBounds, ACopyOrAFillFromTheMiddle) {
+  ExpectOnlyFaultyTrips([](bool faulty) { Download(DeviceMemory().get() + 8, faulty ? 33 : 32); },
+                        {"error[out-of-bounds]: `src`", "bytes [32, 65) of"});
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) { Note(aclrtMemset(DeviceMemory().get() + 8, 99, 0, faulty ? 33 : 32)); },
+      {"error[out-of-bounds]: `dst`", "ACL_ERROR_RT_PARAM_INVALID"});
+}
+
+TEST(UseAfterFree, EvenIfTheSameSizeIsAllocatedAgain) {
+  for (const size_t bytes : {kBytes, size_t{4} << 20}) {
+    ExpectOnlyFaultyTrips(
+        [&](bool faulty) {
+          void* stale = DeviceMemory(bytes).get();
+          const DeviceMemory fresh(bytes);
+          Copy(Floats(faulty ? stale : fresh.get()), Floats(fresh.get()));
+        },
+        {"error[use-after-free]: `self` must be live memory", "freed      aclrtFree at ",
+         "allocated  aclrtMalloc at "});
+  }
+}
+
+TEST(UseAfterFree, ASecondFree) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        void* stale = DeviceMemory().get();
+        Note(aclrtFree(faulty ? stale : nullptr));
+      },
+      {"error[use-after-free]: `pointer`"});
+}
+
+TEST(UseAfterFree, AnExecutorThatRunsTwice) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        const DeviceMemory x;
+        aclOpExecutor* executor = PlanCopy(Floats(x.get()), Floats(x.get()));
+        if (!faulty) Note(aclSetAclOpExecutorRepeatable(executor));
+        RunCopy(executor);
+        RunCopy(executor);
+      },
+      {"error[use-after-free]: `executor`", "ACLNN_ERR_PARAM_INVALID"});
+}
+
+TEST(UseAfterFree, HoldsOnlySoMuchMemory) {
+  const auto program = [] {
+    const void* first = DeviceMemory(size_t{100} << 20).get();
+    for (int i = 0; i < 3; ++i) {
+      if (DeviceMemory(size_t{100} << 20).get() == first) return;
+    }
+    std::fputs("the first block is never used again", stderr);
+  };
+  EXPECT_EQ(OutputOf(program), "");
+}
+
+TEST(Leak, IsReportedAtExitByItsCall) {
+  ExpectOnlyFaultyTrips(
+      [](bool faulty) {
+        for (int i = 0; i < 3; ++i) {
+          void* block = nullptr;
+          Note(aclrtMalloc(&block, 100, ACL_MEM_MALLOC_HUGE_FIRST));
+          if (!faulty) Note(aclrtFree(block));
+        }
+        Note(aclFinalize());
+      },
+      {"warning[leak]: 300 bytes in 3 allocations are never freed", "aclrtMalloc at "});
+}
+
+TEST(Leak, IsNotWhatADestructorOrTheParentFrees) {
+  const auto program = [] {
+    static const DeviceMemory kFreedLast;
+    void* block = nullptr;
+    Note(aclrtMallocHost(&block, 1));
+    if (fork() == 0) std::exit(0);
+    wait(nullptr);
+    Note(aclrtFreeHost(block));
+  };
+  EXPECT_EQ(OutputOf(program), "");
+}
+
+TEST(NewMemory, IsNanInEveryFormat) {
+  const auto program = [] {
+    for (const size_t bytes : {kBytes, size_t{80} << 20}) {
+      void* block = nullptr;
+      Note(aclrtMalloc(&block, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
+      const size_t last = bytes / sizeof(double) - 1;
+      const bool is_nan = std::isnan(static_cast<double*>(block)[last]) &&
+                          std::isnan(*static_cast<float*>(block)) &&
+                          std::isnan(aclFloat16ToFloat(static_cast<aclFloat16*>(block)[1]));
+      if (!is_nan) std::fputs("a number", stderr);
+      Note(aclrtFree(block));
+    }
+  };
+  EXPECT_EQ(OutputOf(program), "");
+}
+
+TEST(HostReports, FoldButEveryCallFails) {
+  const std::string output = OutputOf([] {
+    float host[kFloats] = {};
+    for (int i = 0; i < 3; ++i) Download(host);
+  });
+  EXPECT_EQ(output.find("  help: "), output.rfind("  help: "));
+  EXPECT_THAT(output, ::testing::ContainsRegex("failed: .*failed: .*failed: "));
+  EXPECT_THAT(output, HasSubstr("2 more reports from the same calls are left out"));
+}
+
+}  // namespace
+}  // namespace foothill::testing
