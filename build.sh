@@ -17,7 +17,7 @@ With no action, builds the library.
                      measure the worst errors
 
   --ops=LIST         only these operators or folders of src/ops, such as polar,real
-  --preset=NAME      release (the default), sanitize or tsan
+  --preset=NAME      release (the default), sanitize, tsan, clang, or arm, which runs under qemu
 END
 }
 
@@ -55,8 +55,10 @@ while (($#)); do
     *) refuse "unknown option '$word'" ;;
   esac
 done
-[[ $preset =~ ^(release|sanitize|tsan)$ ]] ||
-  refuse "--preset must be release, sanitize or tsan, but is '$preset'"
+[[ $preset =~ ^(release|sanitize|tsan|clang|arm)$ ]] ||
+  refuse "--preset must be release, sanitize, tsan, clang or arm, but is '$preset'"
+[[ $preset != arm || $action =~ ^(build|test|install)$ ]] ||
+  refuse "--preset=arm can only build, test or install, but the action is --$action"
 
 packages=(g++ cmake ninja-build python3 libhwy-dev libfmt-dev)
 tests=OFF bench=OFF python=OFF targets=(foothill)
@@ -85,7 +87,10 @@ esac
 # Any --ops may name an operator of linear algebra, but an example says what it needs.
 [[ $action == example && ,$ops, != *,linalg,* ]] || packages+=(libopenblas-dev liblapacke-dev)
 [[ $python == OFF ]] || packages+=(python3-dev python3-venv)
+[[ $preset != clang ]] || packages+=(clang-22)
+[[ $preset != arm ]] || packages+=(g++-aarch64-linux-gnu qemu-user)
 install_packages "${packages[@]}"
+[[ $preset != arm ]] || unpack_arm_libraries "$root/build/arm-libraries"
 [[ $python == OFF ]] || make_environment "$root/build/python-env" "$root/tools/requirements.txt"
 
 # A subset has a folder of its own, so that it does not undo a full build.

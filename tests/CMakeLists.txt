@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 find_library(MPC_LIBRARY mpc REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
 
 get_property(unit_tests GLOBAL PROPERTY FOOTHILL_UNIT_TESTS)
 get_property(interface_tests GLOBAL PROPERTY FOOTHILL_INTERFACE_TESTS)
@@ -17,9 +17,12 @@ add_executable(foothill_unit_tests ${unit_tests})
 target_link_libraries(foothill_unit_tests PRIVATE foothill_engine GTest::gtest_main)
 
 # These see only the public interface, and the tiling structs.
-add_library(foothill_operator_tests OBJECT ${support} ${operator_tests})
-target_include_directories(foothill_operator_tests PUBLIC . ../src)
-target_link_libraries(foothill_operator_tests PUBLIC foothill_catalog ${MPC_LIBRARY} PkgConfig::mpfr GTest::gmock)
+add_library(foothill_test_support STATIC ${support})
+target_include_directories(foothill_test_support PUBLIC . ../src)
+target_link_libraries(foothill_test_support PUBLIC foothill_catalog ${MPC_LIBRARY} ${MPFR_LIBRARY}
+                      ${GMP_LIBRARY} GTest::gmock)
+add_library(foothill_operator_tests OBJECT ${operator_tests})
+target_link_libraries(foothill_operator_tests PUBLIC foothill_test_support)
 add_executable(foothill_tests ${interface_tests} ${shared_tests})
 target_link_libraries(foothill_tests PRIVATE foothill_operator_tests GTest::gtest_main)
 
@@ -29,8 +32,18 @@ target_include_directories(foothill_kernel_tests PRIVATE .)
 target_compile_options(foothill_kernel_tests PRIVATE -O0) # Their work is done in the library.
 target_link_libraries(foothill_kernel_tests PRIVATE foothill GTest::gmock GTest::gtest_main)
 
+file(GLOB stress_tests CONFIGURE_DEPENDS stress/*.cc)
+add_executable(foothill_stress_tests ${stress_tests})
+target_link_libraries(foothill_stress_tests PRIVATE foothill_test_support GTest::gtest_main)
+
+add_executable(foothill_digest digest.cc)
+target_link_libraries(foothill_digest PRIVATE foothill_test_support)
+file(WRITE "${PROJECT_BINARY_DIR}/emulator.txt" "${CMAKE_CROSSCOMPILING_EMULATOR}")
+
 foothill_unite(foothill_unit_tests)
-foothill_unite(foothill_operator_tests GROUPS support ALONE accuracy.cc swept_angles.cc)
+foothill_unite(foothill_test_support ALONE accuracy.cc swept_angles.cc)
+foothill_unite(foothill_operator_tests)
+foothill_unite(foothill_stress_tests ALONE allocations.cc)
 foothill_unite(foothill_tests)
 foothill_unite(foothill_kernel_tests ALONE no_auto_sync_test.cc own_names_test.cc)
 
@@ -48,9 +61,29 @@ while(parts)
   endforeach()
 endwhile()
 
-foreach(name declarations rewrite)
+foreach(engine cpu aicore)
+  add_test(NAME stress_${engine} COMMAND foothill_stress_tests --gtest_brief=1)
+  set_tests_properties(stress_${engine} PROPERTIES ENVIRONMENT FOOTHILL_ENGINE=${engine}
+                       TIMEOUT 900)
+endforeach()
+
+if("real" IN_LIST FOOTHILL_OP_FOLDERS)
+  file(GLOB host_tests CONFIGURE_DEPENDS host/*.cc)
+  add_executable(foothill_host_tests ${host_tests})
+  target_include_directories(foothill_host_tests PRIVATE .)
+  target_compile_options(foothill_host_tests PRIVATE -O0) # A loop must stay one call site.
+  target_link_libraries(foothill_host_tests PRIVATE foothill_catalog GTest::gmock GTest::gtest_main)
+  foothill_unite(foothill_host_tests)
+  add_test(NAME host_checks COMMAND foothill_host_tests --gtest_brief=1)
+  add_test(NAME stress_checked COMMAND foothill_stress_tests --gtest_filter=Endurance.*)
+  set_tests_properties(host_checks stress_checked PROPERTIES ENVIRONMENT FOOTHILL_CHECK=1)
+  set_tests_properties(stress_checked PROPERTIES FAIL_REGULAR_EXPRESSION "(error|warning)\\[")
+endif()
+
+foreach(name declarations lint_folders rewrite)
   add_test(NAME ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
            COMMAND "${Python3_EXECUTABLE}" -B -m unittest tests/test_${name}.py)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 200)
 endforeach()
 
 if("polar" IN_LIST FOOTHILL_OP_FOLDERS AND NOT FOOTHILL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
@@ -67,7 +100,7 @@ endif()
 if(FOOTHILL_BUILD_PYTHON)
   set(environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "BUILD=${PROJECT_BINARY_DIR}"
                   "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}")
-  foreach(folder python/tests tests/manual)
+  foreach(folder python/tests tests/manual tests/compatibility)
     add_test(NAME ${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
              COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -rs ${folder})
     set_tests_properties(${folder} PROPERTIES ENVIRONMENT "${environment}" COST 100)

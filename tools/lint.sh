@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Formatting, static analysis, types, and the fitted constants. With --fix, it only reformats.
+# Format, static analysis, types, folders' order and fitted constants. --fix only reformats.
 # --each-file takes three times as long, and also finds missing includes and unused declarations.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -19,6 +19,7 @@ files '*.h' '*.c' '*.cc' '*.cpp' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 ruff format --check
 ruff check
+python3 -B -m tools.lint_folders
 tools/fit/check.sh
 
 unity=ON

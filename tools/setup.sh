@@ -35,3 +35,31 @@ make_environment() {
   "$1/bin/python" -m pip install --quiet --requirement "$2"
   cp "$2" "$1/requirements.txt"
 }
+
+# unpack_packages ARCHITECTURE FOLDER PACKAGE...: Debian's files for another CPU, outside the system.
+unpack_packages() {
+  local architecture=$1 folder=$2 archive
+  shift 2
+  [[ -f $folder/packages && $(<"$folder/packages") == "$*" ]] && return
+  echo "Unpacking for $architecture into $folder: $*" >&2
+  rm -rf "$folder"
+  mkdir -p "$folder/apt/lists/partial"
+  local apt=(apt-get -qq -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
+    -o "Dir::State::lists=$folder/apt/lists" -o "Dir::Cache=$folder/apt" -o APT::Sandbox::User=root
+    -o Dir::State::status=/dev/null -o Debug::NoLocking=1)
+  "${apt[@]}" update || true # One broken repository need not matter.
+  (cd "$folder/apt" && "${apt[@]}" download "$@")
+  for archive in "$folder"/apt/*.deb; do dpkg-deb --extract "$archive" "$folder"; done
+  rm -rf "$folder/apt"
+  echo "$*" >"$folder/packages"
+}
+
+unpack_arm_libraries() {
+  unpack_packages arm64 "$1" libhwy-dev libhwy1 libfmt-dev libfmt9 libgtest-dev libgmock-dev \
+    libmpc-dev libmpc3 libmpfr-dev libmpfr6 libgmp-dev libgmp10 libopenblas-pthread-dev \
+    libopenblas0-pthread liblapacke-dev liblapacke libtmglib3 libgfortran5
+  # Installing would have made these links, as alternatives.
+  local libraries=$1/usr/lib/aarch64-linux-gnu headers=$1/usr/include/aarch64-linux-gnu
+  ln -sf "$libraries"/openblas-pthread/*.so* "$libraries"
+  ln -sf "$headers"/openblas-pthread/openblas_config.h "$headers"
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# check_same_bits.sh BUILD OTHER: compares the results of seeded calls in two builds with tests.
+# OTHER may have fewer operators, and may be for Arm.
+set -euo pipefail
+(($# == 2)) || { echo "usage: $0 BUILD OTHER" >&2 && exit 2; }
+
+# These rest on the C library or on OpenBLAS, which differ from one CPU to another.
+exempt='^(Matmul|Mm|Dot|Einsum|Inverse|Slogdet|LinalgQr|LogSpace|Norm|LinalgVectorNorm) '
+
+digest() {
+  local emulator
+  IFS=';' read -ra emulator < <(cat "$1/emulator.txt" && echo)
+  FOOTHILL_ENGINE=$2 "${emulator[@]}" "$1/bin/foothill_digest" | grep -vE "$exempt"
+}
+
+for engine in cpu aicore; do
+  expected=$(digest "$1" $engine)
+  found=$(digest "$2" $engine)
+  if grep -vxFf <(echo "$expected") <<<"$found"; then
+    echo "On $engine, these have other bits in $2 than in $1." >&2
+    exit 1
+  fi
+  echo "On $engine, $(awk '{ calls += $4 } END { print calls }' <<<"$found") calls have the same bits."
+done
