@@ -57,7 +57,6 @@ class Native:
     """The benchmark's shared object, which brings libfoothill with it."""
 
     def __init__(self, path: Path, threads: int) -> None:
-        self.threads = threads
         self._lib = lib = ctypes.CDLL(str(path))
         dims = POINTER(c_int64)
         _declare(lib, "aclrtMalloc", c_int, POINTER(c_void_p), c_size_t, c_int)
@@ -76,13 +75,17 @@ class Native:
         _declare(lib, "BenchStream", None, *loop)
         _declare(lib, "BenchMap", None, c_void_p, *loop)
         self._check(lib.aclInit(None))
-        self._check(lib.foothillSetNumThreads(threads))
+        self.use_threads(threads)
         self._check(lib.foothillSetEngine(b"cpu"))
         self._blocks: list[c_void_p] = []
 
     def _check(self, status: int) -> None:
         if status != 0:
             raise RuntimeError(self._lib.aclGetRecentErrMsg().decode())
+
+    def use_threads(self, threads: int) -> None:
+        self._check(self._lib.foothillSetNumThreads(threads))
+        self.threads = threads
 
     def simd_target(self) -> str:
         return str(self._lib.foothillGetSimdTarget().decode())

@@ -18,7 +18,7 @@ from .targets import (
 )
 
 
-def _table(header: list[str], rows: Iterable[list[str]]) -> str:
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
@@ -47,7 +47,7 @@ def targets_table(timings: list[Timing]) -> str:
                 cells.append(_marked(ratio, target.ratio))
         if any(cells):
             rows.append([target.case, target.rivals.label, f"{target.ratio:g}", *cells])
-    return _table(["Case", "Against", "Target", *map(_label, columns)], rows)
+    return table(["Case", "Against", "Target", *map(_label, columns)], rows)
 
 
 def arrays_table(timings: list[Timing]) -> str:
@@ -65,7 +65,7 @@ def arrays_table(timings: list[Timing]) -> str:
     ]
     means = map(statistics.geometric_mean, zip(*ratios.values(), strict=True))
     rows.append(["Geometric mean", *(_marked(mean, ARRAY_MEAN_TARGET) for mean in means)])
-    return _table([f"Against {TORCH_AND_NUMPY.label}", *map(_label, columns)], rows)
+    return table([f"Against {TORCH_AND_NUMPY.label}", *map(_label, columns)], rows)
 
 
 def functions_table(timings: list[Timing]) -> str:
@@ -94,7 +94,7 @@ def functions_table(timings: list[Timing]) -> str:
     counted = [ratios(case, TORCH_AND_NUMPY) for case in cases if case not in streaming]
     means = [statistics.geometric_mean(column) for column in zip(*counted, strict=True)]
     return (
-        f"{_table(['Function', *header], rows)}\n"
+        f"{table(['Function', *header], rows)}\n"
         f"Geometric mean of {len(counted)} transcendental functions in float32 against "
         f"{TORCH_AND_NUMPY.label}, with a target of {MEAN_TARGET}: "
         f"{' '.join(_marked(mean, MEAN_TARGET) for mean in means)}\n"
@@ -114,4 +114,4 @@ def peers_table(timings: list[Timing]) -> str:
         cells = ["" if ratio is None else f"{ratio:.2f}" for ratio in ratios]
         microseconds = f"{float(f'{t.seconds * 1e6:.3g}'):g}"
         rows.append([t.case, size_label(t.size), str(t.threads), microseconds, *cells])
-    return _table(["Case", "Size", "Threads", "Foothill, µs", *(p.label for p in peers)], rows)
+    return table(["Case", "Size", "Threads", "Foothill, µs", *(p.label for p in peers)], rows)

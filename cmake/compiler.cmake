@@ -19,6 +19,8 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -
 add_compile_options(-falign-loops=64)
 # Reports and traces name the lines of built-in kernels, and should not say where they were built.
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+# Clang warns of a deprecated call inside libstdc++ 12's own std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(FOOTHILL_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -66,6 +66,9 @@ class BuildTest(unittest.TestCase):
                 "overlap 2 30",
             ],
         )
+        # Phase one copies the strided input, which is host memory.
+        report = self.call("out/client", status=1, FOOTHILL_CHECK="1")
+        self.assertRegex(report, r"(?s)error\[host-pointer\]: `x`.*aclnnBlendGetWorkspaceSize at")
         self.assertNotIn("Linking", self.call("cmake", "--build", "out"))
         header = self.work / "out/blend_operator/include/aclnn_blend.h"
         self.call("cc", "-std=c99", "-Werror", "-fsyntax-only", f"-I{self.root}/include", header)

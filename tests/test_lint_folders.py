@@ -33,7 +33,7 @@ class Folders(unittest.TestCase):
 
     def test_each_fault_is_named(self):
         for name, text, expected in [
-            ("src/low/a.h", '#include "ops/x/x.h"', "but uses src/ops/x/"),
+            ("src/low/a.h", "#include <ops/x/x.h>", "but uses src/ops/x/"),
             ("src/low/a.h", '#include "../ops/y/y.h"', "but uses src/ops/y/"),
             ("src/ops/y/y.h", '#include "ops/x/x.h"', "form a circle"),
             ("src/new/b.h", "", "must have a row"),

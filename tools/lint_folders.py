@@ -29,9 +29,9 @@ def _home(path: str, rows: dict[str, int]) -> tuple[str, int]:
 
 
 def _includes(root: Path, file: Path) -> Iterator[Path]:
-    for name in re.findall(r'^#\s*include "(.+?)"', file.read_text(), re.MULTILINE):
+    for name in re.findall(r'^#\s*include ["<](.+?)[">]', file.read_text(), re.MULTILINE):
         candidates = [folder / name for folder in (file.parent, *(root / f for f in INCLUDE_PATH))]
-        found = [path for path in candidates if path.exists()]
+        found = [path for path in candidates if path.is_file()]
         generated = [root / "src" / name] if name.startswith("ops/") else []
         yield from (path.resolve() for path in (found or generated)[:1])
 

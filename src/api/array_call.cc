@@ -34,7 +34,8 @@ class BoundArrayCall : public Composite {
     for (size_t i = 0; i < uses_.size(); ++i) {
       NamedView& view = call_.tensors.all[i];
       if (uses_[i].descriptor == nullptr) continue;
-      bindings.push_back({uses_[i], &view, view.name, view.is_output});
+      const bool is_touched = !view.is_output || view.layout != Layout::kUnused;
+      bindings.push_back({uses_[i], &view, view.name, view.is_output, is_touched});
     }
   }
 

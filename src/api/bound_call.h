@@ -21,6 +21,7 @@ struct Binding {
   View* view;
   const char* name;
   bool is_output;
+  bool is_touched = true;  // An operator may have no result for an output.
 };
 
 /// A plan that is filled in from an entry point's arguments, and remembers which went where.

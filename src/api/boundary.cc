@@ -79,6 +79,11 @@ aclError ReportException(Interface interface, const char* function) {
   }
 }
 
+void PrintRecentError() {
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s\n", recent_message);
+}
+
 }  // namespace foothill::api
 
 const char* aclGetRecentErrMsg() { return foothill::api::recent_message; }

@@ -14,6 +14,9 @@ enum class Interface { kRuntime, kAclnn, kAclTensor };
 /// For use in a catch block.
 [[gnu::cold]] aclError ReportException(Interface interface, const char* function);
 
+/// For a failure that has no status to return.
+void PrintRecentError();
+
 /// Runs `body`, which returns a Status, as the C function `function`.
 template <class Body>
 aclError Guard(Interface interface, const char* function, Body body) noexcept {

@@ -53,7 +53,7 @@ class CustomCall : public Composite {
  public:
   explicit CustomCall(const model::OperatorRecord& op) : op_(op) {}
 
-  Status Prepare(const void* const* arguments) {
+  Status Prepare(const char* function, const void* const* arguments) {
     FOOTHILL_TRY(Settings::Get().CheckEnvironment());
     for (const auto& input : op_.signature.inputs) FOOTHILL_TRY(Add(input, *arguments++, false));
     for (const auto& attribute : op_.signature.attributes) {
@@ -61,6 +61,7 @@ class CustomCall : public Composite {
           ReadAttribute(*arguments++, attribute, node_.attributes.emplace_back(attribute.initial)));
     }
     for (const auto& output : op_.signature.outputs) FOOTHILL_TRY(Add(output, *arguments++, true));
+    if (hostcheck::IsOn()) FOOTHILL_TRY(CheckWhatIsCopied(function));
     Copies copies;
     Place(node_, copies);  // A tiling function may read an input's values.
     return aicore::Tile(op_, node_, tiling_);
@@ -97,6 +98,17 @@ class CustomCall : public Composite {
   };
 
   using Copies = std::list<Scratch>;
+
+  Status CheckWhatIsCopied(const char* function) const {
+    for (const Argument& argument : arguments_) {
+      const auto& [use, view, name, is_output] = argument;
+      if (view.count() == 0 || !NeedsCopy(argument)) continue;
+      FOOTHILL_TRY(hostcheck::CheckPlace(
+          function,
+          hostcheck::Access::OfTensor(name, use.item, view, use.offset_bytes, is_output)));
+    }
+    return {};
+  }
 
   /// Points the node's tensors at contiguous memory, and returns that of each argument.
   std::vector<View> Place(model::Node& node, Copies& copies) const {
@@ -174,7 +186,7 @@ aclnnStatus PlanCall(const char* function, const OperatorRecord& op, const void*
     FOOTHILL_TRY(CheckNotNull(executor, "executor"));
     const DefaultFloatMode mode;
     auto call = std::make_unique<CustomCall>(op);
-    FOOTHILL_TRY(call->Prepare(arguments));
+    FOOTHILL_TRY(call->Prepare(function, arguments));
     return Publish(handles<Executor>.Make(std::move(call)), workspace_size, executor);
   });
 }

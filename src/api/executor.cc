@@ -51,11 +51,10 @@ std::vector<hostcheck::Access> Executor::Accesses() {
   std::vector<Binding> bindings;
   Visit([&](auto& work) { work.AppendBindings(bindings); });
   std::vector<hostcheck::Access> accesses;
-  for (const auto& [use, view, name, is_output] : bindings) {
-    if (view->data == nullptr) continue;
-    const std::string item = use.item > 0 ? fmt::format("[{}]", use.item) : "";
+  for (const auto& [use, view, name, is_output, is_touched] : bindings) {
+    if (view->data == nullptr || !is_touched) continue;
     accesses.push_back(
-        {fmt::format("`{}{}`", name, item), *view, view->data - use.offset_bytes, is_output});
+        hostcheck::Access::OfTensor(name, use.item, *view, use.offset_bytes, is_output));
   }
   return accesses;
 }

@@ -24,14 +24,18 @@ void Footprint::OnIssue(aicore::Core& /*core*/, const aicore::Issue& issue) {
 std::vector<hostcheck::Access> Footprint::Accesses() const {
   std::vector<hostcheck::Access> accesses;
   for (const auto& allocation : touched_) {
+    // What is not the program's host memory may be the library's, which the checks do not know.
+    const std::optional<Extent> extent = FindAllocation(allocation.first);
+    std::optional<MemorySide> side;
+    if (extent && extent->side == MemorySide::kHost) side = MemorySide::kDevice;
     for (const bool writes : {false, true}) {
       int count = 0;
-      allocation.second[writes ? 1 : 0].ForEach({0, INT64_MAX}, [&](aicore::Range range, bool) {
-        if (++count > kMostCheckedRanges) return;
-        accesses.push_back(hostcheck::Access::OfBytes("a kernel's global memory",
-                                                      AsPointer(range.begin), range.size(), writes,
-                                                      std::nullopt));
-      });
+      allocation.second[writes ? 1 : 0].ForEach(
+          aicore::kEverything, [&](aicore::Range range, bool) {
+            if (++count > kMostCheckedRanges) return;
+            accesses.push_back(hostcheck::Access::OfBytes(
+                "a kernel's global memory", AsPointer(range.begin), range.size(), writes, side));
+          });
     }
   }
   return accesses;

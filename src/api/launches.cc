@@ -6,7 +6,6 @@
 #include "aicore/launch/recorder.h"
 #include "api/boundary.h"
 #include "api/footprint.h"
-#include "api/memory.h"
 #include "api/streams.h"
 #include "foothill/foothill.h"
 #include "tikicpulib.h"
@@ -19,11 +18,6 @@ using namespace api;
 constexpr const char* kKindNames[] = {"a pointer", "an integer", "a number", "a struct"};
 
 thread_local uint64_t debug_tiling_key = 0;
-
-void PrintRecentError() {
-  std::fflush(stdout);
-  std::fprintf(stderr, "%s\n", aclGetRecentErrMsg());
-}
 
 /// `<<<>>>` has no result that a program would look at, so every failure is printed, and kept for
 /// the stream.
@@ -112,26 +106,6 @@ void LaunchOrExit(const BoundKernel& kernel, int64_t blocks) {
 }
 
 void SetTilingKey(uint64_t key) { debug_tiling_key = key; }
-
-bool MarkNewMemory() {
-  MarkFreshAllocations();
-  return true;
-}
-
-void* AllocateGlobal(size_t bytes) {
-  void* block = nullptr;
-  MarkFreshAllocations();
-  const auto allocate = [&] {
-    return AllocateFor("GmAlloc", bytes, MemorySide::kDevice, Padded::kNo, block);
-  };
-  if (RuntimeCall("GmAlloc", allocate) != ACL_SUCCESS) PrintRecentError();
-  return block;
-}
-
-void FreeGlobal(void* block) {
-  const auto free = [&] { return FreeFor("GmFree", block, MemorySide::kDevice, "block"); };
-  if (RuntimeCall("GmFree", free) != ACL_SUCCESS) PrintRecentError();
-}
 
 }  // namespace foothill::model
 

@@ -1,11 +1,12 @@
-#include "api/memory.h"
-
+// The program's own allocations, which the host checks know of if they are on, and its copies.
 #include <cstring>
 
 #include "acl/acl_rt.h"
 #include "api/boundary.h"
 #include "api/streams.h"
+#include "hostcheck/checks.h"
 #include "runtime/machine.h"
+#include "tikicpulib.h"
 
 namespace foothill::api {
 namespace {
@@ -17,6 +18,16 @@ using OptionalStream = std::optional<aclrtStream>;
 template <class Body, class... Arguments>
 aclError NamedCall(const char* function, Body body, Arguments... arguments) {
   return RuntimeCall(function, [&] { return body(function, arguments...); });
+}
+
+Status AllocateFor(const char* function, size_t bytes, MemorySide side, Padded padded,
+                   void*& block) {
+  return hostcheck::IsOn() ? hostcheck::Allocate(function, bytes, side, padded, block)
+                           : AllocateForUser(bytes, side, padded, block);
+}
+
+Status FreeFor(const char* function, void* block, MemorySide side, const char* name) {
+  return hostcheck::IsOn() ? hostcheck::Free(function, block, side, name) : Free(block, side, name);
 }
 
 Status Malloc(const char* function, void** pointer, size_t bytes, MemorySide side) {
@@ -77,6 +88,32 @@ Status FillBytes(const char* function, void* dst, size_t capacity, int32_t value
 
 }  // namespace
 }  // namespace foothill::api
+
+namespace foothill::model {
+
+using namespace api;
+
+bool MarkNewMemory() {
+  MarkFreshAllocations();
+  return true;
+}
+
+void* AllocateGlobal(size_t bytes) {
+  void* block = nullptr;
+  MarkFreshAllocations();
+  const auto allocate = [&] {
+    return AllocateFor("GmAlloc", bytes, MemorySide::kDevice, Padded::kNo, block);
+  };
+  if (RuntimeCall("GmAlloc", allocate) != ACL_SUCCESS) PrintRecentError();
+  return block;
+}
+
+void FreeGlobal(void* block) {
+  const auto free = [&] { return FreeFor("GmFree", block, MemorySide::kDevice, "block"); };
+  if (RuntimeCall("GmFree", free) != ACL_SUCCESS) PrintRecentError();
+}
+
+}  // namespace foothill::model
 
 using namespace foothill;
 using namespace foothill::api;

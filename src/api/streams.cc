@@ -1,8 +1,6 @@
 // Streams and events.
 #include "api/streams.h"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <chrono>
 #include <map>
@@ -12,6 +10,7 @@
 #include "acl/acl_rt.h"
 #include "api/boundary.h"
 #include "hostcheck/checks.h"
+#include "runtime/fork_lock.h"
 
 namespace foothill::api {
 namespace {
@@ -26,9 +25,7 @@ struct Event {
 };
 
 constinit std::mutex failures_mutex;
-[[maybe_unused]] const int kForkHandler =
-    pthread_atfork([] { failures_mutex.lock(); }, [] { failures_mutex.unlock(); },
-                   [] { failures_mutex.unlock(); });
+[[maybe_unused]] const bool kFailuresAcrossFork = HoldAcrossFork<failures_mutex>();
 
 /// Null until a launch fails, so that synchronising takes no lock in other programs.
 constinit std::atomic<std::map<aclrtStream, Status>*> failures = nullptr;

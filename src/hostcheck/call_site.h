@@ -1,5 +1,7 @@
 #pragma once
 
+#include <compare>
+#include <cstdint>
 #include <string>
 
 namespace foothill::hostcheck {
@@ -10,15 +12,14 @@ class CallSite {
   /// Of the call that this thread is in.
   explicit CallSite(const char* function);
 
-  /// "aclrtFree at ./app+0x12a4", which addr2line turns into a line.
+  /// "aclrtFree at ./app+0x12a4", which addr2line turns into a line. It takes the loader's lock.
   std::string ToString() const;
 
- private:
-  static constexpr int kMostFrames = 16;
+  std::strong_ordering operator<=>(const CallSite&) const = default;
 
+ private:
   std::string function_;  // A copy, since a user's operator may be unloaded.
-  void* frames_[kMostFrames];
-  int depth_;
+  uintptr_t address_;     // 0 if it is not known.
 };
 
 }  // namespace foothill::hostcheck

@@ -124,16 +124,16 @@ void Checker::ReportLeaks() {
     size_t blocks;
     size_t bytes;
   };
-  std::map<std::string, Leak> by_site;
+  std::map<CallSite, Leak> by_site;
   for (const auto& [start, allocation] : ledger.all()) {
     // What a forked child inherited is its parent's to free.
     if (allocation.freed || allocation.process != getpid()) continue;
-    Leak& leak = by_site[allocation.allocated.ToString()];
+    Leak& leak = by_site[allocation.allocated];
     leak = {&allocation.allocated, leak.blocks + 1, leak.bytes + allocation.bytes};
   }
   std::vector<Leak> leaks;
   leaks.reserve(by_site.size());
-  for (const auto& [text, leak] : by_site) leaks.push_back(leak);
+  for (const auto& [site, leak] : by_site) leaks.push_back(leak);
   std::ranges::stable_sort(leaks, std::greater(), &Leak::bytes);
   const size_t shown = std::min(leaks.size(), kMostLeakReports);
   for (size_t i = 0; i < shown; ++i) {
@@ -146,7 +146,7 @@ void Checker::ReportLeaks() {
          "",
          {{"allocated", *site}},
          more > 0 ? fmt::format("smaller leaks from {} more calls are left out", more) : "",
-         "give each to aclrtFree, or to aclrtFreeHost"});
+         "give each to aclrtFree, aclrtFreeHost or GmFree, whichever suits it"});
   }
 }
 

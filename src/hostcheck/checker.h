@@ -10,6 +10,7 @@ class Checker {
  public:
   Status Admit(const CallSite& site, std::optional<Stream> stream,
                std::span<const Access> accesses);
+  Status CheckPlace(const CallSite& site, const Access& access);
 
   /// For `name`, which points into `allocation`.
   Status ReportFreed(const CallSite& site, const std::string& name, const Allocation& allocation);
@@ -21,7 +22,6 @@ class Checker {
   Findings findings;
 
  private:
-  Status CheckPlace(const CallSite& site, const Access& access);
   bool WarnsOfOrder(const CallSite& site, std::optional<Stream> stream, const Access& access,
                     Allocation& allocation);
 };

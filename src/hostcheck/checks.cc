@@ -1,21 +1,23 @@
 #include "hostcheck/checks.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 #include <mutex>
 
 #include "hostcheck/checker.h"
+#include "runtime/fork_lock.h"
 
 namespace foothill::hostcheck {
 namespace {
 
 constexpr size_t kMostPoisonedBytes = size_t{1} << 30;
 
-// The allocator is never called with this held, since a fork takes both locks in either order.
+// Nothing that takes another lock is called with this held: not the allocator, since a fork takes
+// both in either order, nor the loader, which runs libraries' constructors under its own.
 constinit std::mutex checker_mutex;
-[[maybe_unused]] const int kCheckerAcrossFork = pthread_atfork(
-    [] { checker_mutex.lock(); }, [] { checker_mutex.unlock(); }, [] { checker_mutex.unlock(); });
+[[maybe_unused]] const bool kCheckerAcrossFork = HoldAcrossFork<checker_mutex>();
+
+thread_local int pauses = 0;
 
 constinit Checker* the_checker = nullptr;  // Never destroyed: programs free memory very late.
 
@@ -26,14 +28,34 @@ auto WithChecker(const Use& use) {
   return use(*the_checker);
 }
 
+/// The same, and then prints what `use` has found.
+template <class Use>
+Status Check(const Use& use) {
+  std::vector<Finding> found;
+  Status status = WithChecker([&](Checker& checker) {
+    Status own = use(checker);
+    found = checker.findings.TakeNew();
+    return own;
+  });
+  for (const Finding& finding : found) finding.Print();
+  return status;
+}
+
 /// It runs after the program's own destructors.
 [[gnu::destructor]] void ReportAtExit() {
   if (the_checker == nullptr || !IsOn()) return;
   try {
-    WithChecker([](Checker& checker) {
+    int64_t folded = 0;
+    static_cast<void>(Check([&](Checker& checker) {
       checker.ReportLeaks();
-      checker.findings.PrintFolded();
-    });
+      folded = checker.findings.Folded();
+      return Status();
+    }));
+    if (folded == 0) return;
+    std::fputs(fmt::format("{} more report{} from the same calls {} left out\n", folded,
+                           folded == 1 ? "" : "s", folded == 1 ? "is" : "are")
+                   .c_str(),
+               stderr);
   } catch (const std::bad_alloc&) {
     std::fputs("no memory is left to look for leaks\n", stderr);
   }
@@ -58,16 +80,33 @@ Access Access::OfBytes(std::string name, const void* data, size_t bytes, bool wr
   return {std::move(name), view, data, writes, side};
 }
 
-Status Admit(const char* function, std::optional<Stream> stream, std::span<const Access> accesses) {
-  const CallSite site(function);
-  return WithChecker([&](Checker& checker) { return checker.Admit(site, stream, accesses); });
+Access Access::OfTensor(const char* name, size_t item, const View& view, int64_t offset_bytes,
+                        bool writes) {
+  return {item > 0 ? fmt::format("`{}[{}]`", name, item) : fmt::format("`{}`", name), view,
+          view.data - offset_bytes, writes};
 }
+
+Status Admit(const char* function, std::optional<Stream> stream, std::span<const Access> accesses) {
+  if (pauses > 0) return {};
+  const CallSite site(function);
+  return Check([&](Checker& checker) { return checker.Admit(site, stream, accesses); });
+}
+
+Status CheckPlace(const char* function, const Access& access) {
+  if (pauses > 0) return {};
+  const CallSite site(function);
+  return Check([&](Checker& checker) { return checker.CheckPlace(site, access); });
+}
+
+Pause::Pause() { ++pauses; }
+Pause::~Pause() { --pauses; }
 
 Status Allocate(const char* function, size_t bytes, MemorySide side, Padded padded, void*& block) {
   MarkFreshAllocations(kMostPoisonedBytes);
   void* fresh = nullptr;
-  Status status = AllocateForUser(bytes, side, padded, fresh);
-  if (!status.ok() && ReleaseHeldBlocks(true)) status = AllocateForUser(bytes, side, padded, fresh);
+  const auto allocate = [&] { return AllocateForUser(bytes, side, padded, fresh, kGuardBytes); };
+  Status status = allocate();
+  if (!status.ok() && ReleaseHeldBlocks(true)) status = allocate();
   if (!status.ok()) return status;
   try {
     Allocation allocation{fresh, bytes, side, CallSite(function), getpid()};
@@ -84,7 +123,7 @@ Status Free(const char* function, void* block, MemorySide side, const char* name
   if (block == nullptr) return {};
   const CallSite site(function);
   Status withdrawn = Withdraw(block, side, name);
-  FOOTHILL_TRY(WithChecker([&](Checker& checker) {
+  FOOTHILL_TRY(Check([&](Checker& checker) {
     Allocation* allocation = checker.ledger.Find(block);
     if (allocation != nullptr && allocation->freed) {
       return checker.ReportFreed(site, fmt::format("`{}`", name), *allocation);
@@ -104,7 +143,7 @@ Status ReportSpentExecutor(const char* function) {
       {{"use", CallSite(function)}},
       "phase two frees its executor",
       "call phase one again, or aclSetAclOpExecutorRepeatable before the first run"};
-  return WithChecker([&](Checker& checker) { return checker.findings.Error(finding); });
+  return Check([&](Checker& checker) { return checker.findings.Error(finding); });
 }
 
 void RecordEvent(Event event, Stream stream) {

@@ -23,6 +23,10 @@ struct Access {
   static Access OfBytes(std::string name, const void* data, size_t bytes, bool writes,
                         std::optional<MemorySide> side);
 
+  /// `item` is its place in a list, and `offset_bytes` what its descriptor added to its pointer.
+  static Access OfTensor(const char* name, size_t item, const View& view, int64_t offset_bytes,
+                         bool writes);
+
   std::string name;  // "`self`"
   View view;
   const void* base;  // The pointer that the program gave, before any offset.
@@ -33,6 +37,17 @@ struct Access {
 /// Checks a call's accesses, and fails at the first error. Otherwise its writes are pending from
 /// now on. With no `stream`, the call is one that the host waits for.
 Status Admit(const char* function, std::optional<Stream> stream, std::span<const Access> accesses);
+
+/// Only that the memory is there and on the right side.
+Status CheckPlace(const char* function, const Access& access);
+
+/// While it lives, this thread's accesses pass unchecked.
+struct Pause {
+  Pause();
+  ~Pause();
+  Pause(const Pause&) = delete;
+  Pause& operator=(const Pause&) = delete;
+};
 
 Status Allocate(const char* function, size_t bytes, MemorySide side, Padded padded, void*& block);
 Status Free(const char* function, void* block, MemorySide side, const char* name);

@@ -1,43 +1,45 @@
 #include "hostcheck/findings.h"
 
+#include <unistd.h>
+
 #include <cstdio>
 
 #include "foothill/foothill.h"
+#include "runtime/report.h"
 
 namespace foothill::hostcheck {
 
-Status Findings::Error(const Finding& finding) {
-  Print("error", finding);
-  return InvalidParam("error[{}]: {}{}{}", finding.name, finding.title,
-                      finding.place.empty() ? "" : ": ", finding.place);
-}
-
-void Findings::Print(const char* severity, const Finding& finding) {
-  std::string parties;
-  for (const auto& [role, site] : finding.parties) {
-    parties += fmt::format("  {:<9}  {}\n", role, site.ToString());
+void Finding::Print() const {
+  std::string lines;
+  for (const auto& [role, site] : parties) {
+    lines += fmt::format("  {:<9}  {}\n", role, site.ToString());
   }
-  if (!shown_.insert(finding.name + parties).second) {
-    ++folded_;
-    return;
-  }
-  const auto line = [](const char* label, const std::string& text) {
-    return text.empty() ? "" : fmt::format("  {}{}\n", label, text);
-  };
-  const std::string text = fmt::format("{}[{}]: {}\n{}{}{}{}", severity, finding.name,
-                                       finding.title, line("", finding.place), parties,
-                                       line("note: ", finding.note), line("help: ", finding.help));
-  foothillOnReport(finding.name);
+  const std::string text =
+      ReportHeadline(is_error, name, title) + "\n" + ReportBody(place, lines, note, help);
+  foothillOnReport(name);
   std::fflush(stdout);
   std::fputs(text.c_str(), stderr);
 }
 
-void Findings::PrintFolded() const {
-  if (folded_ == 0) return;
-  std::fputs(fmt::format("{} more report{} from the same calls {} left out\n", folded_,
-                         folded_ == 1 ? "" : "s", folded_ == 1 ? "is" : "are")
-                 .c_str(),
-             stderr);
+Status Findings::Error(Finding finding) {
+  Status failure = InvalidParam("{}{}{}", ReportHeadline(true, finding.name, finding.title),
+                                finding.place.empty() ? "" : ": ", finding.place);
+  finding.is_error = true;
+  Warn(std::move(finding));
+  return failure;
 }
+
+void Findings::Warn(Finding finding) {
+  std::vector<CallSite> sites;
+  sites.reserve(finding.parties.size());
+  for (const Finding::Party& party : finding.parties) sites.push_back(party.site);
+  if (known_.emplace(finding.name, std::move(sites)).second) {
+    new_.push_back(std::move(finding));
+  } else {
+    ++folded_[getpid()];
+  }
+}
+
+int64_t Findings::Folded() { return folded_[getpid()]; }
 
 }  // namespace foothill::hostcheck

@@ -23,7 +23,7 @@ Allocation* Ledger::Find(const void* address) {
   Allocation& found = std::prev(next)->second;
   const uintptr_t offset =
       reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(found.start);
-  return offset <= found.bytes ? &found : nullptr;
+  return offset < found.bytes + kGuardBytes ? &found : nullptr;
 }
 
 void Ledger::MarkFreed(Allocation& allocation, const CallSite& site) {

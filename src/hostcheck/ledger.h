@@ -13,6 +13,9 @@
 
 namespace foothill::hostcheck {
 
+/// Unused, after each allocation, so that a pointer just past the end is known as its own.
+inline constexpr size_t kGuardBytes = 1024;
+
 /// A result that a device may still be writing.
 struct PendingWrite {
   View view;
@@ -37,7 +40,7 @@ class Ledger {
  public:
   void Add(Allocation allocation);
 
-  /// The one that `address` is in, or is the end of. It may be freed.
+  /// The one that `address` is in, or whose guard it is in. It may be freed.
   Allocation* Find(const void* address);
 
   void MarkFreed(Allocation& allocation, const CallSite& site);

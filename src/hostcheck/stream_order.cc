@@ -17,7 +17,7 @@ bool StreamOrder::Precedes(Ticket work, std::optional<Stream> stream) const {
 }
 
 void StreamOrder::AwaitAll() {
-  for (const auto& [stream, clock] : streams_) Join(host_, clock);
+  for (auto& [stream, clock] : streams_) host_[stream] = clock[stream];
 }
 
 void StreamOrder::ForgetStream(Stream stream) {

@@ -5,12 +5,12 @@
 namespace foothill::opkit {
 
 Split SplitWork(int64_t total, int64_t block, int64_t tile, int64_t max_cores) {
-  const int64_t blocks = DivideUp(total, block);
+  const int64_t blocks = CeilDiv(total, block);
   const int64_t cores = total <= tile ? 1 : std::min(max_cores, blocks);
-  tile = std::clamp(DivideUp(blocks, cores) * block, block, tile);
+  tile = std::clamp(CeilDiv(blocks, cores) * block, block, tile);
   const auto share = [&](int64_t own_blocks) -> Split::Share {
     const int64_t elements = own_blocks * block;
-    const int64_t loops = DivideUp(elements, tile);
+    const int64_t loops = CeilDiv(elements, tile);
     return {elements, loops, loops == 0 ? 0 : elements - (loops - 1) * tile};
   };
   return {total, tile, cores, blocks % cores, share(blocks / cores + 1), share(blocks / cores)};

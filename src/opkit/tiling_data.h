@@ -12,8 +12,8 @@ inline constexpr int kMaxAxes = 8;
 /// floats.
 inline constexpr int64_t kTileStep = 64;
 
-constexpr int64_t DivideUp(int64_t value, int64_t by) { return (value + by - 1) / by; }
-constexpr int64_t RoundUp(int64_t value, int64_t to) { return DivideUp(value, to) * to; }
+constexpr int64_t CeilDiv(int64_t value, int64_t by) { return (value + by - 1) / by; }
+constexpr int64_t RoundUp(int64_t value, int64_t to) { return CeilDiv(value, to) * to; }
 
 /// The tiling keys of kernels that have one for each dtype.
 enum TypeKey : uint64_t {

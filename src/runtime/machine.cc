@@ -7,6 +7,8 @@
 #include <fstream>
 #include <string>
 
+#include "core/shape.h"
+
 namespace foothill {
 namespace {
 
@@ -27,7 +29,7 @@ int64_t QuotaCores() {
     quota = ReadNumber("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
     period = ReadNumber("/sys/fs/cgroup/cpu/cpu.cfs_period_us");
   }
-  return quota > 0 && period > 0 ? (quota + period - 1) / period : 0;
+  return quota > 0 && period > 0 ? CeilDiv(quota, period) : 0;
 }
 
 uint64_t PagesToBytes(int name) {

@@ -1,6 +1,5 @@
 #include "runtime/memory.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include <atomic>
@@ -11,6 +10,7 @@
 #include <mutex>
 
 #include "core/view.h"
+#include "runtime/fork_lock.h"
 #include "runtime/machine.h"
 #include "runtime/sanitizer.h"
 
@@ -73,10 +73,10 @@ void ReturnToSystem(const Block& block) {
 
 class Allocator {
  public:
-  void* Allocate(size_t bytes, MemorySide side, Padded padded) {
-    Block block{nullptr, RoundUp(std::max<size_t>(bytes, 1), kAllocationAlignment), bytes, side,
-                padded};
-    if (block.large()) block.bytes = RoundUp(bytes, kHugePage);
+  void* Allocate(size_t bytes, MemorySide side, Padded padded, size_t spare) {
+    Block block{nullptr, RoundUp(std::max<size_t>(bytes + spare, 1), kAllocationAlignment), bytes,
+                side, padded};
+    if (block.large()) block.bytes = RoundUp(block.bytes, kHugePage);
     if (block.bytes >= kMinCachedBytes) TakeFromCache(block);
     if (block.address == nullptr) block.address = TakeFromSystem(block);
     if (block.address == nullptr) {
@@ -112,7 +112,7 @@ class Allocator {
     if (next == live_.begin()) return {};
     const auto& [start, block] = *std::prev(next);
     if (address - start > block.requested || block.withdrawn) return {};
-    return Extent{start, block.requested, block.padded};
+    return Extent{start, block.requested, block.padded, block.side};
   }
 
   void Free(void* address) noexcept {
@@ -163,8 +163,7 @@ class Allocator {
 
 constinit std::atomic<size_t> most_marked_bytes = 0;
 constinit std::mutex mutex;
-[[maybe_unused]] const int kLocksAcrossFork =
-    pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+[[maybe_unused]] const bool kLocksAcrossFork = HoldAcrossFork<mutex>();
 
 /// Needs `mutex`. Never destroyed, since programs free memory from their own static destructors.
 Allocator& TheAllocator() {
@@ -174,14 +173,14 @@ Allocator& TheAllocator() {
 
 }  // namespace
 
-void* Allocate(size_t bytes, MemorySide side, Padded padded) {
+void* Allocate(size_t bytes, MemorySide side, Padded padded, size_t spare) {
   if (bytes > static_cast<size_t>(kMaxViewBytes)) return nullptr;
   const std::lock_guard lock(mutex);
-  return TheAllocator().Allocate(bytes, side, padded);
+  return TheAllocator().Allocate(bytes, side, padded, spare);
 }
 
-Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block) {
-  void* fresh = Allocate(bytes, side, padded);
+Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block, size_t spare) {
+  void* fresh = Allocate(bytes, side, padded, spare);
   if (fresh == nullptr) {
     return Fail(Fault::kOutOfMemory, "`bytes` must fit in memory, of which {} is free, but is {}",
                 AvailableMemoryBytes(), bytes);

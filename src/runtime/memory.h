@@ -22,11 +22,13 @@ inline const char* NameOf(MemorySide side) { return side == MemorySide::kHost ? 
 /// aclrtMalloc. Here the memory is there either way.
 enum class Padded : bool { kNo, kYes };
 
-/// Null if there is not that much memory. Zero bytes give a block of their own too.
-void* Allocate(size_t bytes, MemorySide side, Padded padded = Padded::kNo);
+/// Null if there is not that much memory. Zero bytes give a block of their own too. Nothing else
+/// gets the `spare` bytes after it.
+void* Allocate(size_t bytes, MemorySide side, Padded padded = Padded::kNo, size_t spare = 0);
 
 /// The same with a message, and with the mark of fresh memory if that is on.
-Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block);
+Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block,
+                       size_t spare = 0);
 
 /// From now on, users' device allocations of up to `most_bytes` are filled with a pattern that is a
 /// NaN in every float format. The limit never falls.
@@ -37,6 +39,7 @@ struct Extent {
   uintptr_t address;
   size_t bytes;  // As asked for.
   Padded padded;
+  MemorySide side;
 };
 
 /// The live allocation that `address` is in, or is the end of.

@@ -14,6 +14,7 @@
 #include <csignal>
 #include <thread>
 
+#include "core/shape.h"
 #include "runtime/float_mode.h"
 #include "runtime/machine.h"
 #include "runtime/settings.h"
@@ -125,8 +126,8 @@ class Pool {
     while (workers_ + 1 < threads && StartWorker(workers_ + 1)) ++workers_;
     threads = std::min(threads, workers_ + 1);
 
-    const int64_t share = (count + threads - 1) / threads;
-    job_ = {function, context, threads, (share + kPiecesPerShare - 1) / kPiecesPerShare};
+    const int64_t share = CeilDiv(count, threads);
+    job_ = {function, context, threads, CeilDiv(share, kPiecesPerShare)};
     for (int i = 0; i < threads; ++i) {
       seats_[i].next.store(i * share, std::memory_order_relaxed);
       seats_[i].end = std::min(count, (i + 1) * share);

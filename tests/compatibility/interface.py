@@ -1,5 +1,6 @@
 """What programs may rely on, as one fact in each line. As a script, it records the new ones."""
 
+import ast
 import ctypes
 import inspect
 import os
@@ -17,6 +18,7 @@ PACKAGE = Path(foothill.__file__).parent
 LIBRARY = PACKAGE / "lib64/libfoothill.so"
 C_HEADERS = ("acl/*.h", "aclnn/*.h", "acltensor/acltensor.h", "foothill/foothill.h")
 C_HEADERS += ("foothill/fusion.h", "foothill/operators.h")
+PRIVATE = re.compile(r"^share/foothill/|/model/|/cmake/.*Targets|\.so\.\d+\.")
 
 
 def output_of(*command, source=None):
@@ -72,9 +74,26 @@ def python_facts():
             for parameter in inspect.signature(value).parameters.values()
         ]
         yield f"{name}{inspect.Signature(bare)}"
+    yield f"__version__: {type(foothill.__version__).__name__}"
     # Read as text, since PyTorch may not be installed.
-    names = re.search(r"__all__ = \[(.*?)\]", (PACKAGE / "torch.py").read_text(), re.DOTALL)[1]
-    yield from (f"torch.{name}" for name in re.findall(r"\w+", names))
+    for node in ast.parse((PACKAGE / "torch.py").read_text()).body:
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
+            for argument in ast.walk(node.args):
+                argument.annotation = None
+            yield f"torch.{node.name}({ast.unparse(node.args)})"
+
+
+def installation_facts():
+    with tempfile.TemporaryDirectory() as folder:
+        output_of("cmake", "--install", os.environ["BUILD"], "--prefix", folder)
+        for path in filter(Path.is_file, Path(folder).rglob("*")):
+            name = path.relative_to(folder).as_posix()
+            if path.suffix in (".py", ".cmake") or name.startswith("bin/"):
+                text = path.read_text()
+                yield from re.findall(r"(?m)^function\((foothill_\w+)", text)
+                yield from (f"variable {v}" for v in re.findall(r'get\("(FOOTHILL_\w+)"', text))
+            if not PRIVATE.search(name):
+                yield name
 
 
 def command_facts():
@@ -93,7 +112,13 @@ def command_facts():
     yield from (f"build.sh {option}" for option in re.findall(r"--[a-z]+", usage))
 
 
-PARTS = {"c": c_facts, "library": library_facts, "python": python_facts, "commands": command_facts}
+PARTS = {
+    "c": c_facts,
+    "library": library_facts,
+    "python": python_facts,
+    "commands": command_facts,
+    "installation": installation_facts,
+}
 
 
 def recorded(part):

@@ -1,4 +1,5 @@
 // Results that a device may not have finished.
+#include "catalog/catalog.h"
 #include "host/programs.h"
 #include "tikicpulib.h"
 
@@ -97,6 +98,27 @@ TEST(MissingSync, TellsInterleavedViewsApart) {
         const DeviceMemory out;
         Copy(Floats(x.get(), 7), Floats(out.get(), 7, 2), NewStream());
         Copy(Floats(x.get(), 7), Floats(out.get(), 7, 2, faulty ? 2 : 1), NewStream());
+      },
+      {"warning[missing-sync]"});
+}
+
+TEST(MissingSync, IsNotOfAnOutputThatIsNotAskedFor) {
+  const catalog::EntryPoint* unique = catalog::Find("Unique2");
+  if (unique == nullptr) GTEST_SKIP() << "Unique2 is not built";
+  ExpectOnlyFaultyTrips(
+      [&](bool faulty) {
+        const DeviceMemory x;
+        const DeviceMemory values;
+        const DeviceMemory counts(2 * kBytes);
+        const auto indices = [&] {
+          return aclCreateTensor(&kFloats, 1, ACL_INT64, nullptr, 0, ACL_FORMAT_ND, nullptr, 0,
+                                 counts.get());
+        };
+        const catalog::Word arguments[] = {
+            {Floats(x.get())},      {.integer = 1}, {.integer = 0}, {.integer = faulty ? 1 : 0},
+            {Floats(values.get())}, {indices()},    {indices()}};
+        Note(unique->Call(arguments));
+        Download(counts.get());
       },
       {"warning[missing-sync]"});
 }

@@ -10,6 +10,7 @@
 #include "foothill/foothill.h"
 #include "foothill/fusion.h"
 #include "host/programs.h"
+#include "tikicpulib.h"
 
 namespace foothill::testing {
 namespace {
@@ -135,6 +136,56 @@ TEST(HostPointer, InAclTensor) {
       {"error[host-pointer]: `A`"});
 }
 
+TEST(HostPointer, IsNotABufferThatASolutionIsGiven) {
+  if (catalog::Find("Add") == nullptr || catalog::Find("Mul") == nullptr) GTEST_SKIP();
+  const auto program = [] {
+    const auto solve = [](const acltensorElementwiseArgs* args, void* /*context*/) {
+      Note(aclrtMemcpy(args->bufferD, kBytes, args->bufferA, kBytes, ACL_MEMCPY_DEVICE_TO_DEVICE));
+      std::fputs("solved", stderr);
+      return ACLTENSOR_STATUS_SUCCESS;
+    };
+    const DeviceMemory memory[3];
+    const int32_t mode = 'i';
+    const float factors[] = {2, 1};
+    const acltensorOperator_t same = ACLTENSOR_OP_IDENTITY;
+    acltensorHandle_t handle = nullptr;
+    acltensorTensorDescriptor_t desc = nullptr;
+    acltensorOperationDescriptor_t operation = nullptr;
+    acltensorPlan_t plan = nullptr;
+    Note(
+        acltensorRegisterElementwiseSolution(ACLTENSOR_OP_ADD, ACLTENSOR_R_32F, 1, solve, nullptr));
+    Note(acltensorCreate(&handle));
+    Note(acltensorCreateTensorDescriptor(handle, &desc, 1, &kFloats, nullptr, ACLTENSOR_R_32F, 4));
+    Note(acltensorCreateElementwiseBinary(handle, &operation, desc, &mode, same, desc, &mode, same,
+                                          desc, &mode, ACLTENSOR_OP_ADD,
+                                          ACLTENSOR_COMPUTE_DESC_32F));
+    Note(acltensorCreatePlan(handle, &plan, operation, nullptr, 0));
+    Note(acltensorElementwiseBinaryExecute(handle, plan, &factors[0], memory[0].get(), &factors[1],
+                                           memory[1].get(), memory[2].get(), nullptr));
+  };
+  EXPECT_EQ(OutputOf(program), "solved");
+}
+
+TEST(HostPointer, AsAKernelsArgument) {
+  for (const bool faulty : {false, true}) {
+    const std::string output = OutputOf([&] {
+      void* pinned = nullptr;
+      Note(aclrtMallocHost(&pinned, kBytes));
+      const DeviceMemory x;
+      const auto kernel = [&] {
+        AscendC::GlobalTensor<float> tensor;
+        tensor.SetGlobalBuffer(faulty ? static_cast<float*>(pinned) : x.get());
+        AscendC::DataCopy(AscendC::LocalTensor<float>(AscendC::TPosition::VECIN, 0, 8), tensor, 8);
+      };
+      model::Configure("test", kernel, 1)();
+      Note(aclrtSynchronizeStream(nullptr));
+      Note(aclrtFreeHost(pinned));
+    });
+    EXPECT_EQ(output.empty(), !faulty) << output;
+    EXPECT_EQ(output.starts_with("error[host-pointer]: a kernel's global memory"), faulty);
+  }
+}
+
 TEST(HostPointer, IsAllowedIfEmptyOrOnceTheChecksAreStopped) {
   const auto program = [] {
     float host[kFloats] = {};
@@ -174,6 +225,18 @@ TEST(OutOfBounds, ACopyOrAFillFromTheMiddle) {
   ExpectOnlyFaultyTrips(
       [](bool faulty) { Note(aclrtMemset(DeviceMemory().get() + 8, 99, 0, faulty ? 33 : 32)); },
       {"error[out-of-bounds]: `dst`", "ACL_ERROR_RT_PARAM_INVALID"});
+}
+
+TEST(OutOfBounds, APointerThatStartsPastTheEnd) {
+  for (const size_t bytes : {kBytes, size_t{512}, size_t{2} << 20}) {
+    ExpectOnlyFaultyTrips(
+        [&](bool faulty) {
+          const DeviceMemory x(bytes);
+          const DeviceMemory next(bytes);
+          Note(aclrtMemset(x.get() + bytes / sizeof(float) + (faulty ? 16 : -1), 4, 0, 4));
+        },
+        {"error[out-of-bounds]: `dst`", "bytes [" + std::to_string(bytes + 64)});
+  }
 }
 
 TEST(UseAfterFree, EvenIfTheSameSizeIsAllocatedAgain) {
@@ -266,7 +329,10 @@ TEST(HostReports, FoldButEveryCallFails) {
   const std::string output = OutputOf([] {
     float host[kFloats] = {};
     for (int i = 0; i < 3; ++i) Download(host);
+    if (fork() == 0) std::exit(0);
+    wait(nullptr);
   });
+  EXPECT_EQ(output.find("left out"), output.rfind("left out"));
   EXPECT_EQ(output.find("  help: "), output.rfind("  help: "));
   EXPECT_THAT(output, ::testing::ContainsRegex("failed: .*failed: .*failed: "));
   EXPECT_THAT(output, HasSubstr("2 more reports from the same calls are left out"));

@@ -11,7 +11,7 @@ namespace {
 
 Range Lines(Range bytes) {
   return {bytes.begin / kScalarLineBytes * kScalarLineBytes,
-          DivideUp(bytes.end, kScalarLineBytes) * kScalarLineBytes};
+          CeilDiv(bytes.end, kScalarLineBytes) * kScalarLineBytes};
 }
 
 class ScalarCache : public Observer {

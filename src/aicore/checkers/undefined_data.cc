@@ -43,7 +43,7 @@ class UndefinedData : public Observer {
       const int64_t source_width = source.size() / flow.lanes;
       undefined_.ForEach(source, [&](Range bits, const Taint& taint) {
         const Range lanes = {(bits.begin - source.begin) / source_width * width,
-                             DivideUp(bits.end - source.begin, source_width) * width};
+                             CeilDiv(bits.end - source.begin, source_width) * width};
         results_.push_back({lanes + flow.result.begin, taint.ReadBy(origin)});
       });
     }

@@ -14,7 +14,7 @@ void RoutineScratch(int64_t elements, uint32_t& most, uint32_t& least) {
   using namespace aicore;
   const int64_t bytes = std::clamp<int64_t>(elements, 1, kUbBytes) * sizeof(float);
   least = kScratchPerRepeat;
-  most = least * DivideUp(bytes, kRepeatBytes);
+  most = least * CeilDiv(bytes, kRepeatBytes);
 }
 
 }  // namespace foothill::model

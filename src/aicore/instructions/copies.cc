@@ -89,7 +89,7 @@ Range WithoutZeros(const std::byte* data, int64_t bytes, int size) {
   Range kept = {0, bytes};
   while (!kept.empty() && data[kept.begin] == std::byte{0}) ++kept.begin;
   while (!kept.empty() && data[kept.end - 1] == std::byte{0}) --kept.end;
-  return kept.empty() ? Range() : Range{kept.begin / size * size, DivideUp(kept.end, size) * size};
+  return kept.empty() ? Range() : Range{kept.begin / size * size, CeilDiv(kept.end, size) * size};
 }
 
 void StoreAtomically(Instruction& instruction, const Instruction::Place& place, const Extent& to,
@@ -201,7 +201,7 @@ void CopyRows(const Local& dst, const Local& src, const Rows& rows, Site site) {
       instruction.Touch(dst, to.Row(row), true);
     }
     instruction.Issue(
-        Cost::Vector(static_cast<double>(rows.count * DivideUp(length, kRepeatBytes))));
+        Cost::Vector(static_cast<double>(rows.count * CeilDiv(length, kRepeatBytes))));
     for (int64_t row = 0; row < rows.count; ++row) {
       const Range bits = BitsOf(src, from.Row(row));
       instruction.Derive(Flow{BitsOf(dst, to.Row(row)), {&bits, 1}, bits.size()});

@@ -129,11 +129,11 @@ void RunRoutine(const Operation& operation, const Local& dst, Source a, Source b
                        "give `dst` a buffer of its own");
     }
     // With less scratch it takes several passes, each of which pays for starting every step.
-    const int64_t repeats = DivideUp(count * sizeof(float), kRepeatBytes);
+    const int64_t repeats = CeilDiv(count * sizeof(float), kRepeatBytes);
     const int64_t per_repeat = operation.steps > 1 ? kScratchPerRepeat : 0;
     const int64_t bytes = ClaimScratch(instruction, scratch.tensor, repeats * per_repeat);
     const int64_t passes =
-        per_repeat == 0 ? 1 : DivideUp(repeats, std::max<int64_t>(bytes / per_repeat, 1));
+        per_repeat == 0 ? 1 : CeilDiv(repeats, std::max<int64_t>(bytes / per_repeat, 1));
     instruction.Issue(Cost::Vector(static_cast<double>(repeats) / static_cast<double>(passes),
                                    passes * operation.steps));
     computation.Run(c);

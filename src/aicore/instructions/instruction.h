@@ -92,7 +92,7 @@ class Instruction {
 /// The bytes of `count` elements, as a range of the tensor.
 template <class Tensor>
 Range Elements(const Tensor& tensor, int64_t count) {
-  return {0, DivideUp(model::BytesOf(count, 8 * tensor.bits), 8)};
+  return {0, CeilDiv(model::BytesOf(count, 8 * tensor.bits), 8)};
 }
 
 /// A range of `tensor`'s bytes as bits of the Unified Buffer.

@@ -50,7 +50,7 @@ ActiveLanes::ActiveLanes(Instruction& instruction, const Lanes& lanes, int bits,
       instruction.Refuse("out-of-bounds", fmt::format("the count must be from 0 to {}, but is {}",
                                                       kMaxLanes, total_));
     }
-    repeats_ = DivideUp(total_, per_repeat_);
+    repeats_ = CeilDiv(total_, per_repeat_);
     return;
   }
   instruction.RequireField("repeatTimes", lanes.count, repeat_bits);

@@ -56,7 +56,7 @@ void Rearrange(Instruction& instruction, const Local& dst, const Local& src, int
   for (int64_t i = 0; i < rows * columns; ++i) {
     sources[i] = source_of(i / columns, i % columns) * dst.bits / 8;
   }
-  const auto repeats = static_cast<double>(DivideUp(bytes.size(), kRepeatBytes));
+  const auto repeats = static_cast<double>(CeilDiv(bytes.size(), kRepeatBytes));
   MoveElements(instruction, dst, src, sources, Cost::Vector(repeats, kCheapRoutineSteps), filling);
 }
 

@@ -181,7 +181,7 @@ void SumRows(const Local& dst, const Local& src, const AscendC::SumParams& param
       Load(src.type, instruction.Read("src", src, bytes) + bytes.begin, 0, parts);
       results.push_back({row, Tree(Kind::kSum, src.type, parts), {BitsOf(src, bytes)}});
     }
-    const int64_t repeats = params.outter * DivideUp(Elements(src, params.n).end, kRepeatBytes);
+    const int64_t repeats = params.outter * CeilDiv(Elements(src, params.n).end, kRepeatBytes);
     Store(instruction, dst, ReduceOrder::ORDER_ONLY_VALUE, results,
           Cost::Vector(static_cast<double>(repeats), kCheapRoutineSteps));
   });
@@ -199,7 +199,7 @@ void Accumulate(const Local& dst, const Local* last_row, const Local& src, int64
     std::byte* last = last_row != nullptr ? instruction.Write("lastRow", *last_row, row) : nullptr;
     const int64_t steps = along_rows ? length : rows;
     instruction.Issue(
-        Cost::Vector(static_cast<double>(DivideUp(count / steps * 4, kRepeatBytes)), steps));
+        Cost::Vector(static_cast<double>(CeilDiv(count / steps * 4, kRepeatBytes)), steps));
 
     std::vector<double> sums(count);  // In float even for half, and rounded to it at the end.
     ConvertElements(src.type, from, Type::kDouble, sums.data(), count);

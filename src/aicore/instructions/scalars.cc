@@ -22,7 +22,7 @@ constexpr const char* kUseNames[] = {"GetValue", "SetValue", "operator()"};
 template <class Tensor>
 Range ElementAt(const Tensor& tensor, int64_t index) {
   if (tensor.type == Type::kInt4) return Range::Sized(BytesOf(index >> 1, 8), 1);
-  return Range::Sized(BytesOf(index, tensor.bits), DivideUp(tensor.bits, 8));
+  return Range::Sized(BytesOf(index, tensor.bits), CeilDiv(tensor.bits, 8));
 }
 
 void Transfer(ScalarUse use, Type type, int64_t index, std::byte* element, void* value,

@@ -195,7 +195,7 @@ uint64_t PackLanes(const Local& dst, const Local& src, Source pattern, bool coun
     }
     MoveElements(
         instruction, dst, src, sources,
-        Cost::Vector(static_cast<double>(repeats * DivideUp(lanes * src.bits, kRepeatBits))));
+        Cost::Vector(static_cast<double>(repeats * CeilDiv(lanes * src.bits, kRepeatBits))));
     const Range result = BitsOf(dst, Elements(dst, std::ssize(sources)));
     for (const Gate& gate : gates) {
       instruction.Derive(

@@ -140,7 +140,7 @@ void MergeLists(const Local& dst, const Local (&lists)[4], const AscendC::MrgSor
       }
       taken = Merge(entries, info.ifExhaustedSuspension, merged);
     }
-    StoreRecords(instruction, dst, merged, sources, DivideUp(std::ssize(merged), kSortedRun));
+    StoreRecords(instruction, dst, merged, sources, CeilDiv(std::ssize(merged), kSortedRun));
     std::ranges::copy(taken, instruction.core.modes.records_merged);
   });
 }

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "core/shape.h"
+
 namespace foothill::aicore {
 
 // clang-format off
@@ -34,8 +36,7 @@ inline constexpr int     kRoutineTemporaries = 3;         // Floats an element: 
 inline constexpr int64_t kMaxBlocks = 65535;
 inline constexpr int kEventIds = 8;
 
-constexpr int64_t DivideUp(int64_t value, int64_t by) { return (value + by - 1) / by; }
-constexpr int64_t WholeBlocks(int64_t bytes) { return DivideUp(bytes, kBlockBytes) * kBlockBytes; }
+constexpr int64_t WholeBlocks(int64_t bytes) { return CeilDiv(bytes, kBlockBytes) * kBlockBytes; }
 
 inline constexpr int64_t kScratchPerRepeat = int64_t{kRoutineTemporaries} * kRepeatBytes;
 

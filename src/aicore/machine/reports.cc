@@ -7,10 +7,7 @@
 #include <utility>
 
 #include "foothill/foothill.h"
-
-[[gnu::noinline]] void foothillOnReport(const char* name) {
-  asm volatile("" : : "r"(name));  // So that the call is not optimised away.
-}
+#include "runtime/report.h"
 
 namespace foothill::aicore {
 namespace {
@@ -19,8 +16,7 @@ constexpr size_t kMaxKept = 1000;
 constexpr size_t kMaxShown = 20;
 
 std::string Headline(const Report& report) {
-  return fmt::format("{}[{}]: {}", report.severity == Severity::kError ? "error" : "warning",
-                     report.name, report.title);
+  return ReportHeadline(report.severity == Severity::kError, report.name, report.title);
 }
 
 /// Either side of a race may come first. With no lines, the place tells reports apart.
@@ -32,7 +28,7 @@ bool Folds(const Report& a, const Report& b) {
 }
 
 std::string Body(const Report& report) {
-  std::string text = report.place.empty() ? "" : fmt::format("  {}\n", report.place);
+  std::string text;
   size_t width = 0;
   for (const Party& party : report.parties) {
     width = std::max(width, std::string_view(party.origin.name).size());
@@ -45,9 +41,7 @@ std::string Body(const Report& report) {
                         origin.name, width, ToString(origin.site),
                         block < 0 ? "" : fmt::format("  on core {}", block));
   }
-  if (!report.note.empty()) text += fmt::format("  note: {}\n", report.note);
-  if (!report.help.empty()) text += fmt::format("  help: {}\n", report.help);
-  return text;
+  return ReportBody(report.place, text, report.note, report.help);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "api/signature.h"
 #include "api/streams.h"
 #include "engine/registry.h"
+#include "hostcheck/checks.h"
 
 namespace foothill::api {
 namespace {
@@ -29,6 +30,7 @@ class UserSolution : public Solution {
     aclrtStream stream = running_stream;
     const acltensorElementwiseArgs args{call.inputs[0].view.data, call.inputs[1].view.data,
                                         call.out.data, call.out.count(), stream};
+    const hostcheck::Pause pause;  // The buffers are checked already, or are the library's own.
     const acltensorStatus_t status = function_(&args, context_);
     running_stream = stream;  // The function may have run operators itself.
     if (status == ACLTENSOR_STATUS_SUCCESS) return {};

@@ -87,7 +87,7 @@ void WriteSequence(const Call& call, DType dtype, const Generator& generate) {
   // The first block is short, so that the others start cache lines.
   const auto skipped =
       static_cast<int64_t>(reinterpret_cast<uintptr_t>(out.data) % kCacheLine) / size;
-  const int64_t blocks = (skipped + total + kSequenceBlock - 1) / kSequenceBlock;
+  const int64_t blocks = CeilDiv(skipped + total, kSequenceBlock);
   const int threads = ThreadsFor(total * call.op->cost / kWorkPerThread);
   ParallelFor(blocks, threads, [&](int64_t begin, int64_t end) {
     alignas(kCacheLine) std::byte buffers[2][kSequenceBlock * SizeOf(DType::kComplex128)];

@@ -34,7 +34,7 @@ Status ParseSubscripts(std::string_view text, Subscripts& subscripts) {
     if (letter == std::string_view::npos) {
       return InvalidParam(
           "`equation` must have only letters and one \"...\" for each tensor, but has {:?}",
-          text[i] >= 0 && text[i] < 127 ? text[i] : '?');
+          static_cast<uint8_t>(text[i]) < 127 ? text[i] : '?');
     }
     if (subscripts.letters.size() == kMaxRank) {
       return InvalidParam("`equation` must have at most {} letters for each tensor, but has more",

@@ -14,7 +14,7 @@ class SharedAngles {
  public:
   SharedAngles(DType dtype, int64_t angles)
       : dtype_(dtype),
-        batches_((angles + kBatchAngles - 1) / kBatchAngles),
+        batches_(CeilDiv(angles, kBatchAngles)),
         plane_bytes_(std::min(angles, kBatchAngles) * SizeOf(dtype)),
         scratch_(2 * plane_bytes_) {}
 

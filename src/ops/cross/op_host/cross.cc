@@ -34,7 +34,7 @@ static ge::graphStatus TileCross(gert::TilingContext* context) {
     tiling.plane = tiling.split.tile;
   } else {
     tiling.piece = std::min(RoundUp(tiling.inner, block), plane);
-    tiling.pieces = DivideUp(tiling.inner, tiling.piece);
+    tiling.pieces = CeilDiv(tiling.inner, tiling.piece);
     tiling.split = SplitWork(tiling.outer * tiling.pieces, 1, plane / tiling.piece, chip.cores);
     tiling.plane = tiling.split.tile * tiling.piece;
   }

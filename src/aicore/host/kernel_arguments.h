@@ -1,0 +1,34 @@
+#pragma once
+
+#include <list>
+
+#include "aicore/launch/launch.h"
+#include "model/operator_record.h"
+#include "runtime/memory.h"
+
+namespace foothill::aicore {
+
+using Parameters = std::deque<model::Signature::Parameter>;
+
+/// Fills those that are declared with an initial value.
+void InitializeOutputs(const Parameters& parameters, const model::Tensors& tensors);
+
+/// The addresses that a kernel gets, and the memory behind them.
+class KernelArguments {
+ public:
+  void AddParameters(const Parameters& parameters, const model::Tensors& tensors, bool are_outputs);
+  uint8_t* AddBytes(std::string name, size_t size, const void* contents);
+
+  /// For a user's kernel, which may write through a raw pointer.
+  void RememberOutputs();
+
+  std::vector<uint8_t*> addresses;
+  std::vector<Region> regions;
+
+ private:
+  void AddRegion(std::string name, const void* data, size_t size, bool is_output);
+
+  std::list<Scratch> memory_;
+};
+
+}  // namespace foothill::aicore

@@ -1,0 +1,26 @@
+#include "runtime/report.h"
+
+#include <fmt/format.h>
+
+#include "foothill/foothill.h"
+
+[[gnu::noinline]] void foothillOnReport(const char* name) {
+  asm volatile("" : : "r"(name));  // So that the call is not optimised away.
+}
+
+namespace foothill {
+
+std::string ReportHeadline(bool is_error, std::string_view name, std::string_view title) {
+  return fmt::format("{}[{}]: {}", is_error ? "error" : "warning", name, title);
+}
+
+std::string ReportBody(std::string_view place, std::string_view parties, std::string_view note,
+                       std::string_view help) {
+  const auto line = [](const char* label, std::string_view text) {
+    return text.empty() ? "" : fmt::format("  {}{}\n", label, text);
+  };
+  return fmt::format("{}{}{}{}", line("", place), parties, line("note: ", note),
+                     line("help: ", help));
+}
+
+}  // namespace foothill

@@ -1,0 +1,16 @@
+// The form that all checks' reports have, those of kernels and those of the host program.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace foothill {
+
+/// "error[name]: title", with no newline.
+std::string ReportHeadline(bool is_error, std::string_view name, std::string_view title);
+
+/// The lines below it. `parties` is whole lines, and any of the others may be empty.
+std::string ReportBody(std::string_view place, std::string_view parties, std::string_view note,
+                       std::string_view help);
+
+}  // namespace foothill
