@@ -41,6 +41,34 @@ struct RoundToOdd {
   }
 };
 
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+template <class... Arguments>
+using ToBFloat16Step = VectorStep<Arguments...>;
+#else
+/// Two vectors share one shuffle and one test for NaN. Most BF16 results pass through this.
+template <class Formula, class Out, class In>
+struct ToBFloat16Step {
+  using D = hn::ScalableTag<float>;
+  static constexpr int kGroup = 2 * hn::MaxLanes(D());
+
+  static HWY_INLINE void Run(const Attributes& /*attributes*/, std::byte* const* out, bool stream,
+                             const std::byte* in) {
+    const D d;
+    const hn::ScalableTag<uint16_t> halves;
+    const auto a = Access<float>::Load(d, in);
+    const auto b = Access<float>::Load(d, in + hn::Lanes(d) * sizeof(float));
+    auto low = NumberRoundedToBFloat16(d, a);
+    auto high = NumberRoundedToBFloat16(d, b);
+    if (HWY_UNLIKELY(!hn::AllFalse(d, hn::Or(hn::IsNaN(a), hn::IsNaN(b))))) {
+      low = RoundedToBFloat16(d, a);
+      high = RoundedToBFloat16(d, b);
+    }
+    StoreVector(halves, hn::ConcatOdd(halves, hn::BitCast(halves, high), hn::BitCast(halves, low)),
+                out[0], stream);
+  }
+};
+#endif
+
 template <class T>
 using BitsOf = hwy::UnsignedFromSize<sizeof(T)>;
 
@@ -65,6 +93,8 @@ consteval Kernel DirectKernel() {
     return kVectorKernel<ZeroImaginary, Complex<BitsOf<From>>, BitsOf<From>>;
   } else if constexpr ((Widened(kFrom) == kTo || Widened(kTo) == kFrom) && IsComplex(kTo)) {
     return kVectorKernel<Identity, Adjacent<decltype(To::re), 2>, Adjacent<decltype(From::re), 2>>;
+  } else if constexpr (kFrom == DType::kFloat && kTo == DType::kBFloat16) {
+    return KernelOf<ToBFloat16Step, Identity, To, From>::Describe();
   } else if constexpr (Widened(kFrom) == kTo || Widened(kTo) == kFrom) {
     return kVectorKernel<Identity, To, From>;
   } else if constexpr (kFrom > DType::kComplex32 &&

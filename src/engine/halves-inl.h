@@ -23,9 +23,8 @@ struct BFloat16PairStep {
 
   /// In the upper half of each lane.
   static HWY_INLINE auto Rounded(const Attributes& attributes, auto... x) {
-    const Bits du;
-    const auto y = hn::BitCast(du, ApplyFormula<Formula>(D(), attributes, hn::BitCast(D(), x)...));
-    return y + hn::Set(du, 0x7fff) + hn::And(hn::ShiftRight<16>(y), hn::Set(du, 1));
+    return NumberRoundedToBFloat16(D(),
+                                   ApplyFormula<Formula>(D(), attributes, hn::BitCast(D(), x)...));
   }
 
   template <class... Pointers>

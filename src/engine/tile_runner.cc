@@ -51,7 +51,7 @@ void TileRunner::Run(int64_t begin, int64_t end) {
   int64_t index[kMaxRank] = {};  // Of the tile's first element.
   int64_t rest = begin;
   for (int axis = 0; rest > 0; ++axis) {
-    const int64_t tiles = (axes[axis].size + step(axis) - 1) / step(axis);
+    const int64_t tiles = CeilDiv(axes[axis].size, step(axis));
     index[axis] = rest % tiles * step(axis);
     rest /= tiles;
   }

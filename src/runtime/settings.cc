@@ -33,6 +33,12 @@ const char* Variable(const char* name) {
   return value != nullptr && *value != '\0' ? value : nullptr;
 }
 
+/// Stores are faster through the cache until it is full, but no core gets all of a very large one.
+int64_t StreamingThreshold() {
+  const int64_t cache = LastLevelCacheBytes();
+  return std::max(std::min(cache, int64_t{32} << 20), cache / 8 * 3);
+}
+
 }  // namespace
 
 std::string AbsolutePath(const char* path) {
@@ -51,7 +57,7 @@ Settings::Settings()
     : threads_(std::min(UsableCores(), kMaxThreads)),
       simd_target_(BestSimdTarget(SimdTarget::kAvx512)),
       soc_name_(kSocNames[0]),
-      streaming_bytes_(LastLevelCacheBytes() / 8 * 3) {
+      streaming_bytes_(StreamingThreshold()) {
   if (const Status status = ReadEnvironment(); !status.ok()) environment_error_ = status.message();
 }
 

@@ -10,7 +10,7 @@ int ThreadsFor(int64_t shares);
 
 /// The same for work that takes as long as moving `bytes` within the caches. A thread pays for
 /// itself from a few microseconds on.
-inline int ThreadsForWork(int64_t bytes) { return ThreadsFor(bytes / (192 << 10)); }
+inline int ThreadsForWork(int64_t bytes) { return ThreadsFor(bytes / (288 << 10)); }
 
 using RangeFunction = void (*)(const void* context, int64_t begin, int64_t end) noexcept;
 

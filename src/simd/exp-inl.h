@@ -80,6 +80,14 @@ HWY_INLINE V ClampMagnitude(D d, V x, hn::TFromD<D> limit) {
   return AtMost(AtLeast(x, hn::Set(d, -limit)), hn::Set(d, limit));
 }
 
+/// Whether to take a shorter way to the same bits, since no result is near the ends of the range.
+/// AVX-512 scales any number in one instruction.
+template <class D, class V>
+HWY_INLINE bool AllModerate(D d, V x) {
+  const V limit = hn::Set(d, ExpConstants<hn::TFromD<D>>::kModerate);
+  return HWY_TARGET != HWY_AVX3 && hn::AllTrue(d, hn::Le(hn::Abs(x), limit));
+}
+
 /// exp(x.high + x.low) before ScaleByPowerOfTwo, for callers with a further factor. The mantissa
 /// lies in (0.9, 2). `low` must be below 2^-12 in size, unless `high` is far out of range.
 template <class D, class V>
@@ -92,6 +100,10 @@ HWY_INLINE Scaled<V> UnscaledExp(D d, Pair<V> x) {
 
 template <class D, class V>
 HWY_INLINE V Exp(D d, Pair<V> x) {
+  if (HWY_LIKELY(AllModerate(d, x.high))) {
+    const auto e = ReduceExp(d, x.high);
+    return ScaleNormal(d, TimesExp(d, e.power, e.high + (e.low + x.low)), e.k);
+  }
   const Scaled<V> e = UnscaledExp(d, x);
   return ScaleByPowerOfTwo(d, e.mantissa, e.exponent);
 }
@@ -105,19 +117,29 @@ HWY_INLINE V ExpWithinLimit(D d, V x) {
 
 template <class D>
 HWY_INLINE hn::Vec<D> Exp(D d, hn::Vec<D> x) {
+  if (HWY_LIKELY(AllModerate(d, x))) {
+    const auto e = ReduceExp(d, x);
+    return ScaleNormal(d, TimesExp(d, e.power, e.high + e.low), e.k);
+  }
   return ExpWithinLimit(d, ClampMagnitude(d, x, ExpConstants<hn::TFromD<D>>::kLimit));
 }
 
 /// 2^(k + rest), where `index` is kExpShift + k and `rest` is reduced.
-template <class D, class V, class T = hn::TFromD<D>>
+template <bool kIsNormal = false, class D, class V, class T = hn::TFromD<D>>
 HWY_INLINE V Exp2OfParts(D d, V index, V k, V rest) {
   using Constants = ExpConstants<T>;
   const V r = Fma(rest, hn::Set(d, Constants::kLn2[0]), Lookup(d, Constants::kShortfalls, index));
-  return ScaleByPowerOfTwo(d, TimesExp(d, Lookup(d, Constants::kPowers, index), r), k);
+  const V mantissa = TimesExp(d, Lookup(d, Constants::kPowers, index), r);
+  return kIsNormal ? ScaleNormal(d, mantissa, k) : ScaleByPowerOfTwo(d, mantissa, k);
 }
 
 template <class D, class T = hn::TFromD<D>>
 HWY_INLINE hn::Vec<D> Exp2(D d, hn::Vec<D> x) {
+  if (HWY_LIKELY(AllModerate(d, x))) {
+    const auto index = x + hn::Set(d, kExpShift<T>);
+    const auto k = index - hn::Set(d, kExpShift<T>);
+    return Exp2OfParts<true>(d, index, k, x - k);
+  }
   const auto clamped = ClampMagnitude(d, x, T{1.5} * ExpConstants<T>::kLimit);
   const auto index = clamped + hn::Set(d, kExpShift<T>);
   const auto k = index - hn::Set(d, kExpShift<T>);

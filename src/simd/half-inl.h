@@ -34,18 +34,30 @@ HWY_INLINE hn::Vec<D> WidenHalf(D d, hn::Vec<HalfBits<D>> bits) {
   }
 }
 
+/// To nearest even, in the upper half of each lane. A NaN with any of its lower half set could
+/// become a number.
+template <class D>
+HWY_INLINE auto NumberRoundedToBFloat16(D /*d*/, hn::Vec<D> x) {
+  const hn::RebindToUnsigned<D> du;
+  const auto bits = hn::BitCast(du, x);
+  return bits + hn::Set(du, 0x7fff) + hn::And(hn::ShiftRight<16>(bits), hn::Set(du, 1));
+}
+
+/// The same for any NaN too.
+template <class D>
+HWY_INLINE auto RoundedToBFloat16(D d, hn::Vec<D> x) {
+  const hn::RebindToUnsigned<D> du;
+  return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(x)),
+                        hn::Or(hn::BitCast(du, x), hn::Set(du, 0x00400000)),
+                        NumberRoundedToBFloat16(d, x));
+}
+
 /// Rounds to nearest even.
 template <class Half, class D>
 HWY_INLINE hn::Vec<HalfBits<D>> NarrowToHalf([[maybe_unused]] D d, hn::Vec<D> x) {
   if constexpr (std::is_same_v<Half, BFloat16>) {
-    const hn::RebindToUnsigned<D> du;
-    const auto bits = hn::BitCast(du, x);
-    const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(du, 1));
-    const auto rounded =
-        hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(x)), hn::Or(bits, hn::Set(du, 0x00400000)),
-                       bits + hn::Set(du, 0x7fff) + odd);
-    return hn::DemoteTo(HalfBits<D>(),
-                        hn::BitCast(hn::RebindToSigned<D>(), hn::ShiftRight<16>(rounded)));
+    return hn::DemoteTo(HalfBits<D>(), hn::BitCast(hn::RebindToSigned<D>(),
+                                                   hn::ShiftRight<16>(RoundedToBFloat16(d, x))));
   } else {
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
     float floats[hn::MaxLanes(D())];

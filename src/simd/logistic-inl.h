@@ -31,8 +31,11 @@ namespace foothill::HWY_NAMESPACE {
 template <class D, class V>
 HWY_INLINE V Sigmoid(D d, V x) {
   const V one = hn::Set(d, 1);
-  const V floor = hn::Set(d, -ExpConstants<hn::TFromD<D>>::kLimit);
-  const V z = ExpWithinLimit(d, AtLeast(hn::Or(x, hn::SignBit(d)), floor));
+  const V negative = hn::Or(x, hn::SignBit(d));
+  const V z =
+      HWY_TARGET == HWY_AVX3
+          ? ExpWithinLimit(d, AtLeast(negative, hn::Set(d, -ExpConstants<hn::TFromD<D>>::kLimit)))
+          : Exp(d, negative);
   const V lower = NegFma(z, z / (one + z), z);
   return hn::IfThenElse(hn::Gt(x, hn::Zero(d)), one - lower, lower);
 }

@@ -26,25 +26,36 @@ struct Secant {
 template <class Table, class D, class Piece>
 HWY_INLINE auto ColumnReader(D d, Piece piece) {
 #if HWY_TARGET == HWY_AVX2
-  // Doubles would be gathered one by one. Loading two neighbours at once is several times faster.
-  if constexpr (sizeof(hn::TFromD<D>) == 8) {
+  // A row of these would take four permutations. Transposing the lanes' columns is faster.
+  using T = hn::TFromD<D>;
+  if constexpr (sizeof Table::kRows[0] > 64) {
     alignas(64) static constexpr auto kColumns = [] {
-      std::array<std::array<double, 16>, Table::kRows[0].size()> columns{};
+      std::array<std::array<T, std::bit_ceil(std::size(Table::kRows))>, Table::kRows[0].size()>
+          columns{};
       for (size_t row = 0; row < std::size(Table::kRows); ++row) {
         for (size_t i = 0; i < columns.size(); ++i) columns[i][row] = Table::kRows[row][i];
       }
       return columns;
     }();
-    const hn::RebindToUnsigned<D> du;
-    std::array<uint64_t, 4> at;
-    hn::StoreU(hn::And(piece, hn::Set(du, kColumns.size() - 1)), du, at.data());
-    return [d, at](int row) HWY_ATTR {
+    return [d, at = Places<kColumns.size()>(d, piece)](int row) HWY_ATTR {
+      constexpr int kHalf = hn::MaxLanes(D()) / 2;
       const auto load = [&](int lane) HWY_ATTR {
-        return hn::LoadU(hn::Half<D>(), &kColumns[at[lane]][row & ~1]);
+        const auto half = [&](int of) HWY_ATTR {
+          return hn::LoadU(hn::Half<D>(), &kColumns[at[of]][row & -kHalf]);
+        };
+        return hn::Combine(d, half(lane + kHalf), half(lane));
       };
-      const auto even = hn::Combine(d, load(2), load(0));
-      const auto odd = hn::Combine(d, load(3), load(1));
-      return row % 2 == 0 ? hn::InterleaveLower(d, even, odd) : hn::InterleaveUpper(d, even, odd);
+      const auto zip = [](auto tag, auto a, auto b, bool upper) HWY_ATTR {
+        return upper ? hn::InterleaveUpper(tag, a, b) : hn::InterleaveLower(tag, a, b);
+      };
+      if constexpr (kHalf == 2) {
+        return zip(d, load(0), load(1), row % 2 == 1);
+      } else {
+        const hn::Repartition<double, D> pairs;
+        const auto first = hn::BitCast(pairs, zip(d, load(0), load(1), row % 4 >= 2));
+        const auto second = hn::BitCast(pairs, zip(d, load(2), load(3), row % 4 >= 2));
+        return hn::BitCast(d, zip(pairs, first, second, row % 2 == 1));
+      }
     };
   } else
 #endif

@@ -44,6 +44,15 @@ HWY_INLINE hn::Vec<D> Permute([[maybe_unused]] D d, const T* table, Bits bits) {
 }
 #endif
 
+/// `index % kSize` of each lane, as scalars.
+template <size_t kSize, class D, class Index>
+HWY_INLINE auto Places(D /*d*/, Index index) {
+  const hn::RebindToUnsigned<D> du;
+  std::array<hn::TFromD<decltype(du)>, hn::MaxLanes(D())> at;
+  hn::StoreU(hn::And(hn::BitCast(du, index), hn::Set(du, kSize - 1)), du, at.data());
+  return at;
+}
+
 /// `table[index % kSize]` for each lane of a full vector; `index` is taken as its bits. One
 /// instruction serves 32 floats or 16 doubles with AVX-512, and 8 floats with AVX2.
 template <class D, class T, size_t kSize, class Index>
@@ -57,12 +66,11 @@ HWY_INLINE hn::Vec<D> Lookup(D d, const std::array<T, kSize>& table, Index index
   }
 #endif
 #if HWY_TARGET == HWY_AVX2
-  if constexpr (sizeof(T) == 8 && kSize <= 16) {  // AVX2 can permute the halves of doubles.
-    const hn::Repartition<int32_t, D> dw;
-    const auto twice = hn::DupEven(hn::ShiftLeft<1>(hn::BitCast(dw, index)));
-    const auto halves = hn::Or(twice, hn::BitCast(dw, hn::Set(di, int64_t{1} << 32)));
-    const auto* words = reinterpret_cast<const float*>(table.data());
-    return hn::BitCast(d, Permute<2 * kSize>(hn::Repartition<float, D>(), words, halves));
+  if constexpr (sizeof(T) == 8) {  // Faster than permuting their halves, or than a gather.
+    const auto at = Places<kSize>(d, index);
+    const auto entry = [&](int lane) HWY_ATTR { return hn::Set(d, table[at[lane]]).raw; };
+    return {_mm256_blend_pd(_mm256_blend_pd(entry(0), entry(1), 0b0010),
+                            _mm256_blend_pd(entry(2), entry(3), 0b1000), 0b1100)};
   }
 #endif
   return hn::GatherIndex(d, table.data(), hn::And(bits, hn::Set(di, kSize - 1)));

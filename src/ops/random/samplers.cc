@@ -18,15 +18,60 @@ using ops::Draw;
 using ops::kDrawSize;
 using ops::kWordsPerBlock;
 
+/// RandomStream::Block for a multiple of 16 blocks. Each word has the low half of a 64-bit lane, so
+/// that products need no shuffle.
+void Blocks(const ops::RandomStream stream, uint64_t first, int64_t count, uint32_t* words) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  const hn::ScalableTag<uint64_t> d;
+  const hn::ScalableTag<uint32_t> halves;
+  using V = hn::Vec<decltype(d)>;
+  constexpr int kLanes = hn::MaxLanes(decltype(d)());
+  constexpr int kChains = 2;  // One alone would wait for its products.
+  const auto times = [&](V x, int which) HWY_ATTR {
+    return hn::MulEven(hn::BitCast(halves, x),
+                       hn::Set(halves, ops::RandomStream::kMultipliers[which]));
+  };
+  const auto joined = [&](V low, V high) HWY_ATTR {
+    return hn::OrAnd(hn::ShiftLeft<32>(high), low, hn::Set(d, 0xffffffff));
+  };
+  V index = hn::Iota(d, 0) + hn::Set(d, first);
+  for (int64_t done = 0; done < count; done += int64_t{kChains} * kLanes) {
+    V state[kChains][kWordsPerBlock];
+    for (auto& [a, b, c, e] : state) {
+      a = index;
+      b = hn::ShiftRight<32>(index);
+      c = hn::Set(d, stream.offset);
+      e = hn::ShiftRight<32>(c);
+      index += hn::Set(d, kLanes);
+    }
+#pragma GCC unroll 10
+    for (uint32_t round = 0; round < ops::RandomStream::kRounds; ++round) {
+      for (auto& [a, b, c, e] : state) {
+        const V of_a = times(a, 0);
+        const V of_c = times(c, 1);
+        a = hn::ShiftRight<32>(of_c) ^ (b ^ hn::Set(d, stream.Key(round, 0)));
+        b = of_c;
+        c = hn::ShiftRight<32>(of_a) ^ (e ^ hn::Set(d, stream.Key(round, 1)));
+        e = of_a;
+      }
+    }
+    for (const auto& [a, b, c, e] : state) {
+      hn::StoreInterleaved2(joined(a, b), joined(c, e), d, reinterpret_cast<uint64_t*>(words));
+      words += ptrdiff_t{kLanes} * kWordsPerBlock;
+    }
+  }
+#else
+  for (int64_t i = 0; i < count; ++i) stream.Block(first + i, words + i * kWordsPerBlock);
+#endif
+}
+
 /// The words of a draw, and more up to a multiple of 64 values: whole vectors on any target.
 template <class T>
 class Words {
  public:
   explicit Words(const Draw& draw) : count_(static_cast<int>(CeilDiv(draw.count, 64) * 64)) {
-    const ops::RandomStream stream = draw.stream;
-    const uint64_t first = draw.first * kPerValue / kWordsPerBlock;
-    const int64_t blocks = count_ * kPerValue / kWordsPerBlock;
-    for (int64_t i = 0; i < blocks; ++i) stream.Block(first + i, words_ + i * kWordsPerBlock);
+    Blocks(draw.stream, draw.first * kPerValue / kWordsPerBlock,
+           count_ * kPerValue / kWordsPerBlock, words_);
   }
 
   int count() const { return count_; }

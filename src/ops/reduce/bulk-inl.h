@@ -37,7 +37,7 @@ struct BulkFloatSum {
   static HWY_INLINE hn::Vec<D> Plus(hn::Vec<D> sum, const float* x) {
     const auto wide = hn::PromoteTo(D(), hn::LoadU(hn::Rebind<float, D>(), x));
     // The same sum, on the multiplier: AMD's adders are busy with the conversions.
-    if constexpr (HWY_TARGET == HWY_AVX3) return hn::MulAdd(wide, hn::Set(D(), 1), sum);
+    if constexpr (HWY_NATIVE_FMA && HWY_ARCH_X86) return hn::MulAdd(wide, hn::Set(D(), 1), sum);
     return sum + wide;
   }
 

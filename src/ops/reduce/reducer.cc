@@ -202,9 +202,15 @@ struct ExtremeLoops : Loops<T, Extreme<T, kLargest>, kItself> {
     const hn::ScalableTag<T> d;
     const auto lanes = static_cast<int64_t>(hn::Lanes(d));
     int64_t i = 0;
+    const auto matches = [&](int vector) HWY_ATTR {
+      return hn::Eq(hn::LoadU(d, x + i + vector * lanes), hn::Set(d, extreme));
+    };
+    for (; !IsNan(extreme) && i + 4 * lanes <= count; i += 4 * lanes) {
+      if (!hn::AllFalse(d, hn::Or(hn::Or(matches(0), matches(1)), hn::Or(matches(2), matches(3)))))
+        break;
+    }
     for (; !IsNan(extreme) && i + lanes <= count; i += lanes) {
-      const auto matches = hn::Eq(hn::LoadU(d, x + i), hn::Set(d, extreme));
-      if (!hn::AllFalse(d, matches)) return i + hn::FindFirstTrue(d, matches);
+      if (!hn::AllFalse(d, matches(0))) return i + hn::FindFirstTrue(d, matches(0));
     }
     while (i + 1 < count && !Is(x[i], extreme)) ++i;
     return i;
