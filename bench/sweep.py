@@ -4,6 +4,7 @@ import argparse
 import statistics
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from .results import size_label
 
 SIZES = tuple(base << shift for shift in range(13) for base in (1024, 1536))[:-1]
 SHOWN = SIZES[::4]
+MIDDLE = SIZES.index(1 << 20)
 ROUNDS = 9
 BATCH_ELEMENTS = 1 << 23
 
@@ -59,7 +61,7 @@ def nanoseconds(
 
 
 def _worst(ratios: list[float], sizes: tuple[int, ...]) -> str:
-    ratio, size = max(zip(ratios, sizes, strict=True))
+    ratio, size = max(zip(ratios, sizes, strict=False))
     return f"{ratio:.2f} at {size_label(size)}"
 
 
@@ -76,11 +78,22 @@ def main() -> None:
         both = [[t / size for t in nanoseconds(native, name, size, states)] for size in SIZES]
         for threads in (1, 2):
             own = [times[threads - 1] for times in both]
-            steps = [later / earlier for earlier, later in zip(own, own[1:], strict=False)]
+            steps = [later / earlier for earlier, later in pairwise(own)]
             against_one = _worst([two / one for one, two in both], SIZES) if threads == 2 else ""
             cells = [f"{own[SIZES.index(size)]:.3f}" for size in shown]
-            rows.append([name, str(threads), *cells, _worst(steps, SIZES[1:]), against_one])
-    header = ["ns", "Threads", *map(size_label, shown), "Steepest step", "Most of 1 thread's time"]
+            cells += [
+                _worst(steps[:MIDDLE], SIZES[1:]),
+                _worst(steps[MIDDLE:], SIZES[MIDDLE + 1 :]),
+            ]
+            rows.append([name, str(threads), *cells, against_one])
+    header = [
+        "ns",
+        "Threads",
+        *map(size_label, shown),
+        "Step, to 1M",
+        "Step, beyond",
+        "Over 1 thread",
+    ]
     print(table(header, rows), end="")
 
 
