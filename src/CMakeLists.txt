@@ -8,10 +8,11 @@ endforeach()
 target_include_directories(foothill_engine PUBLIC . "${FOOTHILL_GENERATED}/src" ../include
                            ../include/ascendc)
 target_link_libraries(foothill_engine PUBLIC fmt::fmt hwy::hwy Threads::Threads)
-# Only the targets that pay, whatever -march says and whichever others a later Highway adds.
+# Only the targets that pay, whatever -march says and whichever others a later Highway adds. The
+# baseline is its scalar target on any compiler: the emulated one divides by zero to 0.
 target_compile_definitions(
-  foothill_engine PUBLIC HWY_COMPILE_ALL_ATTAINABLE
-  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_EMU128|HWY_NEON|HWY_AVX2$<$<BOOL:${FOOTHILL_AVX512}>:|HWY_AVX3>)")
+  foothill_engine PUBLIC HWY_COMPILE_ALL_ATTAINABLE HWY_BROKEN_EMU128=1
+  "HWY_DISABLED_TARGETS=~(HWY_SCALAR|HWY_NEON|HWY_AVX2$<$<BOOL:${FOOTHILL_AVX512}>:|HWY_AVX3>)")
 
 add_library(foothill SHARED)
 foreach(folder api api/acltensor)

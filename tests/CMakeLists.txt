@@ -13,6 +13,10 @@ file(GLOB shared_tests CONFIGURE_DEPENDS *_test.cc)
 add_compile_options($<$<CONFIG:Release>:-O1>)
 set_source_files_properties(support/accuracy.cc support/swept_angles.cc PROPERTIES COMPILE_OPTIONS -O3)
 
+# An emulated program cannot start itself again, as the safer style does.
+add_compile_definitions(
+  FOOTHILL_DEATH_TEST_STYLE="$<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,fast,threadsafe>")
+
 add_executable(foothill_unit_tests ${unit_tests})
 target_link_libraries(foothill_unit_tests PRIVATE foothill_engine GTest::gtest_main)
 
@@ -26,16 +30,6 @@ target_link_libraries(foothill_operator_tests PUBLIC foothill_test_support)
 add_executable(foothill_tests ${interface_tests} ${shared_tests})
 target_link_libraries(foothill_tests PRIVATE foothill_operator_tests GTest::gtest_main)
 
-file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cc)
-add_executable(foothill_kernel_tests ${kernel_tests})
-target_include_directories(foothill_kernel_tests PRIVATE .)
-target_compile_options(foothill_kernel_tests PRIVATE -O0) # Their work is done in the library.
-target_link_libraries(foothill_kernel_tests PRIVATE foothill GTest::gmock GTest::gtest_main)
-
-file(GLOB stress_tests CONFIGURE_DEPENDS stress/*.cc)
-add_executable(foothill_stress_tests ${stress_tests})
-target_link_libraries(foothill_stress_tests PRIVATE foothill_test_support GTest::gtest_main)
-
 add_executable(foothill_digest digest.cc)
 target_link_libraries(foothill_digest PRIVATE foothill_test_support)
 file(WRITE "${PROJECT_BINARY_DIR}/emulator.txt" "${CMAKE_CROSSCOMPILING_EMULATOR}")
@@ -43,11 +37,7 @@ file(WRITE "${PROJECT_BINARY_DIR}/emulator.txt" "${CMAKE_CROSSCOMPILING_EMULATOR
 foothill_unite(foothill_unit_tests)
 foothill_unite(foothill_test_support ALONE accuracy.cc swept_angles.cc)
 foothill_unite(foothill_operator_tests)
-foothill_unite(foothill_stress_tests ALONE allocations.cc)
 foothill_unite(foothill_tests)
-foothill_unite(foothill_kernel_tests ALONE no_auto_sync_test.cc own_names_test.cc)
-
-add_test(NAME kernels COMMAND foothill_kernel_tests --gtest_brief=1)
 
 # One ctest entry for each part, since starting a process for each of 400 tests adds up.
 add_test(NAME unit COMMAND foothill_unit_tests --gtest_brief=1)
@@ -61,6 +51,23 @@ while(parts)
   endforeach()
 endwhile()
 
+# The rest takes many minutes under an emulator, and hardly depends on the choice of operators.
+if(CMAKE_CROSSCOMPILING AND FOOTHILL_OPS)
+  return()
+endif()
+
+file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cc)
+add_executable(foothill_kernel_tests ${kernel_tests})
+target_include_directories(foothill_kernel_tests PRIVATE .)
+target_compile_options(foothill_kernel_tests PRIVATE -O0) # Their work is done in the library.
+target_link_libraries(foothill_kernel_tests PRIVATE foothill GTest::gmock GTest::gtest_main)
+foothill_unite(foothill_kernel_tests ALONE no_auto_sync_test.cc own_names_test.cc)
+add_test(NAME kernels COMMAND foothill_kernel_tests --gtest_brief=1)
+
+file(GLOB stress_tests CONFIGURE_DEPENDS stress/*.cc)
+add_executable(foothill_stress_tests ${stress_tests})
+target_link_libraries(foothill_stress_tests PRIVATE foothill_test_support GTest::gtest_main)
+foothill_unite(foothill_stress_tests ALONE allocations.cc)
 foreach(engine cpu aicore)
   add_test(NAME stress_${engine} COMMAND foothill_stress_tests --gtest_brief=1)
   set_tests_properties(stress_${engine} PROPERTIES ENVIRONMENT FOOTHILL_ENGINE=${engine}

@@ -6,6 +6,7 @@ set -euo pipefail
 
 # These rest on the C library or on OpenBLAS, which differ from one CPU to another.
 exempt='^(Matmul|Mm|Dot|Einsum|Inverse|Slogdet|LinalgQr|LogSpace|Norm|LinalgVectorNorm) '
+exempt+='|^(A?(Sin|Cos|Tan|sin|cos|tan)h?|Sinc|Exp|Exp2|Expm1|Log(2|10|1p|AddExp)?|Pow\w*|Sigmoid|R?[Ss]qrt) \w+ complex '
 
 digest() {
   local emulator

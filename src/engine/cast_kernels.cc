@@ -41,7 +41,7 @@ struct RoundToOdd {
   }
 };
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if HWY_TARGET == HWY_SCALAR
 template <class... Arguments>
 using ToBFloat16Step = VectorStep<Arguments...>;
 #else

@@ -52,7 +52,7 @@ consteval KernelTable::Entry HalfEntry(std::index_sequence<kInput...> /*inputs*/
 template <class Formula, size_t kInputs = 1>
 inline constexpr KernelTable kHalves = {
     HalfEntry<VectorStep, Formula, Float16>(std::make_index_sequence<kInputs>()),
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128  // Their loads need aligned lanes.
+#if HWY_TARGET == HWY_SCALAR  // Its loads need aligned lanes.
     HalfEntry<VectorStep, Formula, BFloat16>(std::make_index_sequence<kInputs>()),
 #else
     HalfEntry<BFloat16PairStep, Formula, BFloat16>(std::make_index_sequence<kInputs>()),

@@ -22,12 +22,8 @@ HWY_INLINE hn::Vec<D> WidenHalf(D d, hn::Vec<HalfBits<D>> bits) {
   if constexpr (std::is_same_v<Half, BFloat16>) {
     return hn::BitCast(d, hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<D>(), bits)));
   } else {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-    uint16_t halves[hn::MaxLanes(D())];
-    float floats[hn::MaxLanes(D())];
-    hn::StoreU(bits, HalfBits<D>(), halves);
-    for (size_t i = 0; i < hn::Lanes(d); ++i) floats[i] = ToFloat(Float16{halves[i]});
-    return hn::LoadU(d, floats);
+#if HWY_TARGET == HWY_SCALAR
+    return hn::Set(d, ToFloat(Float16{hn::GetLane(bits)}));
 #else
     return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
 #endif
@@ -59,12 +55,8 @@ HWY_INLINE hn::Vec<HalfBits<D>> NarrowToHalf([[maybe_unused]] D d, hn::Vec<D> x)
     return hn::DemoteTo(HalfBits<D>(), hn::BitCast(hn::RebindToSigned<D>(),
                                                    hn::ShiftRight<16>(RoundedToBFloat16(d, x))));
   } else {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-    float floats[hn::MaxLanes(D())];
-    uint16_t halves[hn::MaxLanes(D())];
-    hn::StoreU(x, d, floats);
-    for (size_t i = 0; i < hn::Lanes(d); ++i) halves[i] = ToFloat16(floats[i]).bits;
-    return hn::LoadU(HalfBits<D>(), halves);
+#if HWY_TARGET == HWY_SCALAR
+    return hn::Set(HalfBits<D>(), ToFloat16(hn::GetLane(x)).bits);
 #else
     return hn::BitCast(HalfBits<D>(), hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), x));
 #endif

@@ -38,11 +38,6 @@ template <class V>
 HWY_INLINE V Fma(V a, V b, V c) {
 #if HWY_TARGET == HWY_SCALAR
   return V(std::fma(a.raw, b.raw, c.raw));
-#elif HWY_TARGET == HWY_EMU128
-  for (size_t i = 0; i < hn::Lanes(hn::DFromV<V>()); ++i) {
-    c.raw[i] = std::fma(a.raw[i], b.raw[i], c.raw[i]);
-  }
-  return c;
 #else
   return hn::MulAdd(a, b, c);
 #endif

@@ -16,7 +16,7 @@ enum class Toward { kNearestEven, kZero, kBelow, kAbove };
 
 template <Toward kWay, class D>
 HWY_INLINE hn::Vec<D> ToWhole([[maybe_unused]] D d, hn::Vec<D> x) {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if HWY_TARGET == HWY_SCALAR
   hn::TFromD<D> lanes[hn::MaxLanes(D())];
   hn::StoreU(x, d, lanes);
   for (auto& lane : lanes) {

@@ -105,7 +105,7 @@ TEST_F(Launches, AnErrorReachesItsOwnStreamOnce) {
 }
 
 TEST(LaunchDeathTest, OnlyAnErrorEndsACpuDebugProgram) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  GTEST_FLAG_SET(death_test_style, FOOTHILL_DEATH_TEST_STYLE);
   EXPECT_EXIT(ICPU_RUN_KF(FailIf, 2, true), ::testing::ExitedWithCode(1),
               "error\\[out-of-bounds\\].*kernel FailIf, core 0 of 2");
   CaptureStderr();

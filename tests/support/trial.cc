@@ -144,10 +144,11 @@ class Trial {
     if (result_dtype_ == ACL_BOOL) point_.dtype = whatever_out;
     out_dtype_ = out.value_or(result_dtype_);
 
-    // Here the precision depends on the scalar's value, which the arithmetic tests cover.
+    // Here the precision depends on the scalar's value or on the mode, which the arithmetic tests
+    // cover.
     const bool has_scalar = std::ranges::count(inputs_, Role::kScalarInput, &Input::role) > 0;
-    if (has_scalar && integral_tensors && !Info(result_dtype_).is_integral() &&
-        Info(out_dtype_).family == Family::kInteger) {
+    if ((has_scalar || record_.keeps_integers) && integral_tensors &&
+        !Info(result_dtype_).is_integral() && Info(out_dtype_).family == Family::kInteger) {
       return false;
     }
     Family highest = Family::kBool;

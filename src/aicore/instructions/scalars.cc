@@ -1,4 +1,5 @@
 // What the scalar unit does to memory.
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -37,6 +38,12 @@ void Transfer(ScalarUse use, Type type, int64_t index, std::byte* element, void*
   if (use == ScalarUse::kSet) std::memcpy(element, own, size);
 }
 
+bool IsMapped(const void* address) {
+  const auto* bytes = static_cast<const std::byte*>(address);
+  const std::byte* page = bytes - reinterpret_cast<uintptr_t>(address) % getpagesize();
+  return msync(const_cast<std::byte*>(page), 1, MS_ASYNC) == 0 || errno != ENOMEM;
+}
+
 /// How many of the `wanted` bytes from `source` on may be read. Programs also pass the host's own
 /// memory, of which only the system knows.
 int64_t Readable(Instruction& instruction, const char* name, const void* source, int64_t wanted) {
@@ -49,7 +56,9 @@ int64_t Readable(Instruction& instruction, const char* name, const void* source,
   const iovec to = {copy.data(), copy.size()};
   const iovec from = {const_cast<void*>(source), copy.size()};
   const int64_t read = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
-  if (read >= 0 || errno != EFAULT) return read >= 0 ? read : wanted;
+  if (read >= 0) return read;
+  // Sandboxes and emulators may lack that call.
+  if (errno != EFAULT && IsMapped(source)) return wanted;
   instruction.Refuse("out-of-bounds", fmt::format("`{}` points to no memory", name));
 }
 

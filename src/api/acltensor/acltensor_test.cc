@@ -340,7 +340,7 @@ TEST_F(AclTensor, AUsersSolutionServesDenseCallsAndAnExactRankWins) {
     Invoke("Sub", {x, x, Scalar{2}, x});
     ExpectValues(x, {-3, -3});
   };
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  GTEST_FLAG_SET(death_test_style, FOOTHILL_DEATH_TEST_STYLE);
   EXPECT_EXIT((check(), _exit(HasFailure() ? 1 : 0)), ::testing::ExitedWithCode(0), "");
   EXPECT_EQ(ElementwiseSolutionRegistry::instance().registerSolution(nullptr), kInvalid);
 }
