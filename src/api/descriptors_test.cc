@@ -49,6 +49,16 @@ TEST(TensorDescriptor, RefusesWhatNoMemoryCouldHold) {
       "`shape` must not be null, since `rank` is 2", 161001);
 }
 
+TEST(TensorDescriptor, MayNotReachBelowAddressZero) {
+  SKIP_UNLESS_BUILT("Real");
+  const Tensor out(ACL_FLOAT, {2});
+  for (aclTensor* x : {Create({2}, {1}, -(1LL << 53)), Create({2}, {-(1LL << 53)})}) {
+    ExpectRefusal("Real", {x, out},
+                  "`self` must lie above address 0, but starts 36028797018963968 bytes before");
+    aclDestroyTensor(x);
+  }
+}
+
 TEST(TensorDescriptor, TakesFormatsThatOnlyLabelAxesAndAnyStrideOnASingleElement) {
   SKIP_UNLESS_BUILT("Add");
   const Tensor out(ACL_FLOAT, {1, 2});

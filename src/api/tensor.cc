@@ -114,6 +114,15 @@ Status BindData(const char* name, void* data, int64_t offset_bytes, View& view) 
     return Fail(Fault::kNullPointer, "the data of `{}` must not be null, since its shape is {}",
                 name, ToString(view.shape));
   }
+  int64_t lowest = offset_bytes;
+  for (int axis = 0; axis < view.rank(); ++axis) {
+    if (view.strides[axis] >= 0 || view.shape[axis] == 0) continue;
+    lowest += (view.shape[axis] - 1) * view.strides[axis] * SizeOf(view.dtype);
+  }
+  if (lowest < 0 && Magnitude(lowest) >= reinterpret_cast<uintptr_t>(data)) {
+    return InvalidParam("`{}` must lie above address 0, but starts {} bytes before its data at {}",
+                        name, -lowest, data);
+  }
   view.data = data != nullptr ? static_cast<std::byte*>(data) + offset_bytes : nullptr;
   return {};
 }
