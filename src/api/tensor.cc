@@ -116,7 +116,7 @@ Status BindData(const char* name, void* data, int64_t offset_bytes, View& view) 
   }
   int64_t lowest = offset_bytes;
   for (int axis = 0; axis < view.rank(); ++axis) {
-    if (view.strides[axis] >= 0 || view.shape[axis] == 0) continue;
+    if (view.strides[axis] >= 0 || view.count() == 0) continue;
     lowest += (view.shape[axis] - 1) * view.strides[axis] * SizeOf(view.dtype);
   }
   if (lowest < 0 && Magnitude(lowest) >= reinterpret_cast<uintptr_t>(data)) {
