@@ -16,6 +16,9 @@ set_source_files_properties(support/accuracy.cc support/swept_angles.cc PROPERTI
 # An emulated program cannot start itself again, as the safer style does.
 add_compile_definitions(
   FOOTHILL_DEATH_TEST_STYLE="$<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,fast,threadsafe>")
+if(CMAKE_CROSSCOMPILING)
+  add_compile_definitions(FOOTHILL_EMULATED)
+endif()
 
 add_executable(foothill_unit_tests ${unit_tests})
 target_link_libraries(foothill_unit_tests PRIVATE foothill_engine GTest::gtest_main)

@@ -106,7 +106,8 @@ TEST_F(Process, AProfileHasTheCallsBetweenItsStartAndItsStop) {
   std::filesystem::remove(path);
 }
 
-#if !defined(__SANITIZE_THREAD__)  // It does not let a forked child start threads.
+// Neither ThreadSanitizer nor qemu lets the forked child of a threaded program start threads.
+#if !defined(__SANITIZE_THREAD__) && !defined(FOOTHILL_EMULATED)
 int ThreadCount() {
   return static_cast<int>(
       std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}));
