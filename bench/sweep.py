@@ -3,7 +3,7 @@
 import argparse
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -43,7 +43,7 @@ CALLS: dict[str, Callable[[Native, int], tuple[Argument, ...]]] = {
 
 
 def nanoseconds(
-    native: Native, name: str, size: int, states: list[Callable[[], object]]
+    native: Native, name: str, size: int, states: Sequence[Callable[[], object]]
 ) -> list[float]:
     """The median for one call, after each of `states` in turn."""
     calls = max(BATCH_ELEMENTS // max(size, 4096), 4)

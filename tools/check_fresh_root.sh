@@ -15,6 +15,7 @@ for file in /etc/{hosts,resolv.conf,pip.conf} /etc/ssl/certs/ca-certificates.crt
 done
 cp -r /usr/local/share/ca-certificates "$root/usr/local/share"
 git clone --quiet --no-hardlinks "$project" "$root/foothill"
+# shellcheck disable=SC2016
 commands=$(sed -n '/^```sh$/,/^```$/{/^```$/q; /^```/!p}' "$root/foothill/README.md")
 [[ $(wc -l <<<"$commands") == 2 ]]
 

@@ -11,7 +11,7 @@ from ._array_operators import amin
 from ._array_operators import sum as total
 from ._compute import as_array, compute
 from ._errors import show
-from ._numbers import as_integer, as_integers
+from ._numbers import as_integer, as_integers, is_list
 from ._typing import Axes, Operand
 
 __all__ = [
@@ -158,7 +158,7 @@ def split(x: Operand, sizes: Axes, axis: int = 0) -> tuple[Any, ...]:
     One number is the length of each piece but the last.
     """
     lengths = as_integers(sizes, "split: each item of `sizes`")
-    if isinstance(sizes, Sequence) or np.ndim(sizes) == 1:
+    if is_list(sizes):
         count = len(lengths)
         pieces = compute("SplitWithSize", x, lengths, axis, wanted=(True,) * count)
     else:

@@ -24,9 +24,13 @@ def is_set(flag: Any, subject: str) -> bool:
     return bool(flag)
 
 
+def is_list(values: Any) -> bool:
+    return isinstance(values, Sequence) or np.ndim(values) == 1
+
+
 def as_integers(values: Any, subject: str) -> list[int]:
     """One integer counts as a list of one."""
-    items = values if isinstance(values, Sequence) or np.ndim(values) == 1 else [values]
+    items = values if is_list(values) else [values]
     return [as_integer(item, subject) for item in items]
 
 

@@ -233,7 +233,7 @@ TEST(OutOfBounds, APointerThatStartsPastTheEnd) {
         [&](bool faulty) {
           const DeviceMemory x(bytes);
           const DeviceMemory next(bytes);
-          Note(aclrtMemset(x.get() + bytes / sizeof(float) + (faulty ? 16 : -1), 4, 0, 4));
+          Note(aclrtMemset(x.get() + bytes / 4 + (faulty ? 16 : -1), 4, 0, 4));
         },
         {"error[out-of-bounds]: `dst`", "bytes [" + std::to_string(bytes + 64)});
   }

@@ -19,6 +19,7 @@ Arg Arg::Ints(const std::vector<int64_t>& values) {
 
 Arg Arg::List(const std::vector<Tensor>& tensors) {
   std::vector<const aclTensor*> items;  // The list destroys them, so they are new ones.
+  items.reserve(tensors.size());
   for (const Tensor& x : tensors) {
     items.push_back(aclCreateTensor(x.shape().data(), x.shape().size(), x.dtype(),
                                     x.strides().data(), 0, ACL_FORMAT_ND, nullptr, 0, x.at()));

@@ -100,8 +100,10 @@ T Updated(T a, T b) {
     return b != b || (kUpdate == Update::kMax ? b > a : b < a) ? b : a;
   } else {
     using Wrapping = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
+    // NOLINTBEGIN(bugprone-signed-char-misuse): INT8 is a number.
     const auto x = static_cast<Wrapping>(a);
     const auto y = static_cast<Wrapping>(b);
+    // NOLINTEND(bugprone-signed-char-misuse)
     return static_cast<T>(kAdds ? x + y : x * y);
   }
 }

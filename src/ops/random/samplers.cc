@@ -127,11 +127,13 @@ void Normal(const Draw& draw, double mean, double deviation, void* values) {
                           HWY_ATTR { return static_cast<T>(mean) + static_cast<T>(deviation) * z; };
   T* const out = static_cast<T*>(values);
   const int count = draw.count;
+  // NOLINTBEGIN(clang-analyzer-core.CallAndMessage): the words are at least as many as the values.
   for (int j = 0; j < count / 2; ++j) {
     out[2 * j] = scaled(x[j]);
     out[2 * j + 1] = scaled(y[j]);
   }
   if (count % 2 != 0) out[count - 1] = scaled(x[count / 2]);
+  // NOLINTEND(clang-analyzer-core.CallAndMessage)
 }
 
 constexpr std::array<ops::Sampler, 2> kSamplers = {

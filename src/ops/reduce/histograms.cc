@@ -78,7 +78,7 @@ Status CountIntervals(const View& self, double low, double high, const View& out
   const double width = std::max(high * scale - low * scale, 0x1p-1074);
   ForEachBatch<double>(self, [&](std::span<const double> batch, int64_t /*position*/) {
     for (const double x : batch) {
-      if (!(x >= low && x <= high)) continue;
+      if (std::isnan(x) || x < low || x > high) continue;
       const double place = (x * scale - low * scale) * static_cast<double>(bins) / width;
       const int64_t bin = low == high ? bins / 2 : static_cast<int64_t>(place);
       ++counts.As<int64_t>()[std::min(bin, bins - 1)];
