@@ -50,6 +50,7 @@ def test_scans_and_softmax(arrays):
             assert_allclose(
                 fh.softmax(small, axis), powers / powers.sum(axis, keepdims=True), 5 * ulp
             )
+            assert_allclose(fh.logsumexp(small, axis), np.log(powers.sum(axis)), ulp, 2**-44)
 
 
 def test_orders(arrays):

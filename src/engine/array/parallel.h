@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <vector>
 
 #include "core/shape.h"
@@ -14,6 +15,22 @@ namespace foothill {
 /// The threads for `count` elements, each of which takes as long as moving `cost` bytes.
 inline int ThreadsForElements(int64_t count, int64_t cost) {
   return ThreadsForWork(SaturatedProduct(count, cost));
+}
+
+/// Calls `body(i)` for each i in [0, count). It may throw: the caller then gets the first
+/// exception, and the other calls may be left out.
+template <class Body>
+void ParallelForEach(int64_t count, int threads, const Body& body) {
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  ParallelFor(count, threads, [&](int64_t begin, int64_t end) {
+    try {
+      for (int64_t i = begin; i < end && !failed.load(std::memory_order_relaxed); ++i) body(i);
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
 }
 
 /// ParallelFor with `body(begin, end, scratch)`, where `scratch` is `bytes` that no other thread

@@ -2,6 +2,7 @@
 // They work through slabs that stay in the caches from one pass to the next.
 #include <cmath>
 
+#include "engine/array/parallel.h"
 #include "engine/loop.h"
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"
@@ -10,7 +11,7 @@
 namespace foothill::ops {
 namespace {
 
-constexpr int64_t kSlabPerThread = 64 << 10;  // Elements.
+constexpr int64_t kSlab = 32 << 10;  // Elements.
 constexpr int kExpCost = 4;
 
 void Combine(const Kernels& kernels, DType dtype, int cost, const View& a, const View& b,
@@ -23,16 +24,37 @@ void Combine(const Kernels& kernels, DType dtype, int cost, const View& a, const
   loop.Run();
 }
 
-/// Calls `body(in, out)` on matching parts of the two, cut along the axes before all of `axes`.
-template <class Body>
-void ForEachSlab(const View& in, const View& out, AxisSet axes, const Body& body, int axis = 0) {
-  const int64_t most = kSlabPerThread * Settings::Get().threads();
-  if (in.count() <= most || axes[axis] || axis + 1 == in.rank()) return body(in, out);
-  const int64_t step = std::max<int64_t>(most / (in.count() / in.shape[axis]), 1);
-  for (int64_t start = 0; start < in.shape[axis]; start += step) {
-    const int64_t size = std::min(step, in.shape[axis] - start);
-    ForEachSlab(in.Slice(axis, start, size), out.Slice(axis, start, size), axes, body, axis + 1);
+using SlabFunction = void (*)(const View& in, const View& out, AxisSet axes);
+
+/// Calls `function` on matching parts of the two, cut along the axes before all of `axes`.
+void ForEachSlab(const View& in, const View& out, AxisSet axes, SlabFunction function) {
+  const int threads = ThreadsForElements(in.count(), kExpCost * int64_t{sizeof(double)});
+  const int64_t most = std::min(kSlab, CeilDiv(in.count(), threads));
+  Dims steps = in.shape;
+  int64_t size = in.count();
+  int64_t slabs = 1;
+  int cut = 0;
+  for (; size > most && !axes[cut] && cut + 1 < in.rank(); ++cut) {
+    size /= in.shape[cut];
+    steps[cut] = std::max<int64_t>(most / size, 1);
+    slabs *= CeilDiv(in.shape[cut], steps[cut]);
+    size *= steps[cut];
   }
+  // A thread keeps a slab from pass to pass. A few large ones are better shared within each pass.
+  const bool whole = size <= most || slabs >= int64_t{4} * threads;
+  ParallelForEach(slabs, whole ? threads : 1, [&](int64_t slab) {
+    View in_part = in;
+    View out_part = out;
+    for (int axis = cut - 1; axis >= 0; --axis) {
+      const int64_t pieces = CeilDiv(in.shape[axis], steps[axis]);
+      const int64_t start = slab % pieces * steps[axis];
+      const int64_t length = std::min(steps[axis], in.shape[axis] - start);
+      in_part = in_part.Slice(axis, start, length);
+      out_part = out_part.Slice(axis, start, length);
+      slab /= pieces;
+    }
+    function(in_part, out_part, axes);
+  });
 }
 
 void SoftmaxOfSlab(const View& in, const View& out, AxisSet axes) {
@@ -68,10 +90,7 @@ Status PlanSoftmax(ArrayCall& call) {
   FOOTHILL_TRY(ResolveReducedAxes(call, axes));
   FOOTHILL_TRY(call.Expect(call["out"], self.shape, FloatingDType(call, self.dtype)));
   call.AllowInPlace();
-  return call.Then([=](Tensors& t) {
-    ForEachSlab(t["self"], t["out"], axes,
-                [&](const View& in, const View& out) { SoftmaxOfSlab(in, out, axes); });
-  });
+  return call.Then([=](Tensors& t) { ForEachSlab(t["self"], t["out"], axes, SoftmaxOfSlab); });
 }
 
 Status PlanLogSumExp(ArrayCall& call) {
@@ -81,10 +100,8 @@ Status PlanLogSumExp(ArrayCall& call) {
   FOOTHILL_TRY(call.Expect(call["out"], ReducedShape(call, axes), FloatingDType(call, self.dtype)));
   Dims kept = self.shape;
   for (int axis = 0; axis < kept.size(); ++axis) kept[axis] = axes[axis] ? 1 : kept[axis];
-  return call.Then([=](Tensors& t) {
-    ForEachSlab(t["self"], t["out"].Reshaped(kept), axes,
-                [&](const View& in, const View& out) { LogSumExpOfSlab(in, out, axes); });
-  });
+  return call.Then(
+      [=](Tensors& t) { ForEachSlab(t["self"], t["out"].Reshaped(kept), axes, LogSumExpOfSlab); });
 }
 
 }  // namespace foothill::ops
