@@ -43,7 +43,7 @@ struct BulkFloatSum {
 
   static HWY_INLINE int64_t Along(double* lanes, const float* x, int64_t count) {
     constexpr int kVectors = ops::kLanes / kWidth;
-    constexpr int kAhead = 1024;
+    constexpr int kAhead = 2048;
     hn::Vec<D> sums[kVectors];
     for (int i = 0; i < kVectors; ++i) sums[i] = hn::LoadU(D(), lanes + i * kWidth);
     int64_t done = 0;
