@@ -96,10 +96,11 @@ struct OperatorRecord {
   return *records;
 }
 
+/// Only the first call with a name writes, so threads may look up a registered operator at once.
 [[gnu::visibility("hidden")]] inline OperatorRecord& RecordOf(const std::string& name) {
-  OperatorRecord& record = OperatorRecords()[name];
-  record.signature.name = name;
-  return record;
+  const auto [entry, added] = OperatorRecords().try_emplace(name);
+  if (added) entry->second.signature.name = name;
+  return entry->second;
 }
 
 /// One of Foothill's own, or null.
