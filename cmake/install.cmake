@@ -1,6 +1,8 @@
 # The layout that programs written for Ascend expect under ASCEND_HOME_PATH.
 include(CMakePackageConfigHelpers)
 
+# A Highway or fmt outside the system's folders must not give way to the system's own.
+set_target_properties(foothill PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS foothill EXPORT Foothill LIBRARY DESTINATION lib64)
 install(DIRECTORY include/ "${FOOTHILL_GENERATED}/include/" DESTINATION include)
 install(PROGRAMS tools/foothill-cc tools/foothill-build DESTINATION bin)
