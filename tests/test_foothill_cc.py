@@ -162,13 +162,15 @@ class Installed(unittest.TestCase):
         self.assertIn("argument 2 of kernel count_up must be a struct", refused.stderr)
 
     def test_cpu_debug_exits_on_an_error_and_works_with_the_sanitizer(self):
-        self.cc("-DASCENDC_CPU_DEBUG", "-fsanitize=address", "-g", "main.cpp", "kernel.asc")
-        self.assertEqual(self.must("./a.out").stdout, "0 32\n")
-        raced = self.call("./a.out", "race")
+        program = "../sanitized"  # LLVM's symbolizer cannot open a path with quotes.
+        options = ["-DASCENDC_CPU_DEBUG", "-fsanitize=address", "-g", "-o", program]
+        self.cc(*options, "main.cpp", "kernel.asc")
+        self.assertEqual(self.must(program).stdout, "0 32\n")
+        raced = self.call(program, "race")
         self.assertEqual((raced.returncode, raced.stdout), (1, ""))
         self.assertIn("error[pipe-race]", raced.stderr)
         for memory, line in (("pointer to global", 11), ("unified", 12)):
-            wild = self.call("./a.out", memory)
+            wild = self.call(program, memory)
             self.assertRegex(wild.stderr, rf"(?s)AddressSanitizer.*count_up .*kernel.asc:{line}")
 
     def test_takes_what_a_devices_compiler_does(self):

@@ -40,7 +40,7 @@ done
 "$cxx" -x c++ -std=c++11 "${strict[@]}" -fsyntax-only foothill/fused.h acltensor/elementwise_solution.h
 
 # The library exports what the headers declare, and nothing else.
-declared=$(cat "${c_headers[@]}" | "$cc" -fpreprocessed -dD -E -P - 2>/dev/null |
+declared=$(sed '/^#include/d' "${c_headers[@]}" | "$cc" -w -E -P - |
   grep -oE '\b(acl|foothill)[A-Za-z0-9]+\(' | tr -d '(' | sort -u)
 exported=$(nm -D --demangle --defined-only ../lib64/libfoothill.so | cut -d' ' -f3- | sort -u)
 diff <(echo "$declared") <(grep -v '^foothill::model::' <<<"$exported")

@@ -60,9 +60,10 @@ class Build:
         self.stubs = folder / "stubs"
         self.stubs.mkdir()
         version = subprocess.run([*compiler, "--version"], capture_output=True, check=False).stdout
+        self.is_clang = b"clang" in version
         # Before the user's arguments, so that those win.
         self.compiler = [*compiler, "-std=gnu++17"] if line.sources() else [*compiler]
-        self.compiler += ["-Qunused-arguments"] if b"clang" in version else []
+        self.compiler += ["-Qunused-arguments"] if self.is_clang else []
         self.headers = ["-idirafter", str(self.stubs)]
         self.libraries = []
         self.last_options: list[str] = []
@@ -130,6 +131,8 @@ class Build:
         copy.write_bytes(rewritten.encode("utf-8", "surrogateescape"))
         self.with_asserts += [copy] if ASSERT in rewritten else []
         self.last_options = ["-Wno-implicit-fallthrough"]  # The comments that allow it are gone.
+        if self.is_clang:  # It spares a comparison in parentheses only if it sees the macro.
+            self.last_options += ["-Wno-parentheses-equality"]
         return ["-x", "c++-cpp-output", str(copy)]
 
     def _preprocessed(
