@@ -5,7 +5,7 @@ import os
 import pickle
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest import mock
 
@@ -313,7 +313,10 @@ def test_a_function_of_main_runs_in_another_process(client):
 
 
 def pool_threads():
-    names = [path.read_text() for path in Path("/proc/self/task").glob("*/comm")]
+    names = []
+    for thread in Path("/proc/self/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
+            names.append((thread / "comm").read_text())
     return names.count("foothill\n")
 
 

@@ -160,6 +160,14 @@ def test_a_large_result_is_reused_once_it_is_freed_and_not_before():
     assert (view == 2).all()
 
 
+def traced_bytes_in_use():
+    gc.collect()
+    # Python's cache of attributes holds names that NumPy makes anew for each lookup. How many
+    # depends on their addresses, and so differs from run to run.
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+    return tracemalloc.get_traced_memory()[0]
+
+
 def test_calls_keep_nothing_alive():
     x = np.ones(8)
     fused = foothill.fuse(lambda a, k: (a * k, a + 1))
@@ -175,11 +183,10 @@ def test_calls_keep_nothing_alive():
     gc.collect()
     references = sys.getrefcount(x)
     tracemalloc.start()
-    calls(500)
-    gc.collect()
-    grown = tracemalloc.get_traced_memory()[0]
+    calls(2000)
+    grown = traced_bytes_in_use()
     tracemalloc.stop()
-    assert grown < 20_000
+    assert grown < 2000 * 4  # The smallest object has 16 bytes.
     assert sys.getrefcount(x) == references
 
 

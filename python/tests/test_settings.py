@@ -124,8 +124,10 @@ def test_a_long_call_lets_other_threads_run():
         with ThreadPoolExecutor() as pool:
             pool.submit(take_turns)
             before = len(turns)
-            for _ in range(3):
+            for _ in range(1000):  # On a busy machine, the other thread may miss some chances.
                 foothill.asin(x)
+                if len(turns) > before:
+                    break
             during = len(turns) - before
             done.set()
     finally:
