@@ -112,6 +112,11 @@ def _view_in_numpy(value: Any, subject: str) -> Any:
     """It may yet be byte-swapped, or have strides that are no whole number of elements."""
     if is_foreign(value):
         value = _from_dlpack(value, subject)
+    if hasattr(type(value), "stands_for_an_array"):
+        raise TypeError(
+            f"{subject} must have values, but is an array of a fused function; "
+            "only element-wise functions can take one"
+        )
     own_rules = getattr(type(value), "__array_ufunc__", np.ndarray.__array_ufunc__)
     if isinstance(value, np.ma.MaskedArray) or own_rules is not np.ndarray.__array_ufunc__:
         raise TypeError(

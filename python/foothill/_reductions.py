@@ -72,18 +72,24 @@ def min(x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any
     return _extreme("Min", x, axis, keepdims, out)
 
 
+def _place_of_extreme(name: str, x: Any, axis: Any, keepdims: Any, out: Any) -> Any:
+    if axis is None:
+        x = x if hasattr(x, "reshape") else as_array(x, f"{name.lower()}: `x`")
+        if 0 in x.shape:
+            axis = x.shape.index(0)  # To be refused with the caller's own shape.
+        else:
+            x, axis = _as_one_row(x, keepdims, name.lower()), -1
+    return compute(name, x, axis, keepdims, out=out)
+
+
 def argmax(x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any = None) -> Any:
     """The first index of the largest value along `axis`, or in row-major order. NaN wins."""
-    if axis is None:
-        x, axis = _as_one_row(x, keepdims, "argmax"), -1
-    return compute("ArgMax", x, axis, keepdims, out=out)
+    return _place_of_extreme("ArgMax", x, axis, keepdims, out)
 
 
 def argmin(x: Operand, axis: int | None = None, keepdims: bool = False, *, out: Any = None) -> Any:
     """The first index of the least value along `axis`, or in row-major order. NaN wins."""
-    if axis is None:
-        x, axis = _as_one_row(x, keepdims, "argmin"), -1
-    return compute("ArgMin", x, axis, keepdims, out=out)
+    return _place_of_extreme("ArgMin", x, axis, keepdims, out)
 
 
 def _middle(name: str, x: Any, axis: Any, keepdims: Any, out: Any) -> Any:

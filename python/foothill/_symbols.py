@@ -93,6 +93,7 @@ class Symbol:
 
 class ArraySymbol(Symbol):
     value: ArrayValue
+    stands_for_an_array = True  # For _arrays, which cannot import this class.
 
     def __init__(self, trace: Trace, value: ArrayValue) -> None:
         self.trace = trace

@@ -151,6 +151,8 @@ def test_autograd_notices_a_write():
             "`out` must have shape [3], but has [2]",
         ),
         (lambda: fh.sum(X, 0, out=np.ones(3, int)), TypeError, "of the kind of float64"),
+        (lambda: fh.argmax(X[:, :0]), ValueError, "along axis 1, but its shape is [2, 0]"),
+        (lambda: fh.argmin(X[:0, :0], keepdims=True), ValueError, "but its shape is [0, 0]"),
         (lambda: fh.sort(X, out=X), TypeError, "`out` must be a tuple of 2 arrays"),
         (lambda: fh.sort(X * 1j), TypeError, "sort: `x` must have dtype"),
         (lambda: fh.take(X, [0.5]), TypeError, "`index` must have dtype int32 or int64"),
@@ -187,6 +189,8 @@ def test_autograd_notices_a_write():
         (lambda: fh.normal(X, X.T), ValueError, "`mean` and `std` must broadcast"),
         (lambda: fh.bernoulli(2), ValueError, "`p` must be in [0, 1], but is 2"),
         (lambda: fh.fuse(lambda x: fh.sum(x))(X), TypeError, "fuse"),
+        (lambda: fh.fuse(lambda x: fh.argmax(x))(X), TypeError, "an array of a fused function"),
+        (lambda: fh.fuse(lambda x: fh.arange(x))(X), TypeError, "an array of a fused function"),
     ],
 )
 def test_refusals(call, kind, message):
