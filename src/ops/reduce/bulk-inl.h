@@ -7,8 +7,7 @@
 #define FOOTHILL_OPS_REDUCE_BULK_INL_H
 #endif
 
-#include "core/prefetch.h"
-#include "engine/kernel.h"
+#include "ops/reduce/read_ahead.h"
 #include "ops/reduce/reducer.h"
 #include "simd/order-inl.h"
 
@@ -43,14 +42,12 @@ struct BulkFloatSum {
 
   static HWY_INLINE int64_t Along(double* lanes, const float* x, int64_t count) {
     constexpr int kVectors = ops::kLanes / kWidth;
-    constexpr int kAhead = 2048;
     hn::Vec<D> sums[kVectors];
     for (int i = 0; i < kVectors; ++i) sums[i] = hn::LoadU(D(), lanes + i * kWidth);
     int64_t done = 0;
     for (; done + ops::kLanes <= count; done += ops::kLanes) {
       // Each sum waits for the one before, so the loads alone do not run far enough ahead.
-      Prefetch(x, (done + kAhead) * 4);
-      Prefetch(x, (done + kAhead) * 4 + kCacheLine);
+      ops::ReadAhead<ops::kLanes * sizeof(float)>(x + done);
       for (int i = 0; i < kVectors; ++i) sums[i] = Plus(sums[i], x + done + i * kWidth);
     }
     for (int i = 0; i < kVectors; ++i) hn::StoreU(sums[i], D(), lanes + i * kWidth);
@@ -83,6 +80,7 @@ struct BulkFloatingExtreme : NoBulk {
     for (int i = 0; i < kVectors; ++i) sums[i] = best[i] = hn::LoadU(d, lanes + i * kWidth);
     int64_t done = 0;
     for (; done + 2 * ops::kLanes <= count; done += 2 * ops::kLanes) {
+      ops::ReadAhead<2 * ops::kLanes * sizeof(T)>(x + done);
       for (int i = 0; i < kVectors; ++i) {
         const auto first = hn::LoadU(d, x + done + i * kWidth);
         const auto second = hn::LoadU(d, x + done + ops::kLanes + i * kWidth);
