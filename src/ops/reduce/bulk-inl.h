@@ -7,6 +7,8 @@
 #define FOOTHILL_OPS_REDUCE_BULK_INL_H
 #endif
 
+#include "core/prefetch.h"
+#include "engine/kernel.h"
 #include "ops/reduce/read_ahead.h"
 #include "ops/reduce/reducer.h"
 #include "simd/order-inl.h"
@@ -58,6 +60,9 @@ struct BulkFloatSum {
   static HWY_INLINE int64_t Down(double* states, const float* x, int64_t stride, int64_t cols) {
     int64_t col = 0;
     for (; col + kWidth <= cols; col += kWidth) {
+      if (col * sizeof(float) % kCacheLine == 0) {
+        for (int row = kRows; row < 2 * kRows; ++row) Prefetch(x + col, row * stride);
+      }
       auto sum = kResumes ? hn::LoadU(D(), states + col) : hn::Zero(D());
       for (int row = 0; row < kRows; ++row) {
         sum = Plus(sum, x + row * (stride / int64_t{sizeof(float)}) + col);

@@ -7,8 +7,8 @@
 
 namespace foothill::ops {
 
-/// For a loop that reads one array in order, and is about to take `kStep` bytes from `next`. It asks
-/// for as much of the following span, from each of its pages in turn. The processor runs ahead
+/// For a loop that reads one array in order, and is about to take `kStep` bytes from `next`. It
+/// asks for as much of the following span, from each of its pages in turn. The processor runs ahead
 /// within each page that is being read, so one page at a time leaves bandwidth unused.
 template <int kStep>
 [[gnu::always_inline]] inline void ReadAhead(const void* next) {
