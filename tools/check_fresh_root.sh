@@ -19,11 +19,14 @@ git clone --quiet --no-hardlinks "$project" "$root/foothill"
 commands=$(sed -n '/^```sh$/,/^```$/{/^```$/q; /^```/!p}' "$root/foothill/README.md")
 [[ $(wc -l <<<"$commands") == 2 ]]
 
+# Any other variable, such as CXX, would describe the host.
+mapfile -d '' network < <(env -0 | grep -ziE '^(PIP_\w+|\w+_proxy)=')
+
 # The mounts end with their namespace.
 # shellcheck disable=SC2016
 unshare --mount bash -euc '
   mount -t proc proc "$1/proc"
   for folder in dev sys; do mount --rbind "/$folder" "$1/$folder"; done
-  chroot "$1" env HOME=/root PATH=/usr/sbin:/usr/bin bash -exc "cd /foothill; $2"
-' - "$root" "$commands"
+  chroot "$1" env -i "${@:3}" HOME=/root PATH=/usr/sbin:/usr/bin bash -exc "cd /foothill; $2"
+' - "$root" "$commands" "${network[@]}"
 echo "Both commands work."
