@@ -59,9 +59,10 @@ def input_of(folder, tensor, **more):
         PLAIN.replace("\n", "\r").replace("  ", "\t"),
         PLAIN.upper().replace("NUMPY:ADD", "numpy:add"),
         PLAIN.replace('"nan"', "NaN").replace("[2, 3]", "[2.0, 3e0]"),
+        PLAIN.replace('"nan"', "+nan").replace("false", "False"),
         *(PLAIN.replace("float32", word) for word in ("float", "FP32", "Float32", "DT_FLOAT")),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_files_as_people_save_them(tmp_path, content):
     suite = loaded(tmp_path, content)
@@ -102,14 +103,14 @@ def test_files_as_people_save_them(tmp_path, content):
         ('"range": [1, 2]', '"values": ^[1]', "cases[0].inputs.x1.values", "fill the shape"),
         ('[1, "nan", 3]', "[[1], ^[2, 3]]", "cases[0].inputs.x2.values[1]", "a list of 1"),
         ('"nan"', '^"1,5"', "cases[0].inputs.x2.values[1]", "must be a number"),
-        ('"range": [1, 2]', r'"file": "a^\x"', "cases[0].inputs.x1.file", "for a backslash"),
+        ('"range": [1, 2]', r'"file": "a^\x"', "", "for a backslash"),
         ("1e-4]", "^1]", "cases[0].err_threshold[1]", "below 1"),
         ("[1e-4, 1e-4]", '^"[1e-4,1e-4]"', "cases[0].err_threshold", "[largest error, share]"),
         ("false", 'false, "tolerance": ^{}', "cases[0].tolerance", "with `err_threshold`"),
-        ("false", "false,^}", "cases[0]", "remove the comma"),
-        ("false", "false ^// why", "cases[0]", "JSON has no comments"),
-        ('"name": "one",', '"name": "one" ^"', "cases[0]", "expected a comma"),
-        ("  ]\n}\n", "]} ^{}", "", "the end of the file"),
+        ("false", "false,^}", "", "no comma may follow"),
+        ("false", "false ^// why", "", "JSON has no comments"),
+        ('"name": "one",', '"name": "one" ^"', "", "Expecting ','"),
+        ("  ]\n}\n", "]} ^{}", "", "Extra data"),
     ],
 )
 def test_a_mistake_has_its_place(command, old, new, path, text):
@@ -124,7 +125,7 @@ def test_a_mistake_has_its_place(command, old, new, path, text):
 @pytest.mark.parametrize(
     ("content", "text"),
     [
-        (b"", "1:1: expected a JSON value, but found the end"),
+        (b"", "1:1: the file must be JSON, but has nothing here"),
         (b"[" * 9999, "nested at most 32"),
         (b" " * 5_000_000, "at most 4,194,304 bytes"),
         (b'{\n"comment": "\xe9"}', "2:13: the file must be saved as UTF-8"),

@@ -3,8 +3,10 @@
 import json
 import math
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from bisect import bisect
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,19 +15,26 @@ from .._support.errors import CommandError, file_errors_reported, suggestion
 
 MOST_BYTES = 1 << 22
 MOST_DEPTH = 32
-WORDS = {"true": True, "false": False, "null": None}
-NOT_FINITE = re.compile(r"[+-]?(inf|infinity|nan)", re.IGNORECASE)
+TOO_DEEP = f"must be nested at most {MOST_DEPTH} deep, but is deeper"
+WORDS = {"true", "false", "null"}
+NOT_FINITE = re.compile(r"[+-]?(inf|infinity|nan)", re.IGNORECASE | re.ASCII)
+HINTS = (
+    (r"/[/*]|#", '; JSON has no comments, but a case may have a "comment"'),
+    (r"(,\s*)?[\]}]", "; no comma may follow the last item"),
+    (r"[\\\t]", r"; a string has \\ for a backslash and \t for a tab"),
+)
 
-_SPACE = re.compile(r"[ \t\n]*")
-_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"')
-_WORD = re.compile(r'[^ \t\n,:\[\]{}"]+')
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(?P<real>(\.[0-9]+)?([eE][+-]?[0-9]+)?)")
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[{]|[^\s,:\[\]{}"]+')
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
     text: str
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]
 
 
 @dataclass(frozen=True)
@@ -37,9 +46,8 @@ class Node:
 
     @property
     def place(self) -> str:
-        text = self.source.text
-        line = text.count("\n", 0, self.offset) + 1
-        column = self.offset - text.rfind("\n", 0, self.offset)
+        line = bisect(self.source.line_starts, self.offset)
+        column = self.offset - self.source.line_starts[line - 1] + 1
         return f"{self.source.name}:{line}:{column}" + (f": {self.path}" if self.path else "")
 
     @property
@@ -116,85 +124,54 @@ class Node:
         return float(self.value)
 
 
-class _Parser:
-    def __init__(self, source: Source) -> None:
-        self._source, self._text, self._at = source, source.text, 0
+def _spelt_as_json(token: re.Match[str]) -> str:
+    """Version 1 has words in any case, and NaN without quotes. No place may move."""
+    word = token[0]
+    if word.lower() in WORDS:
+        return word.lower()
+    return "0".ljust(len(word)) if NOT_FINITE.fullmatch(word) else word
 
-    def _here(self, path: str) -> Node:
-        if space := _SPACE.match(self._text, self._at):
-            self._at = space.end()
-        return Node(self._source, self._at, path)
 
-    def _expected(self, what: str, path: str) -> NoReturn:
-        here = self._here(path)
-        rest = self._text[self._at : self._at + 20].partition("\n")[0]
-        hint = ""
-        if rest.startswith(("//", "/*", "#")):
-            hint = '; JSON has no comments, but a case may have a "comment"'
-        elif rest.startswith(("]", "}")) and self._text[: self._at].rstrip().endswith(","):
-            hint = "; remove the comma before it"
-        here.fail(f"expected {what}, but found {repr(rest) if rest else 'the end'}{hint}")
+def _parsed(source: Source) -> Any:
+    """An object is a tuple of pairs, so that a repeated key shows. Every number is a float."""
+    text = _TOKEN.sub(_spelt_as_json, source.text)
+    try:
+        return json.loads(text, object_pairs_hook=tuple, parse_int=float)
+    except RecursionError:
+        Node(source, 0, "").fail(TOO_DEEP)
+    except json.JSONDecodeError as error:
+        rest = source.text[error.pos : error.pos + 20].partition("\n")[0]
+        hint = next((hint for start, hint in HINTS if re.match(start, rest)), "")
+        Node(source, error.pos, "").fail(
+            f"the file must be JSON, but has {repr(rest) if rest else 'nothing'} here "
+            f"({error.msg.removesuffix(' at')}){hint}"
+        )
 
-    def _take(self, mark: str) -> bool:
-        self._here("")
-        is_there = self._text.startswith(mark, self._at)
-        self._at += is_there
-        return is_there
 
-    def _string(self, what: str, path: str) -> Node:
-        here = self._here(path)
-        if not (found := _STRING.match(self._text, self._at)):
-            self._expected(what, path)
-        self._at = found.end()
-        try:
-            return replace(here, value=json.loads(found[0]))
-        except json.JSONDecodeError as error:
-            replace(here, offset=here.offset + error.pos).fail(
-                r"a string must have \\ for a backslash and \t for a tab, but is " + show(found[0])
-            )
-
-    def _scalar(self, path: str) -> Any:
-        here, found = self._here(path), _WORD.match(self._text, self._at)
-        word = found[0] if found else ""
-        number = _NUMBER.fullmatch(word)
-        if not (number or word.lower() in WORDS or NOT_FINITE.fullmatch(word)):
-            return self._string("a JSON value", path).value
-        self._at += len(word)
-        if word.lower() in WORDS:
-            return WORDS[word.lower()]
-        if number and math.isinf(float(word)):
-            here.fail(f"must be within the range of float64, but is {show(word)}")
-        return int(word) if number and not number["real"] else float(word)
-
-    def _member(self, path: str, depth: int) -> tuple[Node, Node]:
-        key = self._string("a key in double quotes", path)
-        inner = f"{path}.{key.value}" if path else key.value
-        if not self._take(":"):
-            self._expected("a colon", inner)
-        return replace(key, path=inner), self._value(inner, depth)
-
-    def _value(self, path: str, depth: int) -> Node:
-        here = self._here(path)
-        if depth > MOST_DEPTH:
-            here.fail(f"must be nested at most {MOST_DEPTH} deep, but is deeper")
-        closing = "}" if self._take("{") else "]" if self._take("[") else None
-        if closing is None:
-            return Node(self._source, here.offset, path, self._scalar(path))
-        parts: list[Any] = []
-        while not self._take(closing):
-            if parts and not self._take(","):
-                self._expected(f"a comma or {closing}", path)
-            if closing == "}":
-                parts.append(self._member(path, depth + 1))
-            else:
-                parts.append(self._value(f"{path}[{len(parts)}]", depth + 1))
-        return replace(here, value=tuple(parts) if closing == "}" else parts)
-
-    def document(self) -> Node:
-        root = self._value("", 0)
-        if self._here("").offset < len(self._text):
-            self._expected("the end of the file", "")
-        return root
+def _placed(
+    value: Any, source: Source, tokens: Iterator[re.Match[str]], path: str, depth: int
+) -> Node:
+    """Each key and each value starts at the next token."""
+    token = next(tokens)
+    here = Node(source, token.start(), path)
+    if depth > MOST_DEPTH:
+        here.fail(TOO_DEEP)
+    if isinstance(value, tuple):
+        members = []
+        for key, item in value:
+            inner = f"{path}.{key}" if path else key
+            name = Node(source, next(tokens).start(), inner, key)
+            members.append((name, _placed(item, source, tokens, inner, depth + 1)))
+        value = tuple(members)
+    elif isinstance(value, list):
+        value = [_placed(x, source, tokens, f"{path}[{i}]", depth + 1) for i, x in enumerate(value)]
+    elif NOT_FINITE.fullmatch(token[0]):
+        value = float(token[0])
+    elif isinstance(value, float):
+        if math.isinf(value):
+            here.fail(f"must be within the range of float64, but is {show(token[0])}")
+        value = int(token[0]) if token[0].lstrip("-").isdigit() else value
+    return Node(source, here.offset, path, value)
 
 
 def _source(name: str, text: str) -> Source:
@@ -215,4 +192,5 @@ def read(path: Path) -> Node:
         Node(start, len(start.text), "").fail(
             f"the file must be saved as UTF-8, but has the byte {error.object[error.start]:#04x}"
         )
-    return _Parser(_source(str(path), text)).document()
+    source = _source(str(path), text)
+    return _placed(_parsed(source), source, _TOKEN.finditer(source.text), "", 0)
