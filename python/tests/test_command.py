@@ -81,20 +81,11 @@ def test_a_closed_pipe_is_quiet(command, line):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
-@pytest.mark.parametrize(
-    ("is_terminal", "expected"),
-    [
-        (True, f"\rsin [{'#' * 6}{'-' * 24}]  20%, 80 s left\x1b[K\r\x1b[K"),
-        (False, "sin: 20%, 80 s left\n"),
-    ],
-)
-def test_progress(monkeypatch, is_terminal, expected):
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_only_a_terminal_gets_a_bar(monkeypatch, is_terminal):
     stream = io.StringIO()
     stream.isatty = lambda: is_terminal
-    monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", stream)
-    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=iter([0, 0.01, 20]).__next__))
-    with progress.Progress("sin", 10) as bar:
-        bar.advance(1)
-        bar.advance(1)
-    assert stream.getvalue() == expected
+    with progress.progress_bar("sin", 10) as bar:
+        bar.update(1)
+    assert stream.getvalue().startswith("\rsin:") if is_terminal else stream.getvalue() == ""

@@ -20,7 +20,7 @@ PAUSING = """
 import runpy, time
 from foothill._command import progress, slabs
 slabs.SLAB_ELEMENTS = 1 << 12
-progress.Progress.advance = lambda *_: (print("written", flush=True), time.sleep(60))
+progress.tqdm.update = lambda *_: (print("written", flush=True), time.sleep(60))
 runpy.run_module("foothill", run_name="__main__")
 """
 

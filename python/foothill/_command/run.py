@@ -17,7 +17,7 @@ from .._support.errors import UsageError, printable
 from . import options
 from .options import Parser
 from .output_file import is_stdout, output_file
-from .progress import Progress
+from .progress import progress_bar
 from .slabs import SlabbedCall
 
 SUMMARY = "run an operator on .npy or raw files"
@@ -181,10 +181,13 @@ def execute(arguments: argparse.Namespace) -> None:
         fortran = is_npy and call.prefers_fortran
         header = array_files.npy_header(call.dtype, call.shape, fortran=fortran) if is_npy else b""
         size = math.prod(call.shape) * call.dtype.itemsize
-        with output_file(path, len(header) + size) as file, Progress(function, size) as progress:
+        with (
+            output_file(path, len(header) + size) as file,
+            progress_bar(function, size) as progress,
+        ):
             file.write(header)
             for piece in call.pieces(fortran=fortran):
-                progress.advance(file.write(piece))
+                progress.update(file.write(piece))
         if size:
             options.note_if_no_kernel_ran(function)
     if not is_piped:

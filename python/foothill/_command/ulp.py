@@ -18,7 +18,7 @@ from .._typing import NumPyArray
 from . import kernels, options, plot
 from .options import Parser
 from .output_file import is_stdout, output_file
-from .progress import Progress
+from .progress import progress_bar
 from .references import REFERENCES
 from .table import print_table
 
@@ -100,14 +100,14 @@ def _measure(function: str, interval: Interval, arity: int, count: int, engine: 
     tallies = [Tally(label, interval, reference.plotted, count) for label in libraries]
     is_exhaustive = arity == 1 and count == interval.count
     batches = interval.every_value() if is_exhaustive else interval.samples(count, arity, SEED)
-    with Progress(function, count) as progress, np.errstate(all="ignore"):
+    with progress_bar(function, count) as progress, np.errstate(all="ignore"):
         for inputs in batches:
             exact = reference.exact(*(x.astype(measuring.wide_dtype(dtype)) for x in inputs))
             for tally, compute in zip(tallies, libraries.values(), strict=True):
                 with refusals_reported():
                     results = compute(*inputs)
                 tally.add(inputs, measuring.ulp_errors(results, exact, dtype))
-            progress.advance(inputs[0].size)
+            progress.update(inputs[0].size)
     return tallies
 
 
