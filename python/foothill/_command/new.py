@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import shutil
 import string
 import tempfile
 from pathlib import Path
@@ -97,12 +96,13 @@ def execute(arguments: argparse.Namespace) -> None:
             f"NAME must not clash with a name in C++ or Ascend C, but {name} or its kernel "
             f"`{_entry_of(name)}` does; try {name}Custom"
         )
-    with file_errors_reported("write", name):
-        (folder := Path(name)).mkdir()
-        try:
-            written = _write(name, folder)
-        except BaseException:
-            shutil.rmtree(folder, ignore_errors=True)
-            raise
+    folder = Path(name)
+    with (
+        file_errors_reported("write", name),
+        tempfile.TemporaryDirectory(prefix=".foothill-", dir=".") as beside,
+    ):
+        (whole := Path(beside, name)).mkdir()
+        written = _write(name, whole)
+        whole.rename(folder)
     print(*(folder / path for path in written), sep="\n")
     print(f"\nTo build and test it: foothill test {name}")
