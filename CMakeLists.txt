@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Foothill VERSION 0.1.0 LANGUAGES NONE)
+project(Foothill VERSION 0.2.0 LANGUAGES NONE)
 
 include(cmake/requirements.cmake)
 if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
@@ -21,12 +21,15 @@ option(FOOTHILL_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/compiler.cmake)
 include(cmake/unity.cmake)
 include(cmake/operators.cmake)
+include(cmake/release_mark.cmake)
 include(cmake/FoothillKernels.cmake)
 set_property(GLOBAL PROPERTY FOOTHILL_CC "${PROJECT_SOURCE_DIR}/tools/foothill-cc")
 
 find_package(Threads REQUIRED)
 find_package(fmt 9 QUIET)
 foothill_require("${fmt_FOUND}" "{fmt} 9 or later")
+find_package(nlohmann_json 3.11 QUIET)
+foothill_require("${nlohmann_json_FOUND}" "nlohmann-json 3.11 or later")
 find_package(hwy 1.0.3 QUIET)
 foothill_require("${hwy_FOUND}" "Highway 1.0.3 or later")
 

@@ -6,7 +6,7 @@ set_target_properties(foothill PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS foothill EXPORT Foothill LIBRARY DESTINATION lib64)
 install(DIRECTORY include/ "${FOOTHILL_GENERATED}/include/" DESTINATION include)
 install(PROGRAMS tools/foothill-cc tools/foothill-build DESTINATION bin)
-install(DIRECTORY tools/foothill_cc tools/foothill_build DESTINATION share/foothill
+install(DIRECTORY tools/foothill_build DESTINATION share/foothill
         PATTERN __pycache__ EXCLUDE)
 install(FILES cmake/set_env.sh DESTINATION .)
 install(FILES LICENSE "${FOOTHILL_GENERATED}/operator-reference.md" DESTINATION share/doc/foothill)

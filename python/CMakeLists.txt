@@ -65,7 +65,6 @@ foreach(root "${PROJECT_SOURCE_DIR}" "${FOOTHILL_GENERATED}")
   add_matches_to_package(include "${root}/include/*")
   add_matches_to_package(include/foothill "${root}/include/foothill/*")
 endforeach()
-add_to_package(share/foothill "${tools}/foothill_cc")
 configure_file("${tools}/foothill-cc" "${package}/bin/foothill-cc" COPYONLY) # It follows links.
 install(PROGRAMS "${tools}/foothill-cc" DESTINATION foothill/bin ${in_wheel})
 file(CREATE_LINK "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" "${package}/lib64" SYMBOLIC)

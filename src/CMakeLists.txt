@@ -6,8 +6,9 @@ foreach(folder core simd runtime hostcheck engine engine/fusion engine/array aic
   target_sources(foothill_engine PRIVATE ${sources})
 endforeach()
 target_include_directories(foothill_engine PUBLIC . "${FOOTHILL_GENERATED}/src" ../include
-                           ../include/ascendc)
-target_link_libraries(foothill_engine PUBLIC fmt::fmt hwy::hwy Threads::Threads)
+                           ../include/ascendc "${FOOTHILL_GENERATED}/include")
+target_link_libraries(foothill_engine PUBLIC fmt::fmt hwy::hwy nlohmann_json::nlohmann_json
+                      Threads::Threads)
 # Only the targets that pay, whatever -march says and whichever others a later Highway adds. The
 # baseline is its scalar target on any compiler: the emulated one divides by zero to 0.
 target_compile_definitions(

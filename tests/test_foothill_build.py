@@ -146,6 +146,54 @@ class BuildTest(unittest.TestCase):
         header.write_text("#error edited\n")
         self.assertIn("edited", self.build("Scale", "--cxxflags=-isystem ../system", status=1))
 
+    def test_a_new_file_that_would_be_found_first_counts(self):
+        probes = (
+            '#include <sub/value.h>\n#if __has_include("extra.h")\n#error extra\n#endif\nusing '
+        )
+        self.edit("Scale/op_kernel/scale.cpp", "using ", probes)
+        (self.work / "second/sub").mkdir(parents=True)
+        (self.work / "second/sub/value.h").touch()
+        flags = "--cxxflags=-I../first -I ../second"
+        self.build("Scale", flags)
+        for name in ("first/sub/value.h", "first/cstdint", "second/extra.h"):
+            (path := self.work / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(f"#error {path.stem}\n")
+            self.assertRegex(self.build("Scale", flags, status=1), f"error: (#error )?{path.stem}")
+            path.unlink()
+        before = self.entries()
+        self.build("Scale", flags)
+        self.assertEqual(self.entries(), before)
+
+    def test_a_probe_for_a_computed_name_is_made_every_time(self):
+        probe = '#define NAME "extra.h"\n#if __has_include(NAME)\n#error extra\n#endif\nusing '
+        self.edit("Scale/op_kernel/scale.cpp", "using ", probe)
+        self.build("Scale")
+        (self.work / "Scale/op_kernel/extra.h").touch()
+        self.assertIn("extra", self.build("Scale", status=1))
+
+    def test_whatever_the_linker_would_read_is_part_of_a_build(self):
+        def archive(folder, text):
+            (self.work / "helper.c").write_text(text)
+            (self.work / folder).mkdir(exist_ok=True)
+            self.call("cc", "-c", "-fPIC", "helper.c")
+            self.call("ar", "rcs", f"{folder}/libhelper.a", "helper.o")
+
+        def built():
+            flags = "-L../first -Wl,-L,../second -Wl,--whole-archive,-lhelper,--no-whole-archive"
+            self.build("Scale", f"--cxxflags={flags}")
+            return (self.work / "Scale/build/lib/libcust_opapi.so").read_bytes()
+
+        for folder, word in (("second", "apples"), ("second", "plums"), ("first", "pears")):
+            archive(folder, f'const char fruit[] = "{word}";')
+            self.assertIn(word.encode(), built())
+
+    def test_entry_points_that_would_be_left_out_are_refused(self):
+        for folder in ("op_api", "op_host/op_api"):
+            (path := self.work / "Scale" / folder).mkdir()
+            (path / "aclnn_scale.cpp").touch()
+            self.assertIn(f"but has {folder}/aclnn_scale.cpp", self.build("Scale", status=1))
+            shutil.rmtree(path)
+
     def test_nothing_is_chosen_silently(self):
         host = self.work / "Scale/op_host"
         shutil.copy(host / "scale.cpp", host / "scale copy.CPP")

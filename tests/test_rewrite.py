@@ -5,8 +5,8 @@ import random
 import re
 import unittest
 
-from tools.foothill_cc.command_line import Source, UsageError, parse
-from tools.foothill_cc.rewrite import ASSERT, KERNEL_MARK, rewrite
+from tools.foothill_build.foothill_cc.command_line import Source, UsageError, parse
+from tools.foothill_build.foothill_cc.rewrite import ASSERT, KERNEL_MARK, rewrite
 
 LAUNCH = re.compile(r'::foothill::model::Configure\("(.*?)", .*?; },(.*?)\)\s+\((?=x)', re.DOTALL)
 

@@ -4,7 +4,8 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/tools/setup.sh"
-install_packages git g++ libhwy-dev libfmt-dev libopenblas-dev liblapacke-dev python3-dev python3-venv
+install_packages git g++ libhwy-dev libfmt-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev \
+  python3-dev python3-venv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'echo "failed at line $LINENO" >&2' ERR

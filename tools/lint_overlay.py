@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from .foothill_cc.rewrite import rewrite
+from .foothill_build.foothill_cc.rewrite import rewrite
 
 
 def main(folder: Path, sources: list[Path]) -> None:

@@ -81,8 +81,11 @@ typedef FOOTHILL_INT_ENUM(aclFormat) {
   ACL_FORMAT_FRACTAL_NZ = 29,
   ACL_FORMAT_NCDHW = 30,
   ACL_FORMAT_NDC1HWC0 = 32,
+  ACL_FRACTAL_Z_3D = 33,
   ACL_FORMAT_NC = 35,
-  ACL_FORMAT_NCL = 47
+  ACL_FORMAT_NCL = 47,
+  ACL_FORMAT_FRACTAL_NZ_C0_16 = 50,
+  ACL_FORMAT_FRACTAL_NZ_C0_32 = 51
 } aclFormat;
 /* clang-format on */
 
@@ -90,7 +93,7 @@ typedef FOOTHILL_INT_ENUM(aclFormat) {
  * until that thread's next failure. */
 FOOTHILL_API const char* aclGetRecentErrMsg(void);
 
-/** The chip that FOOTHILL_SOC names, such as "Ascend910B". The text is never freed. */
+/** The chip that FOOTHILL_SOC names, such as "Ascend910B2". The text is never freed. */
 FOOTHILL_API const char* aclrtGetSocName(void);
 
 /** Rounds to nearest even. */

@@ -21,7 +21,8 @@ typedef struct aclScalarList aclScalarList;
 typedef struct aclOpExecutor aclOpExecutor;
 
 /** An element lies at `data + (offset + sum(index * stride)) * size`. Strides may be zero or
- * negative; null `strides` means row-major. The storage shape is not used. */
+ * negative; null `strides` means row-major. The storage shape may be null, unless the format is
+ * a blocked one. */
 FOOTHILL_API aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType dtype,
                                         const int64_t* strides, int64_t offset, aclFormat format,
                                         const int64_t* storageShape, uint64_t storageRank,
@@ -47,6 +48,7 @@ FOOTHILL_API aclnnStatus aclDestroyScalarList(const aclScalarList* list);
 FOOTHILL_API aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** data);
 
 FOOTHILL_API aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dtype);
+FOOTHILL_API aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format);
 
 /** Foothill's extension: an output with no shape, dtype or data, for an array operator. Phase one
  * makes it a contiguous tensor like the result, to which aclSetTensorAddr then gives data. */
@@ -54,6 +56,8 @@ FOOTHILL_API aclTensor* foothillCreateOpenTensor(void);
 
 /** The caller frees `*shape` with `delete[]`. */
 FOOTHILL_API aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** shape, uint64_t* rank);
+FOOTHILL_API aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** shape,
+                                            uint64_t* rank);
 
 /** Phase two consumes an executor, unless it is repeatable. */
 FOOTHILL_API aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor);

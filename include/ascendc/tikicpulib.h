@@ -16,6 +16,7 @@ FOOTHILL_MODEL_API void FreeGlobal(void* block);
 
 /// For the calling thread's later launches.
 FOOTHILL_MODEL_API void SetTilingKey(uint64_t key);
+FOOTHILL_MODEL_API void SetLaunchMode(KernelMode mode);
 
 }  // namespace foothill::model
 
@@ -25,8 +26,8 @@ namespace AscendC {
 inline void* GmAlloc(size_t bytes) { return foothill::model::AllocateGlobal(bytes); }
 inline void GmFree(void* block) { foothill::model::FreeGlobal(block); }
 
-/// Every block runs on a vector core, whatever the mode.
-inline void SetKernelMode(KernelMode /*mode*/) {}
+/// A launch in any mode but AIV_MODE is refused.
+inline void SetKernelMode(KernelMode mode) { foothill::model::SetLaunchMode(mode); }
 
 }  // namespace AscendC
 

@@ -28,6 +28,10 @@ FOOTHILL_API const char* foothillGetEngine(void);
 FOOTHILL_API aclError foothillOverrideNumThreads(int32_t count);
 FOOTHILL_API aclError foothillOverrideEngine(const char* engine);
 
+/** From now on, the calling thread's calls end early with ACL_ERROR_INTERNAL_ERROR once `*flag` is
+ * not 0, and may leave outputs partly written. A signal handler may set it. Null ends this. */
+FOOTHILL_API aclError foothillSetInterruptFlag(const int* flag);
+
 /** Ends the checks of FOOTHILL_CHECK in this process. It is for a binding, such as Python's, that
  * hands host memory to operators on purpose. */
 FOOTHILL_API aclError foothillStopHostChecks(void);

@@ -71,6 +71,9 @@ def take_launches() -> int:
 _Tensors = list[list[tuple[int, int, list[int]]]]
 """For each parameter, the address, the dtype's code and the shape of each of its tensors."""
 
+def device_bytes(count: int, /) -> Any:
+    """A NumPy array of bytes, on memory such as aclrtMalloc gives a program that has kernels."""
+
 def infer_outputs(
     record: int, inputs: _Tensors, attributes: list[tuple[str, Any]], outputs: _Tensors, /
 ) -> _Tensors: ...

@@ -2,13 +2,16 @@
 
 #include <tuple>
 
-#include "native/gil.h"
+#include "native/interrupt.h"
 
 namespace foothill::python {
 namespace {
 
 /// Below this many elements, a call takes less time than getting the GIL back can.
 constexpr int64_t kLongCall = 4096;
+
+/// Below this many, watching for Ctrl-C would cost a noticeable part of the call's time.
+constexpr int64_t kInterruptibleCall = 1 << 20;
 
 constexpr size_t kUsualTensors = 4;
 
@@ -59,6 +62,7 @@ aclTensor* Executor::AddConstant(const Element& number) {
 
 void Executor::Run() const {
   const auto run = [&] { return phase_two_(nullptr, 0, handle_.get(), nullptr); };
+  if (largest_ >= kInterruptibleCall) return RunInterruptibly(run);
   Check(largest_ < kLongCall ? run() : WithoutGil(run));
 }
 

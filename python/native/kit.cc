@@ -1,14 +1,16 @@
 // Python owns the memory and has loaded the library, so both arrive here as addresses.
 #include "native/kit.h"
 
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "acl/acl_rt.h"
 #include "model/launch.h"
 #include "model/operator_record.h"
 #include "model/recording.h"
-#include "native/gil.h"
+#include "native/interrupt.h"
 
 namespace foothill::python {
 namespace {
@@ -33,6 +35,7 @@ model::Tensors ToModel(const Tensors& parameters) {
       gert::Shape shape;
       for (const int64_t size : sizes) shape.AppendDim(size);
       converted.back().emplace_back(shape, static_cast<ge::DataType>(dtype), At<void>(address));
+      converted.back().back().SetStorageFormat(ge::FORMAT_RESERVED);  // An array has none.
     }
   }
   return converted;
@@ -79,7 +82,7 @@ void RunOperator(uintptr_t record, const Tensors& inputs, const nb::list& attrib
   model::Node node = ToNode(inputs, attributes, outputs);
   model::Tiling tiling;
   Check(model::TileNode(op, node, tiling));
-  Check(WithoutGil([&] { return model::RunNode(op, node, tiling); }));
+  RunInterruptibly([&] { return model::RunNode(op, node, tiling); });
 }
 
 std::vector<std::tuple<int, size_t>> KernelParameters(uintptr_t address) {
@@ -111,15 +114,22 @@ void LaunchKernel(uintptr_t address, int64_t blocks, uint64_t tiling_key, const 
   memory.reserve(regions.size());
   for (const auto& [name, data, bytes] : regions)
     memory.push_back({name.c_str(), At<void>(data), bytes});
-  Check(WithoutGil([&] {
+  RunInterruptibly([&] {
     return model::LaunchStubIn(stub, blocks, tiling_key, arguments.data(), arguments.size(),
                                memory.data(), memory.size());
-  }));
+  });
+}
+
+nb::ndarray<nb::numpy, uint8_t> DeviceBytes(size_t count) {
+  void* data = model::AllocateTensor(count);
+  if (data == nullptr) throw std::bad_alloc();
+  return {data, {count}, nb::capsule(data, [](void* block) noexcept { aclrtFree(block); })};
 }
 
 }  // namespace
 
 void BindKit(nb::module_& module) {
+  module.def("device_bytes", DeviceBytes);
   module.def("infer_outputs", InferOutputs);
   module.def("run_operator", RunOperator);
   module.def("kernel_parameters", KernelParameters);

@@ -30,6 +30,17 @@ def test_the_import_needs_only_numpy():
     assert in_new_process(code).stdout == "set()\n"
 
 
+def test_all_cores_are_used_even_if_openmp_pins_the_main_thread():
+    need("torch")
+    code = (
+        "import os, torch, foothill as f; print(len(os.sched_getaffinity(0)), f.get_num_threads())"
+    )
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("FOOTHILL_", "OMP_"))}
+    environment |= {"OMP_PROC_BIND": "true"}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert printed == "1 " + in_new_process("print(foothill.info()['threads'])").stdout
+
+
 def test_the_environment_sets_the_threads():
     code = "print(foothill.info()['threads'])"
     assert in_new_process(code, OMP_NUM_THREADS="1").stdout == "1\n"

@@ -5,6 +5,7 @@
 
 #include "aicore/host/kernel_solution.h"
 #include "aicore/host/node.h"
+#include "aicore/launch/launch.h"
 #include "api/boundary.h"
 #include "api/descriptors.h"
 #include "api/executor.h"
@@ -47,6 +48,13 @@ Status ReadAttribute(const void* given, const Signature::AttributeParameter& par
     value = Attribute::String(static_cast<const char*>(given));
   }
   return {};
+}
+
+gert::Tensor ForHostFunctions(const Tensor& tensor, const View& stored) {
+  const gert::Shape origin = aicore::ToShape(tensor.shape());
+  return {tensor.is_blocked() ? gert::StorageShape(origin, aicore::ToShape(stored.shape))
+                              : gert::StorageShape(origin),
+          static_cast<ge::Format>(tensor.format()), aicore::ToGraphType(stored.dtype)};
 }
 
 class CustomCall : public Composite {
@@ -116,7 +124,8 @@ class CustomCall : public Composite {
     for (const Argument& argument : arguments_) {
       View& view = used.emplace_back(argument.view);
       if (view.count() > 0 && NeedsCopy(argument)) {
-        const Scratch& memory = copies.emplace_back(view.count() * SizeOf(view.dtype));
+        const Scratch& memory =
+            copies.emplace_back(view.count() * SizeOf(view.dtype), Guarded::kYes);
         view = View::Contiguous(memory.data(), view.dtype, view.shape);
         ConvertView(argument.view, view.dtype, view);  // An output too, which a kernel may add to.
       }
@@ -157,11 +166,11 @@ class CustomCall : public Composite {
       Tensor* tensor = nullptr;
       View view;
       FOOTHILL_TRY(Lookup(item, name, tensor));
-      FOOTHILL_TRY(tensor->AsArgument(name, view));
+      FOOTHILL_TRY(tensor->AsStored(name, view));
       if (is_output) FOOTHILL_TRY(CheckWritable(name, view));
       arguments_.push_back(
           {{item, index, tensors.size(), tensor->offset_bytes()}, view, name, is_output});
-      tensors.push_back(aicore::ToTensor(view.shape, view.dtype));
+      tensors.push_back(ForHostFunctions(*tensor, view));
     }
     return {};
   }
@@ -182,6 +191,7 @@ using namespace api;
 aclnnStatus PlanCall(const char* function, const OperatorRecord& op, const void* const* arguments,
                      uint64_t* workspace_size, aclOpExecutor** executor) {
   return AclnnCall(function, [&] {
+    FOOTHILL_TRY(aicore::CheckRelease(op.release, "the operator"));
     FOOTHILL_TRY(CheckNotNull(workspace_size, "workspaceSize"));
     FOOTHILL_TRY(CheckNotNull(executor, "executor"));
     const DefaultFloatMode mode;

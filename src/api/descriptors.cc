@@ -67,6 +67,19 @@ aclnnStatus DestroyCall(const char* function, const void* handle, const char* na
   });
 }
 
+Status GiveShape(const aclTensor* tensor, std::span<const int64_t> (Tensor::*which)() const,
+                 int64_t** shape, uint64_t* rank) {
+  Tensor* found = nullptr;
+  FOOTHILL_TRY(Lookup(tensor, "tensor", found));
+  FOOTHILL_TRY(CheckNotNull(shape, "shape"));
+  FOOTHILL_TRY(CheckNotNull(rank, "rank"));
+  const std::span<const int64_t> sizes = (found->*which)();
+  *shape = new int64_t[sizes.size()];
+  std::copy(sizes.begin(), sizes.end(), *shape);
+  *rank = sizes.size();
+  return {};
+}
+
 }  // namespace
 }  // namespace foothill::api
 
@@ -75,11 +88,15 @@ using namespace foothill::api;
 
 aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType dtype,
                            const int64_t* strides, int64_t offset, aclFormat format,
-                           const int64_t* /*storageShape*/, uint64_t /*storageRank*/, void* data) {
+                           const int64_t* storageShape, uint64_t storageRank, void* data) {
   return CreateCall<aclTensor>(__func__, [&](void*& handle) -> Status {
     FOOTHILL_TRY(CheckItems(shape, "shape", rank, "rank", Tensor::kMaxDescribedRank));
+    if (storageShape == nullptr) storageRank = 0;
+    FOOTHILL_TRY(CheckItems(storageShape, "storageShape", storageRank, "storageRank",
+                            Tensor::kMaxDescribedRank));
     auto tensor = handles<Tensor>.Make();
-    FOOTHILL_TRY(tensor->Describe({shape, rank}, dtype, strides, offset, format, data));
+    FOOTHILL_TRY(tensor->Describe({shape, rank}, dtype, strides, offset,
+                                  {format, {storageShape, storageRank}}, data));
     handle = handles<Tensor>.Publish(std::move(tensor));
     return {};
   });
@@ -170,16 +187,19 @@ aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dtype) {
   });
 }
 
-aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** shape, uint64_t* rank) {
+aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format) {
   return AclnnCall(__func__, [&]() -> Status {
     Tensor* found = nullptr;
     FOOTHILL_TRY(Lookup(tensor, "tensor", found));
-    FOOTHILL_TRY(CheckNotNull(shape, "shape"));
-    FOOTHILL_TRY(CheckNotNull(rank, "rank"));
-    const std::span<const int64_t> sizes = found->shape();
-    *shape = new int64_t[sizes.size()];
-    std::copy(sizes.begin(), sizes.end(), *shape);
-    *rank = sizes.size();
-    return {};
+    return Give(format, "format", found->format());
   });
+}
+
+aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** shape, uint64_t* rank) {
+  return AclnnCall(__func__, [&] { return GiveShape(tensor, &Tensor::shape, shape, rank); });
+}
+
+aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** shape, uint64_t* rank) {
+  return AclnnCall(__func__,
+                   [&] { return GiveShape(tensor, &Tensor::storage_shape, shape, rank); });
 }

@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "aclnn/acl_meta.h"
 #include "support/expect.h"
 
@@ -72,6 +74,25 @@ TEST(TensorDescriptor, TakesFormatsThatOnlyLabelAxesAndAnyStrideOnASingleElement
     ExpectValues(out, {1 + format, 2 + 2 * format});
     aclDestroyTensor(x);
   }
+}
+
+TEST(TensorDescriptor, KeepsItsStorageAndIsNeverReadAsNdIfThatIsBlocked) {
+  SKIP_UNLESS_BUILT("Real");
+  const Tensor out(ACL_FLOAT, {32, 16});
+  std::vector<float> values(512);
+  const int64_t blocks[] = {1, 2, 16, 16};
+  aclTensor* x = aclCreateTensor(out.shape().data(), 2, ACL_FLOAT, nullptr, 0,
+                                 ACL_FORMAT_FRACTAL_NZ, blocks, 4, values.data());
+  ExpectRefusal("Real", {x, out}, "has format FRACTAL_NZ with storage shape [1, 2, 16, 16]");
+  aclFormat format = ACL_FORMAT_ND;
+  int64_t* shape = nullptr;
+  uint64_t rank = 0;
+  ASSERT_OK(aclGetFormat(x, &format));
+  ASSERT_OK(aclGetStorageShape(x, &shape, &rank));
+  EXPECT_EQ(format, ACL_FORMAT_FRACTAL_NZ);
+  EXPECT_THAT(blocks, ::testing::ElementsAreArray(shape, rank));
+  delete[] shape;
+  aclDestroyTensor(x);
 }
 
 TEST(Descriptors, MayBeDestroyedTwiceWithoutHarmToOthers) {

@@ -5,7 +5,6 @@
 #include "api/boundary.h"
 #include "api/handles.h"
 #include "api/streams.h"
-#include "hostcheck/checks.h"
 
 namespace foothill::api {
 namespace {
@@ -37,8 +36,7 @@ Status CheckDevice(int32_t id, const char* name = "deviceId") {
 
 Status Reset(int32_t id) {
   FOOTHILL_TRY(CheckDevice(id));
-  if (hostcheck::IsOn()) hostcheck::AwaitDevice();
-  return {};
+  return SynchronizeAllStreams();
 }
 
 Status CheckContext(aclrtContext context) {

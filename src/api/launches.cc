@@ -4,6 +4,7 @@
 
 #include "aicore/launch/launch.h"
 #include "aicore/launch/recorder.h"
+#include "aicore/machine/own_code.h"
 #include "api/boundary.h"
 #include "api/footprint.h"
 #include "api/streams.h"
@@ -18,6 +19,7 @@ using namespace api;
 constexpr const char* kKindNames[] = {"a pointer", "an integer", "a number", "a struct"};
 
 thread_local uint64_t debug_tiling_key = 0;
+thread_local KernelMode debug_mode = KernelMode::AIV_MODE;
 
 /// `<<<>>>` has no result that a program would look at, so every failure is printed, and kept for
 /// the stream.
@@ -59,6 +61,7 @@ Status CheckArgument(const KernelStub& stub, size_t index, const Argument& given
 
 Status RunStub(const KernelStub& stub, const Argument* arguments, size_t count,
                aicore::LaunchOptions options) {
+  FOOTHILL_TRY(aicore::CheckRelease(stub.release));
   if (count != stub.count) {
     return InvalidParam("kernel {} must get {} arguments, but gets {}", stub.name, stub.count,
                         count);
@@ -99,13 +102,23 @@ Detail RecordLaunches(Detail detail) { return aicore::SetRecording(detail); }
 std::string TakeLaunches() { return aicore::TakeRecords(); }
 
 void LaunchOrExit(const BoundKernel& kernel, int64_t blocks) {
-  const auto launch = [&] { return aicore::Launch(kernel, {blocks, debug_tiling_key}); };
+  const auto launch = [&] {
+    if (debug_mode == KernelMode::AIV_MODE)
+      return aicore::Launch(kernel, {blocks, debug_tiling_key});
+    return InvalidParam(
+        "SetKernelMode must get AIV_MODE, since the model runs neither cube cores nor mixed "
+        "launches, but got {}",
+        debug_mode == KernelMode::MIX_MODE ? "MIX_MODE" : "AIC_MODE");
+  };
   if (RuntimeCall("ICPU_RUN_KF", launch) == ACL_SUCCESS) return;
   PrintRecentError();
   std::exit(EXIT_FAILURE);
 }
 
 void SetTilingKey(uint64_t key) { debug_tiling_key = key; }
+void SetLaunchMode(KernelMode mode) { debug_mode = mode; }
+
+void LeaveKernel(int signal) { aicore::JumpOutOfOwnCode(signal); }
 
 }  // namespace foothill::model
 

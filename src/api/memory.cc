@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "acl/acl_rt.h"
+#include "aicore/checkers/partial_results.h"
 #include "api/boundary.h"
 #include "api/streams.h"
 #include "hostcheck/checks.h"
@@ -37,9 +38,12 @@ Status Malloc(const char* function, void** pointer, size_t bytes, MemorySide sid
 
 Status MallocDevice(const char* function, void** pointer, size_t bytes,
                     aclrtMemMallocPolicy policy) {
-  if (policy < ACL_MEM_MALLOC_HUGE_FIRST || policy > ACL_MEM_MALLOC_NORMAL_ONLY) {
-    return InvalidParam("`policy` must be an aclrtMemMallocPolicy, from 0 to 2, but is {}",
-                        static_cast<int>(policy));
+  constexpr int kFlags = ACL_MEM_TYPE_LOW_BAND_WIDTH | ACL_MEM_TYPE_HIGH_BAND_WIDTH |
+                         ACL_MEM_ACCESS_USER_SPACE_READONLY;
+  if (const int pages = policy & ~kFlags; pages < 0 || pages > ACL_MEM_MALLOC_HUGE1G_ONLY_P2P) {
+    return InvalidParam(
+        "`policy` must be an aclrtMemMallocPolicy, from 0 to 7 with any of its flags, but is {}",
+        static_cast<int>(policy));
   }
   return Malloc(function, pointer, bytes, MemorySide::kDevice);
 }
@@ -52,27 +56,41 @@ Status CheckDestination(void* dst, size_t capacity, size_t bytes, OptionalStream
   return bytes == 0 ? Status() : CheckNotNull(dst, "dst");
 }
 
+/// Where a kind of copy says that its two ends are.
+struct CopyEnds {
+  std::optional<MemorySide> from;
+  std::optional<MemorySide> to;
+};
+
+constexpr CopyEnds kEndsOfKind[] = {{MemorySide::kHost, MemorySide::kHost},
+                                    {MemorySide::kHost, MemorySide::kDevice},
+                                    {MemorySide::kDevice, MemorySide::kHost},
+                                    {MemorySide::kDevice, MemorySide::kDevice},
+                                    {std::nullopt, std::nullopt},
+                                    {MemorySide::kHost, MemorySide::kDevice},
+                                    {MemorySide::kDevice, MemorySide::kDevice},
+                                    {MemorySide::kDevice, MemorySide::kDevice}};
+
 Status CopyBytes(const char* function, void* dst, size_t capacity, const void* src, size_t bytes,
                  aclrtMemcpyKind kind, OptionalStream stream) {
-  if (kind < ACL_MEMCPY_HOST_TO_HOST || kind > ACL_MEMCPY_DEVICE_TO_DEVICE) {
-    return InvalidParam("`kind` must be an aclrtMemcpyKind, from 0 to 3, but is {}",
+  if (kind < 0 || kind >= std::ssize(kEndsOfKind)) {
+    return InvalidParam("`kind` must be an aclrtMemcpyKind, from 0 to 7, but is {}",
                         static_cast<int>(kind));
   }
   FOOTHILL_TRY(CheckDestination(dst, capacity, bytes, stream));
   if (bytes == 0) return {};
   FOOTHILL_TRY(CheckNotNull(src, "src"));
+  const auto [from, to] = kEndsOfKind[kind];
   if (hostcheck::IsOn()) [[unlikely]] {
-    const auto side = [&](aclrtMemcpyKind also_on_device) {
-      const bool on_device = kind == also_on_device || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
-      return on_device ? MemorySide::kDevice : MemorySide::kHost;
-    };
     const hostcheck::Access accesses[] = {
-        hostcheck::Access::OfBytes("`src`", src, bytes, false, side(ACL_MEMCPY_DEVICE_TO_HOST)),
-        hostcheck::Access::OfBytes("`dst`", dst, bytes, true, side(ACL_MEMCPY_HOST_TO_DEVICE))};
+        hostcheck::Access::OfBytes("`src`", src, bytes, false, from),
+        hostcheck::Access::OfBytes("`dst`", dst, bytes, true, to)};
     FOOTHILL_TRY(hostcheck::Admit(function, stream, accesses));
   }
   std::memmove(dst, src, bytes);
-  return {};
+  if (to == MemorySide::kDevice) return {};
+  aicore::CheckCopiedResult({static_cast<const std::byte*>(src), bytes});
+  return stream ? Status() : PeekFailure(nullptr);  // It is the only wait that many programs have.
 }
 
 Status FillBytes(const char* function, void* dst, size_t capacity, int32_t value, size_t bytes,
@@ -108,6 +126,12 @@ void* AllocateGlobal(size_t bytes) {
   return block;
 }
 
+void* AllocateTensor(size_t bytes) {
+  void* block = Allocate(bytes, MemorySide::kDevice, Padded::kYes, Guarded::kYes);
+  if (block != nullptr) MarkFresh(block, bytes);
+  return block;
+}
+
 void FreeGlobal(void* block) {
   const auto free = [&] { return FreeFor("GmFree", block, MemorySide::kDevice, "block"); };
   if (RuntimeCall("GmFree", free) != ACL_SUCCESS) PrintRecentError();
@@ -140,8 +164,8 @@ aclError aclrtFreeHost(void* pointer) {
 
 aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* freeBytes, size_t* totalBytes) {
   return RuntimeCall(__func__, [&]() -> Status {
-    if (attr != ACL_DDR_MEM && attr != ACL_HBM_MEM && attr != ACL_HBM_MEM_HUGE) {
-      return InvalidParam("`attr` must be ACL_DDR_MEM, ACL_HBM_MEM or ACL_HBM_MEM_HUGE, but is {}",
+    if (attr < ACL_DDR_MEM || attr > ACL_HBM_MEM_P2P_HUGE1G) {
+      return InvalidParam("`attr` must be an aclrtMemAttr, from 0 to 11, but is {}",
                           static_cast<int>(attr));
     }
     FOOTHILL_TRY(CheckNotNull(totalBytes, "totalBytes"));

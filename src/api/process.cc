@@ -4,7 +4,9 @@
 #include "acl/acl.h"
 #include "aclnn/aclnn_base.h"
 #include "api/boundary.h"
+#include "api/streams.h"
 #include "foothill/foothill.h"
+#include "runtime/interrupt.h"
 #include "runtime/memory.h"
 #include "runtime/profile.h"
 #include "runtime/settings.h"
@@ -20,7 +22,8 @@ Status Init() {
 Status Finalize() {
   ReleaseCachedMemory();
   Profile* profile = Profile::OfVariable();
-  return profile != nullptr ? profile->Write() : Status();
+  if (profile != nullptr) FOOTHILL_TRY(profile->Write());
+  return TakeAnyFailure();
 }
 
 /// For the calls that have no status: `fallback` if even the settings find no memory.
@@ -91,6 +94,11 @@ aclError foothillOverrideNumThreads(int32_t count) {
 
 aclError foothillOverrideEngine(const char* engine) {
   return RuntimeCall(__func__, [&] { return Settings::SetOwnEngine("engine", engine); });
+}
+
+aclError foothillSetInterruptFlag(const int* flag) {
+  interrupt_flag = flag;
+  return ACL_SUCCESS;
 }
 
 aclError foothillStopHostChecks() {

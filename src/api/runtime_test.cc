@@ -29,6 +29,25 @@ TEST(Lifetime, NeitherResetNorFinalizeInvalidatesAnything) {
   ASSERT_OK(aclrtFree(memory));
 }
 
+TEST(Enumerators, ThePublishedNumbersAreAccepted) {
+  for (const int policy : {3, 4, 5, 6, 7, 0x100, 0x1000, 0x1002, 0x100000}) {
+    void* block = nullptr;
+    ASSERT_OK(aclrtMalloc(&block, 8, aclrtMemMallocPolicy{policy}));
+    ASSERT_OK(aclrtFree(block));
+  }
+  for (int kind = 4; kind <= 7; ++kind) {
+    int copy = 0;
+    ASSERT_OK(aclrtMemcpy(&copy, sizeof copy, &kind, sizeof kind, aclrtMemcpyKind{kind}));
+    EXPECT_EQ(copy, kind);
+  }
+  for (int attr = 0; attr <= 11; ++attr) {
+    size_t free = 0;
+    size_t total = 0;
+    ASSERT_OK(aclrtGetMemInfo(aclrtMemAttr{attr}, &free, &total));
+    EXPECT_LE(free, total);
+  }
+}
+
 TEST(Device, ThereIsOne) {
   uint32_t count = 0;
   int32_t id = -1;
@@ -176,7 +195,7 @@ TEST(Memory, CopiesAndFillsWithinTheCapacity) {
   EXPECT_FAILS(aclrtMemcpy(text, 2, "xyz", 3, ACL_MEMCPY_HOST_TO_HOST), 107000,
                "`bytes` must be at most `capacity`, 2, but is 3");
   EXPECT_FAILS(aclrtMemcpy(text, 2, nullptr, 2, ACL_MEMCPY_HOST_TO_HOST), 107000, "`src`");
-  EXPECT_FAILS(aclrtMemcpy(text, 2, "xy", 2, aclrtMemcpyKind{4}), 107000, "`kind` must be");
+  EXPECT_FAILS(aclrtMemcpy(text, 2, "xy", 2, aclrtMemcpyKind{8}), 107000, "`kind` must be");
   EXPECT_FAILS(aclrtMemset(text, 2, 0, 3), 107000, "`bytes` must be at most");
   EXPECT_STREQ(text, "zabce!");
 }

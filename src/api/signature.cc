@@ -1,5 +1,7 @@
 #include "api/signature.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "api/data_types.h"
@@ -90,8 +92,8 @@ Status ApplyByName(Expression& expression, std::string_view name,
   const Signature* signature = FindSignature(name);
   if (signature == nullptr) {
     return InvalidParam(
-        "`op` must name an element-wise operator of this build, without \"aclnn\", but is {}",
-        JsonString(name.substr(0, 100)));
+        "`op` must name an element-wise operator of this build, without \"aclnn\", but is {:?}",
+        name.substr(0, 100));
   }
   const Status status = AddCall(expression, *signature, arguments, result);
   return status.ok() ? Status() : Fail(status.fault(), "{}: {}", name, status.message());

@@ -27,16 +27,25 @@ struct Event {
 constinit std::mutex failures_mutex;
 [[maybe_unused]] const bool kFailuresAcrossFork = HoldAcrossFork<failures_mutex>();
 
-/// Null until a launch fails, so that synchronising takes no lock in other programs.
-constinit std::atomic<std::map<aclrtStream, Status>*> failures = nullptr;
+/// By the stream or the event that follows the failed launch. Null until one fails, so that waiting
+/// takes no lock in other programs.
+constinit std::atomic<std::map<const void*, Status>*> failures = nullptr;
+
+Status TakeFailure(const void* handle) {
+  if (failures == nullptr) return {};
+  const std::lock_guard lock(failures_mutex);
+  auto kept = failures.load()->extract(handle);
+  return kept ? std::move(kept.mapped()) : Status();
+}
+
+void PassFailureOn(const void* from, const void* to) {
+  if (const Status failure = PeekFailure(from); !failure.ok()) Defer(to, failure);
+}
 
 Status Synchronize(aclrtStream stream) {
   FOOTHILL_TRY(CheckStream(stream));
   if (hostcheck::IsOn()) hostcheck::AwaitStream(stream);
-  if (failures == nullptr) return {};
-  const std::lock_guard lock(failures_mutex);
-  auto kept = failures.load()->extract(stream);
-  return kept ? std::move(kept.mapped()) : Status();
+  return TakeFailure(stream);
 }
 
 template <class T>
@@ -55,6 +64,8 @@ Status Stamp(aclrtEvent event, aclrtStream stream, Clock::time_point time) {
   if (hostcheck::IsOn()) {
     time == kNever ? hostcheck::ForgetEvent(event) : hostcheck::RecordEvent(event, stream);
   }
+  static_cast<void>(TakeFailure(event));
+  if (time != kNever) PassFailureOn(stream, event);
   found->recorded = time;
   return {};
 }
@@ -69,7 +80,7 @@ Status Await(aclrtEvent event) {
 Status DestroyStream(aclrtStream stream) {
   FOOTHILL_TRY(Destroy<Stream>(stream, "stream"));
   if (hostcheck::IsOn()) hostcheck::AwaitAndForgetStream(stream);
-  return {};
+  return TakeFailure(stream);
 }
 
 Status RecordedTime(aclrtEvent event, const char* name, Clock::time_point& time) {
@@ -82,18 +93,33 @@ Status RecordedTime(aclrtEvent event, const char* name, Clock::time_point& time)
 
 }  // namespace
 
-void Defer(aclrtStream stream, const Status& failure) {
+void Defer(const void* handle, const Status& failure) {
   const std::lock_guard lock(failures_mutex);
-  if (failures == nullptr) failures = new std::map<aclrtStream, Status>;
-  failures.load()->try_emplace(stream, Fail(failure.fault(), "{}", failure.message()));
+  if (failures == nullptr) failures = new std::map<const void*, Status>;
+  failures.load()->try_emplace(handle, Fail(failure.fault(), "{}", failure.message()));
+}
+
+Status PeekFailure(const void* handle) {
+  if (failures == nullptr) return {};
+  const std::lock_guard lock(failures_mutex);
+  const auto kept = failures.load()->find(handle);
+  if (kept == failures.load()->end()) return {};
+  return Fail(kept->second.fault(), "{}", kept->second.message());
+}
+
+Status TakeAnyFailure() {
+  if (failures == nullptr) return {};
+  const std::lock_guard lock(failures_mutex);
+  for (auto& [handle, failure] : std::exchange(*failures.load(), {})) {
+    // An event has only a copy, of what its stream may have reported by now.
+    if (handles<Event>.Find(handle) == nullptr) return std::move(failure);
+  }
+  return {};
 }
 
 Status SynchronizeAllStreams() {
   if (hostcheck::IsOn()) hostcheck::AwaitDevice();
-  if (failures == nullptr) return {};
-  const std::lock_guard lock(failures_mutex);
-  auto kept = std::exchange(*failures.load(), {});
-  return kept.empty() ? Status() : std::move(kept.begin()->second);
+  return TakeAnyFailure();
 }
 
 Status CheckTimeout(int32_t timeout) {
@@ -138,7 +164,8 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return RuntimeCall(__func__, [&] {
     FOOTHILL_TRY(CheckStream(stream));
     if (hostcheck::IsOn()) hostcheck::AwaitStream(stream);
-    return Give(status, "status", ACL_STREAM_STATUS_COMPLETE);
+    FOOTHILL_TRY(Give(status, "status", ACL_STREAM_STATUS_COMPLETE));
+    return PeekFailure(stream);
   });
 }
 
@@ -147,6 +174,7 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
     FOOTHILL_TRY(CheckStream(stream));
     FOOTHILL_TRY(CheckAlive<Event>(event, "event"));
     if (hostcheck::IsOn()) hostcheck::WaitForEvent(stream, event);
+    PassFailureOn(event, stream);
     return {};
   });
 }
@@ -160,12 +188,17 @@ aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
 aclError aclrtDestroyEvent(aclrtEvent event) {
   return RuntimeCall(__func__, [&] {
     if (hostcheck::IsOn()) hostcheck::ForgetEvent(event);
-    return Destroy<Event>(event, "event");
+    FOOTHILL_TRY(Destroy<Event>(event, "event"));
+    static_cast<void>(TakeFailure(event));
+    return Status();
   });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return RuntimeCall(__func__, [&] { return Await(event); });
+  return RuntimeCall(__func__, [&] {
+    FOOTHILL_TRY(Await(event));
+    return TakeFailure(event);
+  });
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
@@ -181,16 +214,18 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
     Event* found = nullptr;
     FOOTHILL_TRY(Lookup(event, "event", found));
     FOOTHILL_TRY(Await(event));
-    return Give(status, "status",
-                found->recorded.load() == kNever ? ACL_EVENT_RECORDED_STATUS_NOT_READY
-                                                 : ACL_EVENT_RECORDED_STATUS_COMPLETE);
+    FOOTHILL_TRY(Give(status, "status",
+                      found->recorded.load() == kNever ? ACL_EVENT_RECORDED_STATUS_NOT_READY
+                                                       : ACL_EVENT_RECORDED_STATUS_COMPLETE));
+    return PeekFailure(event);
   });
 }
 
 aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status) {
   return RuntimeCall(__func__, [&] {
     FOOTHILL_TRY(Await(event));
-    return Give(status, "status", ACL_EVENT_WAIT_STATUS_COMPLETE);
+    FOOTHILL_TRY(Give(status, "status", ACL_EVENT_WAIT_STATUS_COMPLETE));
+    return PeekFailure(event);
   });
 }
 

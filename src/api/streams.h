@@ -21,10 +21,16 @@ inline Status CheckStream(aclrtStream stream) {
 
 Status CheckTimeout(int32_t timeout);
 
-/// Keeps a launch's failure until `stream`, or the device, is next synchronised. The first stays.
-void Defer(aclrtStream stream, const Status& failure);
+/// Keeps a launch's failure until `handle`, a stream or an event, is next synchronised. The first
+/// stays.
+void Defer(const void* handle, const Status& failure);
+
+/// For a wait that leaves the failure to the next synchronisation too, since programs often ignore
+/// its status.
+Status PeekFailure(const void* handle);
 
 /// Gives one failure that any stream has kept, and forgets them all.
+Status TakeAnyFailure();
 Status SynchronizeAllStreams();
 
 }  // namespace foothill::api

@@ -4,17 +4,23 @@
 #include <cmath>
 
 #include "api/data_types.h"
+#include "graph/types.h"
 
 namespace foothill::api {
 namespace {
 
-/// Whether shape and strides alone say where the elements are. Programs often pick such a label by
-/// rank, and it changes nothing.
-bool IsPlain(aclFormat format) {
-  constexpr aclFormat kPlain[] = {ACL_FORMAT_ND,    ACL_FORMAT_NC,    ACL_FORMAT_NCL,
-                                  ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC,  ACL_FORMAT_HWCN,
-                                  ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC, ACL_FORMAT_FRACTAL_NZ};
-  return std::find(std::begin(kPlain), std::end(kPlain), format) != std::end(kPlain);
+static_assert(int{ge::FORMAT_ND} == ACL_FORMAT_ND && int{ge::FORMAT_NCL} == ACL_FORMAT_NCL);
+
+/// Whether shape and strides alone say where the elements are. Some programs label a plain matrix
+/// FRACTAL_NZ; one that is cut into blocks has two more axes in its storage shape.
+bool IsPlain(const Tensor::Storage& storage, std::span<const int64_t> shape) {
+  if (storage.format != ACL_FORMAT_FRACTAL_NZ) {
+    return model::OnlyLabelsAxes(static_cast<ge::Format>(storage.format));
+  }
+  constexpr int64_t kBlockRows = 16;
+  const size_t rank = storage.shape.size();
+  return rank < 4 ||
+         (std::ranges::equal(storage.shape, shape) && storage.shape[rank - 2] != kBlockRows);
 }
 
 /// Saturates just above kMaxViewBytes.
@@ -46,20 +52,22 @@ Status CheckExtent(const View& view, int64_t offset) {
 }  // namespace
 
 Status Tensor::Describe(std::span<const int64_t> shape, aclDataType dtype, const int64_t* strides,
-                        int64_t offset, aclFormat format, void* data) {
+                        int64_t offset, Storage storage, void* data) {
   if (std::any_of(shape.begin(), shape.end(), [](int64_t size) { return size < 0; })) {
     return InvalidParam("`shape` must have no negative size, but is {}", ToString(shape));
   }
   data_ = data;
   dtype_ = dtype;
-  format_ = format;
+  format_ = storage.format;
+  plain_ = IsPlain(storage, shape);
+  KeepStorageShape(storage.shape);
   if (shape.size() > kMaxRank) {
     long_shape_.assign(shape.begin(), shape.end());
     return {};
   }
 
   const std::optional<DType> supported = ToDType(dtype);
-  usable_ = supported && IsPlain(format);
+  usable_ = supported && plain_;
   view_.dtype = supported.value_or(DType::kUInt8);
   for (const int64_t size : shape) view_.shape.push_back(size);
   view_.strides = ContiguousStrides(view_.shape);
@@ -79,6 +87,19 @@ void Tensor::Redescribe(const View& view) {
   dtype_ = ToDataType(view.dtype);
   usable_ = true;
   open_ = false;
+  KeepStorageShape(view.shape);
+}
+
+void Tensor::KeepStorageShape(std::span<const int64_t> shape) {
+  storage_shape_ = {};
+  long_storage_shape_.clear();
+  if (shape.size() > kMaxRank) return long_storage_shape_.assign(shape.begin(), shape.end());
+  for (const int64_t size : shape) storage_shape_.push_back(size);
+}
+
+std::span<const int64_t> Tensor::storage_shape() const {
+  if (long_storage_shape_.empty()) return storage_shape_;
+  return long_storage_shape_;
 }
 
 std::span<const int64_t> Tensor::shape() const {
@@ -92,6 +113,21 @@ Status Tensor::AsArgument(const char* name, View& view) const {
   return BindData(name, data_, offset_bytes_, view);
 }
 
+Status Tensor::AsStored(const char* name, View& view) const {
+  if (plain_ || !long_shape_.empty()) return AsArgument(name, view);
+  if (!view_.IsContiguous() || (storage_shape().empty() && !shape().empty())) {
+    return InvalidParam(
+        "`{}` must be contiguous and have a storage shape, since its format is {}, but has strides "
+        "{} and storage shape {}",
+        name, model::NameOf(static_cast<ge::Format>(format_)), ToString(view_.strides),
+        ToString(storage_shape()));
+  }
+  Tensor blocks;
+  FOOTHILL_TRY(blocks.Describe(storage_shape(), dtype_, nullptr,
+                               offset_bytes_ / SizeOf(view_.dtype), {}, data_));
+  return blocks.AsArgument(name, view);
+}
+
 Status Tensor::Refuse(const char* name) const {
   if (open_) {
     return InvalidParam(
@@ -103,10 +139,11 @@ Status Tensor::Refuse(const char* name) const {
     return InvalidParam("`{}` must have rank {} or less, but shape {} has rank {}", name, kMaxRank,
                         ToString(long_shape_), long_shape_.size());
   }
-  if (IsPlain(format_)) return UnsupportedDataType(name, dtype_);
+  if (plain_) return UnsupportedDataType(name, dtype_);
   return InvalidParam(
-      "`{}` must have format ND, or one that only labels its axes, such as NCHW, but has format {}",
-      name, static_cast<int>(format_));
+      "`{}` must have format ND, or one that only labels its axes, such as NCHW, but has format {} "
+      "with storage shape {}",
+      name, model::NameOf(static_cast<ge::Format>(format_)), ToString(storage_shape()));
 }
 
 Status BindData(const char* name, void* data, int64_t offset_bytes, View& view) {

@@ -18,11 +18,20 @@ class Tensor {
   static constexpr const char* kNoun = "aclTensor";
   static constexpr uint64_t kMaxDescribedRank = 64;
 
+  /// How the memory under the view is laid out.
+  struct Storage {
+    aclFormat format = ACL_FORMAT_ND;
+    std::span<const int64_t> shape = {};
+  };
+
   Status Describe(std::span<const int64_t> shape, aclDataType dtype, const int64_t* strides,
-                  int64_t offset, aclFormat format, void* data);
+                  int64_t offset, Storage storage, void* data);
 
   /// The tensor as the operator's parameter `name`.
   Status AsArgument(const char* name, View& view) const;
+
+  /// The same for a user's kernel, which gets a blocked format's storage as it lies.
+  Status AsStored(const char* name, View& view) const;
 
   /// An open tensor has neither shape nor dtype until an array operator gives it a result's.
   void Open() { open_ = true; }
@@ -32,6 +41,9 @@ class Tensor {
   void Redescribe(const View& view);
 
   std::span<const int64_t> shape() const;
+  std::span<const int64_t> storage_shape() const;
+  aclFormat format() const { return format_; }
+  bool is_blocked() const { return !plain_; }
   aclDataType dtype() const { return dtype_; }
   void* data() const { return data_; }
   void set_data(void* data) { data_ = data; }
@@ -39,15 +51,19 @@ class Tensor {
 
  private:
   [[gnu::cold]] Status Refuse(const char* name) const;
+  void KeepStorageShape(std::span<const int64_t> shape);
 
   View view_;  // Without its data.
   void* data_ = nullptr;
   int64_t offset_bytes_ = 0;
   bool usable_ = false;
+  bool plain_ = true;
   bool open_ = false;
   aclDataType dtype_ = ACL_DT_UNDEFINED;
   aclFormat format_ = ACL_FORMAT_ND;
-  std::vector<int64_t> long_shape_;  // Only above kMaxRank.
+  Dims storage_shape_;
+  std::vector<int64_t> long_shape_;  // These two only above kMaxRank.
+  std::vector<int64_t> long_storage_shape_;
 };
 
 /// Points `view` at `data` plus `offset_bytes`. Only an empty view may have no data.

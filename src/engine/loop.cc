@@ -81,12 +81,14 @@ void Loop::ChooseStaging() {
 }
 
 void Loop::ChooseTile(int threads, bool transposed) {
+  constexpr int64_t kMaxTile = 1 << 24;  // A call can be interrupted only between tiles.
   int64_t elements = ElementCount(shape_);
   if (staging_size_ > 0) {
     elements = std::min<int64_t>(kMaxStagedTile, kStagingBytes / staging_size_ & -kCacheLine);
   } else if (threads > 1) {
     elements = CeilDiv(elements, threads * kTilesPerThread * kCacheLine) * kCacheLine;
   }
+  elements = std::min(elements, kMaxTile);
   const int64_t widest =
       transposed && !flat_ ? elements / std::min(kTransposedRows, axes_[1].size) : elements;
   tile_.cols = std::min(axes_[0].size, widest);

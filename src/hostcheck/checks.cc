@@ -104,7 +104,7 @@ Pause::~Pause() { --pauses; }
 Status Allocate(const char* function, size_t bytes, MemorySide side, Padded padded, void*& block) {
   MarkFreshAllocations(kMostPoisonedBytes);
   void* fresh = nullptr;
-  const auto allocate = [&] { return AllocateForUser(bytes, side, padded, fresh, kGuardBytes); };
+  const auto allocate = [&] { return AllocateForUser(bytes, side, padded, fresh); };
   Status status = allocate();
   if (!status.ok() && ReleaseHeldBlocks(true)) status = allocate();
   if (!status.ok()) return status;

@@ -10,11 +10,9 @@
 
 #include "hostcheck/call_site.h"
 #include "hostcheck/stream_order.h"
+#include "runtime/memory.h"
 
 namespace foothill::hostcheck {
-
-/// Unused, after each allocation, so that a pointer just past the end is known as its own.
-inline constexpr size_t kGuardBytes = 1024;
 
 /// A result that a device may still be writing.
 struct PendingWrite {

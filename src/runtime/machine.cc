@@ -1,57 +1,79 @@
 #include "runtime/machine.h"
 
-#include <sched.h>
+#include <dlfcn.h>
+#include <link.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
+#include <array>
+#include <cstdlib>
+#include <memory>
 #include <string>
+#include <vector>
 
-#include "core/shape.h"
+#include "core/inline_vector.h"
+#include "runtime/cgroup.h"
+#include "runtime/system_files.h"
 
 namespace foothill {
 namespace {
 
-/// The number that starts word `index` of a file; 0 if there is none.
-int64_t ReadNumber(const std::string& path, int index = 0) {
-  std::ifstream file(path);
-  int64_t number = 0;
-  while (index-- >= 0 && file >> number) {
-  }
-  return file.fail() ? 0 : number;
+bool OpenMpMayBind() {
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  return std::ranges::any_of(
+      std::array{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"}, is_set);
 }
 
-/// The container's CPU quota in whole cores, from cgroup v2 or v1; 0 if there is none.
-int64_t QuotaCores() {
-  int64_t quota = ReadNumber("/sys/fs/cgroup/cpu.max");
-  int64_t period = ReadNumber("/sys/fs/cgroup/cpu.max", 1);
-  if (quota <= 0) {
-    quota = ReadNumber("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
-    period = ReadNumber("/sys/fs/cgroup/cpu/cpu.cfs_period_us");
+constexpr int kMostRuntimes = 8;
+using RuntimeNames = InlineVector<const char*, kMostRuntimes>;
+
+/// Packages bundle a runtime under names such as libgomp-a34b3233.so.1, and hide its symbols.
+int NoteOpenMpRuntime(dl_phdr_info* library, size_t /*size*/, void* names) noexcept {
+  const std::string_view path = library->dlpi_name;
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  auto& found = *static_cast<RuntimeNames*>(names);
+  if (name.starts_with("libgomp") || name.starts_with("libomp") || name.starts_with("libiomp")) {
+    found.push_back(library->dlpi_name);
   }
-  return quota > 0 && period > 0 ? CeilDiv(quota, period) : 0;
+  return found.size() == kMostRuntimes ? 1 : 0;
 }
 
-uint64_t PagesToBytes(int name) {
-  return static_cast<uint64_t>(sysconf(name)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+/// A runtime that binds threads has pinned the main one. Its places are what that had before.
+void AddOpenMpPlaces(cpu_set_t& cores) {
+  RuntimeNames names;
+  dl_iterate_phdr(NoteOpenMpRuntime, &names);
+  for (const char* name : names) {
+    const std::unique_ptr<void, int (*)(void*)> runtime(dlopen(name, RTLD_LAZY | RTLD_NOLOAD),
+                                                        dlclose);
+    if (runtime == nullptr) continue;
+    const auto find = [&](const char* symbol) { return dlsym(runtime.get(), symbol); };
+    const auto places = reinterpret_cast<int (*)()>(find("omp_get_num_places"));
+    const auto size_of = reinterpret_cast<int (*)(int)>(find("omp_get_place_num_procs"));
+    const auto list = reinterpret_cast<void (*)(int, int*)>(find("omp_get_place_proc_ids"));
+    if (places == nullptr || size_of == nullptr || list == nullptr) continue;
+    for (int place = 0; place < places(); ++place) {
+      std::vector<int> ids(size_of(place));
+      list(place, ids.data());
+      for (const int id : ids) CPU_SET(id, &cores);
+    }
+  }
 }
+
+int64_t PagesToBytes(int name) { return int64_t{sysconf(name)} * sysconf(_SC_PAGESIZE); }
 
 }  // namespace
 
-int UsableCores() {
-  cpu_set_t allowed;
-  int64_t cores = sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0
-                      ? CPU_COUNT(&allowed)
-                      : sysconf(_SC_NPROCESSORS_ONLN);
-  if (const int64_t quota = QuotaCores(); quota > 0) cores = std::min(cores, quota);
-  return static_cast<int>(std::max<int64_t>(cores, 1));
+std::optional<cpu_set_t> ProcessCores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(getpid(), sizeof cores, &cores) != 0) return {};
+  if (OpenMpMayBind()) AddOpenMpPlaces(cores);
+  return cores;
 }
 
-void UseProcessCores() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0) {
-    sched_setaffinity(0, sizeof allowed, &allowed);
-  }
+int UsableCores() {
+  const std::optional<cpu_set_t> allowed = ProcessCores();
+  const int64_t cores = allowed ? CPU_COUNT(&*allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+  return static_cast<int>(std::clamp<int64_t>(cores, 1, ReadGroupLimits().cores));
 }
 
 int64_t LastLevelCacheBytes() {
@@ -65,23 +87,14 @@ int64_t LastLevelCacheBytes() {
 }
 
 uint64_t TotalMemoryBytes() {
-  uint64_t bytes = PagesToBytes(_SC_PHYS_PAGES);
-  for (const char* file :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (const int64_t limit = ReadNumber(file); limit > 0) bytes = std::min<uint64_t>(bytes, limit);
-  }
-  return bytes;
+  return std::min(PagesToBytes(_SC_PHYS_PAGES), ReadGroupLimits().memory);
 }
 
 uint64_t AvailableMemoryBytes() {
   // Unlike sysconf's figure, this one counts the file cache that the system would give up.
-  std::ifstream file("/proc/meminfo");
-  for (std::string word; file >> word;) {
-    if (uint64_t kibibytes = 0; word == "MemAvailable:" && file >> kibibytes) {
-      return std::min(kibibytes << 10, TotalMemoryBytes());
-    }
-  }
-  return PagesToBytes(_SC_AVPHYS_PAGES);
+  const int64_t bytes = ReadField("/proc/meminfo", "MemAvailable:") << 10;
+  return std::min(bytes > 0 ? bytes : PagesToBytes(_SC_AVPHYS_PAGES),
+                  ReadGroupLimits().free_memory);
 }
 
 }  // namespace foothill

@@ -1,20 +1,23 @@
 // Facts about the host, as Linux reports them. Each call asks the system again.
 #pragma once
 
+#include <sched.h>
+
 #include <cstdint>
+#include <optional>
 
 namespace foothill {
 
-/// The cores that this process may use, by its affinity mask and its container's CPU quota.
-int UsableCores();
+/// Where the process may run, even if OpenMP has since pinned its main thread.
+std::optional<cpu_set_t> ProcessCores();
 
-/// Lets the calling thread run wherever the process's main thread may.
-void UseProcessCores();
+/// How many those are, within the CPU quota of the process's control group.
+int UsableCores();
 
 /// The size of the last-level cache of one core; a typical size if the system does not say.
 int64_t LastLevelCacheBytes();
 
-/// Main memory, without swap, up to the container's limit.
+/// Main memory, without swap, up to that group's limit.
 uint64_t TotalMemoryBytes();
 uint64_t AvailableMemoryBytes();
 

@@ -30,8 +30,11 @@ struct Block {
   size_t requested;
   MemorySide side;
   Padded padded;
+  size_t guard;
+  uint64_t serial;
   bool withdrawn = false;
 
+  std::byte* data() const { return static_cast<std::byte*>(address) + guard; }
   bool large() const { return bytes >= kHugePage; }
 };
 
@@ -39,10 +42,11 @@ size_t RoundUp(size_t value, size_t multiple) {
   return (value + multiple - 1) / multiple * multiple;
 }
 
-/// Calls `mark(data, bytes)` on what was added to the block by rounding, and nothing may use.
+/// Calls `mark(data, bytes)` on the guards and on what rounding added, which nothing may use.
 void MarkSlack(const Block& block, void (*mark)(void*, size_t)) {
   const size_t used = RoundUp(block.requested, block.padded == Padded::kYes ? 32 : 1);
-  mark(static_cast<std::byte*>(block.address) + used, block.bytes - used);
+  mark(block.address, block.guard);
+  mark(block.data() + used, block.bytes - block.guard - used);
 }
 
 void* MapHugePages(size_t bytes) {
@@ -73,9 +77,9 @@ void ReturnToSystem(const Block& block) {
 
 class Allocator {
  public:
-  void* Allocate(size_t bytes, MemorySide side, Padded padded, size_t spare) {
-    Block block{nullptr, RoundUp(std::max<size_t>(bytes + spare, 1), kAllocationAlignment), bytes,
-                side, padded};
+  void* Allocate(size_t bytes, MemorySide side, Padded padded, size_t guard) {
+    const size_t whole = RoundUp(std::max<size_t>(bytes + 2 * guard, 1), kAllocationAlignment);
+    Block block{nullptr, whole, bytes, side, padded, guard, ++allocations_};
     if (block.large()) block.bytes = RoundUp(block.bytes, kHugePage);
     if (block.bytes >= kMinCachedBytes) TakeFromCache(block);
     if (block.address == nullptr) block.address = TakeFromSystem(block);
@@ -85,13 +89,13 @@ class Allocator {
     }
     if (block.address == nullptr) return nullptr;
     try {
-      live_.emplace(reinterpret_cast<uintptr_t>(block.address), block);
+      live_.emplace(reinterpret_cast<uintptr_t>(block.data()), block);
     } catch (const std::bad_alloc&) {
       ReturnToSystem(block);
       return nullptr;
     }
     MarkSlack(block, ForbidAccess);
-    return block.address;
+    return block.data();
   }
 
   Status Withdraw(void* address, MemorySide side, const char* name) {
@@ -112,7 +116,8 @@ class Allocator {
     if (next == live_.begin()) return {};
     const auto& [start, block] = *std::prev(next);
     if (address - start > block.requested || block.withdrawn) return {};
-    return Extent{start, block.requested, block.padded, block.side};
+    return Extent{start,      block.requested,          block.padded,
+                  block.side, Guarded{block.guard > 0}, block.serial};
   }
 
   void Free(void* address) noexcept {
@@ -157,6 +162,7 @@ class Allocator {
 
   std::map<uintptr_t, Block> live_;
   std::list<Block> cached_;  // Most recently freed first.
+  uint64_t allocations_ = 0;
   size_t cached_bytes_ = 0;
   size_t cache_limit_ = std::min<size_t>(kMaxCachedBytes, TotalMemoryBytes() / 16);
 };
@@ -173,22 +179,19 @@ Allocator& TheAllocator() {
 
 }  // namespace
 
-void* Allocate(size_t bytes, MemorySide side, Padded padded, size_t spare) {
+void* Allocate(size_t bytes, MemorySide side, Padded padded, Guarded guarded) {
   if (bytes > static_cast<size_t>(kMaxViewBytes)) return nullptr;
   const std::lock_guard lock(mutex);
-  return TheAllocator().Allocate(bytes, side, padded, spare);
+  return TheAllocator().Allocate(bytes, side, padded, guarded == Guarded::kYes ? kGuardBytes : 0);
 }
 
-Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block, size_t spare) {
-  void* fresh = Allocate(bytes, side, padded, spare);
+Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block) {
+  void* fresh = Allocate(bytes, side, padded, Guarded{most_marked_bytes > 0});
   if (fresh == nullptr) {
     return Fail(Fault::kOutOfMemory, "`bytes` must fit in memory, of which {} is free, but is {}",
                 AvailableMemoryBytes(), bytes);
   }
-  if (side == MemorySide::kDevice && bytes <= most_marked_bytes) {
-    std::memcpy(std::fill_n(static_cast<uint16_t*>(fresh), bytes / 2, kFreshMark), &kFreshMark,
-                bytes % 2);
-  }
+  if (side == MemorySide::kDevice && bytes <= most_marked_bytes) MarkFresh(fresh, bytes);
   block = fresh;
   return {};
 }
@@ -197,6 +200,11 @@ void MarkFreshAllocations(size_t most_bytes) {
   size_t known = most_marked_bytes;
   while (known < most_bytes && !most_marked_bytes.compare_exchange_weak(known, most_bytes)) {
   }
+}
+
+void MarkFresh(void* block, size_t bytes) {
+  std::memcpy(std::fill_n(static_cast<uint16_t*>(block), bytes / 2, kFreshMark), &kFreshMark,
+              bytes % 2);
 }
 
 bool IsFresh(std::span<const std::byte> bytes) {
@@ -233,8 +241,9 @@ void ReleaseCachedMemory() {
   TheAllocator().TrimCache(0);
 }
 
-Scratch::Scratch(size_t bytes)
-    : data_(static_cast<std::byte*>(Allocate(bytes, MemorySide::kDevice))) {
+Scratch::Scratch(size_t bytes, Guarded guarded)
+    : data_(static_cast<std::byte*>(
+          Allocate(bytes, MemorySide::kDevice, Padded{guarded == Guarded::kYes}, guarded))) {
   if (data_ == nullptr) throw std::bad_alloc();
 }
 

@@ -22,17 +22,22 @@ inline const char* NameOf(MemorySide side) { return side == MemorySide::kHost ? 
 /// aclrtMalloc. Here the memory is there either way.
 enum class Padded : bool { kNo, kYes };
 
-/// Null if there is not that much memory. Zero bytes give a block of their own too. Nothing else
-/// gets the `spare` bytes after it.
-void* Allocate(size_t bytes, MemorySide side, Padded padded = Padded::kNo, size_t spare = 0);
+/// Whether kGuardBytes on each side of a block belong to nothing, so that a stray access there
+/// harms nothing and can be found.
+enum class Guarded : bool { kNo, kYes };
+inline constexpr size_t kGuardBytes = 1024;
 
-/// The same with a message, and with the mark of fresh memory if that is on.
-Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block,
-                       size_t spare = 0);
+/// Null if there is not that much memory. Zero bytes give a block of their own too.
+void* Allocate(size_t bytes, MemorySide side, Padded padded = Padded::kNo,
+               Guarded guarded = Guarded::kNo);
+
+/// The same with a message. Once MarkFreshAllocations is called, the block is guarded and marked.
+Status AllocateForUser(size_t bytes, MemorySide side, Padded padded, void*& block);
 
 /// From now on, users' device allocations of up to `most_bytes` are filled with a pattern that is a
 /// NaN in every float format. The limit never falls.
 void MarkFreshAllocations(size_t most_bytes = size_t{64} << 20);
+void MarkFresh(void* block, size_t bytes);
 bool IsFresh(std::span<const std::byte> bytes);
 
 struct Extent {
@@ -40,6 +45,8 @@ struct Extent {
   size_t bytes;  // As asked for.
   Padded padded;
   MemorySide side;
+  Guarded guarded;
+  uint64_t serial;  // No other allocation has it, before or after.
 };
 
 /// The live allocation that `address` is in, or is the end of.
@@ -58,8 +65,8 @@ void ReleaseCachedMemory();
 /// Memory for the length of one call.
 class Scratch {
  public:
-  /// Throws std::bad_alloc.
-  explicit Scratch(size_t bytes);
+  /// Throws std::bad_alloc. A guarded one is for a user's kernel, and padded as on a device.
+  explicit Scratch(size_t bytes, Guarded guarded = Guarded::kNo);
   ~Scratch();
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;

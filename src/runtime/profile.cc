@@ -4,15 +4,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <tuple>
 #include <utility>
 
-#include "core/text.h"
+#include "core/json.h"
 #include "runtime/settings.h"
+#include "runtime/whole_file.h"
 
 namespace foothill {
 namespace {
@@ -28,15 +29,19 @@ constexpr int kFirstCore = 3;
 constexpr std::array kTrackOfPipe = {4, 2, 1, 3};
 
 std::string Event(std::string_view name, int process, int64_t track, double start, double duration,
-                  const std::string& arguments) {
-  return fmt::format(
-      R"({{"name":{},"ph":"X","pid":{},"tid":{},"ts":{:.4f},"dur":{:.4f},"args":{{{}}}}})",
-      JsonString(name), process, track, start, duration, arguments);
+                  Json arguments) {
+  return JsonText({{"name", name},
+                   {"ph", "X"},
+                   {"pid", process},
+                   {"tid", track},
+                   {"ts", RoundedTime(start)},
+                   {"dur", RoundedTime(duration)},
+                   {"args", std::move(arguments)}});
 }
 
 std::string Label(const char* kind, int process, int track, std::string_view name) {
-  return fmt::format(R"({{"name":"{}_name","ph":"M","pid":{},"tid":{},"args":{{"name":{}}}}})",
-                     kind, process, track, JsonString(name));
+  return JsonText(
+      {{"name", kind}, {"ph", "M"}, {"pid", process}, {"tid", track}, {"args", {{"name", name}}}});
 }
 
 /// Tracks are numbered across the whole trace, as a system numbers threads.
@@ -60,6 +65,8 @@ void WriteAtExit() {
 }
 
 }  // namespace
+
+double RoundedTime(double microseconds) { return std::round(microseconds * 1e4) / 1e4; }
 
 KernelTotals& KernelTotals::operator+=(const KernelTotals& more) {
   launches += more.launches;
@@ -109,7 +116,7 @@ Status Profile::Start(const char* path) {
   std::unique_ptr<Profile> fresh(new Profile(AbsolutePath(path), "path"));
   Profile* running = started_profile.load();
   if (running == nullptr || running->process_ != fresh->process_) {  // Or else it is the parent's.
-    FOOTHILL_TRY(fresh->WriteFile("", "a"));
+    FOOTHILL_TRY(fresh->FileStatus(CheckFileWritable(fresh->path_)));
     if (started_profile.compare_exchange_strong(running, fresh.get())) {
       std::ignore = fresh.release();
       return {};
@@ -143,8 +150,7 @@ void Profile::AddCall(const char* op, const char* engine, double start) {
   const std::lock_guard lock(mutex_);
   changed_ = true;
   ++calls_by_engine_[engine];
-  calls_.Add(
-      Event(op, kHost, HostTrack(), start, end - start, fmt::format(R"("engine":"{}")", engine)));
+  calls_.Add(Event(op, kHost, HostTrack(), start, end - start, {{"engine", engine}}));
 }
 
 void Profile::Add(const LaunchRecord& launch) {
@@ -155,12 +161,14 @@ void Profile::Add(const LaunchRecord& launch) {
   kernels_[launch.name] += totals;
   const double start = std::max(launch.start, model_time_);
   model_time_ = start + totals.microseconds;
-  calls_.Add(
-      Event(launch.name, kLaunches, kLaunches, start, totals.microseconds,
-            fmt::format(R"("time":"an estimate","blocks":{},"tiling key":{},"bytes read":{},)"
-                        R"("bytes written":{},"UB bytes":{},"limiting pipe":"{}")",
-                        launch.blocks, launch.tiling_key, totals.bytes_read, totals.bytes_written,
-                        totals.ub_bytes, totals.LimitingPipe())));
+  calls_.Add(Event(launch.name, kLaunches, kLaunches, start, totals.microseconds,
+                   {{"time", "an estimate"},
+                    {"blocks", launch.blocks},
+                    {"tiling key", launch.tiling_key},
+                    {"bytes read", totals.bytes_read},
+                    {"bytes written", totals.bytes_written},
+                    {"UB bytes", totals.ub_bytes},
+                    {"limiting pipe", totals.LimitingPipe()}}));
   int64_t left = launch.instructions;
   for (const LaunchRecord::Span& span : launch.spans) {
     if (instructions_.full()) break;
@@ -169,7 +177,7 @@ void Profile::Add(const LaunchRecord& launch) {
     // A little short, so that rounding never makes a span reach into the next.
     instructions_.Add(Event(span.instruction, kFirstCore + span.core, TrackOf(span.core, span.pipe),
                             start + span.start, span.duration - 0.002,
-                            R"("line":)" + JsonString(fmt::format("{}:{}", span.file, span.line))));
+                            {{"line", fmt::format("{}:{}", span.file, span.line)}}));
   }
   instructions_.dropped += left;
 }
@@ -199,33 +207,32 @@ std::string Profile::Summary() const {
   return text;
 }
 
-Status Profile::WriteFile(const std::string& text, const char* mode) const {
-  std::FILE* file = std::fopen(path_.c_str(), mode);
-  bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  if (file != nullptr && std::fclose(file) != 0) written = false;
-  if (written) return {};
+Status Profile::FileStatus(std::error_code error) const {
+  if (!error) return {};
   return InvalidParam("`{}` must name a file that can be written, but {:?} gives: {}", source_,
-                      path_, std::strerror(errno));
+                      path_, error.message());
 }
 
 Status Profile::Write() {
   if (getpid() != process_) return {};
   const std::lock_guard lock(mutex_);
   if (!std::exchange(changed_, false)) return {};
-  std::string text = R"({"displayTimeUnit":"ns","traceEvents":[)"
-                     "\n" +
-                     Label("process", kHost, 0, "Operator calls");
-  text += ",\n" + Label("process", kLaunches, 0, "Kernel launches (estimated)");
+  std::vector<std::string> labels = {
+      Label("process_name", kHost, 0, "Operator calls"),
+      Label("process_name", kLaunches, 0, "Kernel launches (estimated)")};
   for (const int core : cores_) {
-    text +=
-        ",\n" + Label("process", kFirstCore + core, 0, fmt::format("AI Core {} (estimated)", core));
+    const int process = kFirstCore + core;
+    labels.push_back(
+        Label("process_name", process, 0, fmt::format("AI Core {} (estimated)", core)));
     for (int pipe = 0; pipe < std::ssize(kPipeNames); ++pipe) {
-      text += ",\n" + Label("thread", kFirstCore + core, TrackOf(core, pipe), kPipeNames[pipe]);
+      labels.push_back(Label("thread_name", process, TrackOf(core, pipe), kPipeNames[pipe]));
     }
   }
-  text += calls_.text + instructions_.text + "\n]}\n";
-
-  FOOTHILL_TRY(WriteFile(text, "w"));
+  // The events are text already, since a tree of them would take many times the memory.
+  const std::string text =
+      fmt::format(R"({{"displayTimeUnit":"ns","traceEvents":[{}{}{}]}}{})",
+                  fmt::join(labels, ",\n"), calls_.text, instructions_.text, '\n');
+  FOOTHILL_TRY(FileStatus(WriteWholeFile(path_, text)));
   std::fflush(stdout);
   std::fputs(Summary().c_str(), stderr);
   return {};

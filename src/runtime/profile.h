@@ -8,6 +8,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "core/status.h"
@@ -16,6 +17,9 @@ namespace foothill {
 
 /// A core's pipes, in the order of pipe_t.
 inline constexpr std::array kPipeNames = {"S", "V", "MTE2", "MTE3"};
+
+/// To a tenth of a nanosecond, for files that have many times.
+double RoundedTime(double microseconds);
 
 /// Times are the model's estimates, in microseconds.
 struct KernelTotals {
@@ -88,7 +92,7 @@ class Profile {
 
   /// `source` is what the user called the path, for messages.
   Profile(std::string path, const char* source);
-  Status WriteFile(const std::string& text, const char* mode) const;
+  Status FileStatus(std::error_code error) const;
   std::string Summary() const;
 
   std::string path_;

@@ -14,7 +14,8 @@ namespace foothill {
 namespace {
 
 constexpr const char* kSocChoices[] = {"ascend910b", "ascend910_93", "ascend950"};
-constexpr const char* kSocNames[] = {"Ascend910B", "Ascend910_93", "Ascend950"};
+// A chip of each family. Programs parse these, and take a bare Ascend910B for the first generation.
+constexpr const char* kSocNames[] = {"Ascend910B2", "Ascend910_9391", "Ascend950PR_9599"};
 
 Status Choose(const char* name, std::string_view value, std::span<const char* const> choices,
               int& index) {

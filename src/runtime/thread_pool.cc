@@ -13,9 +13,11 @@
 #include <chrono>
 #include <csignal>
 #include <thread>
+#include <utility>
 
 #include "core/shape.h"
 #include "runtime/float_mode.h"
+#include "runtime/interrupt.h"
 #include "runtime/machine.h"
 #include "runtime/settings.h"
 
@@ -27,6 +29,7 @@ using Clock = std::chrono::steady_clock;
 constexpr auto kSpinTime = std::chrono::microseconds(50);
 constexpr int kPiecesPerShare = 8;
 constexpr int kSharesWorthAWakeUp = 8;
+constexpr int64_t kLooksPerShare = 64;  // At the interrupt flag.
 
 /// Spins until `done()` or for kSpinTime, and says whether it is done.
 template <class Predicate>
@@ -171,9 +174,10 @@ class Pool {
     }
   }
 
-  [[noreturn]] void Serve(int self) {
+  [[noreturn]] void Serve(int self, std::optional<cpu_set_t> cores) {
     pthread_setname_np(pthread_self(), "foothill");
-    UseProcessCores();  // Not just those of whichever thread called first.
+    // Not just those of whichever thread called first.
+    if (cores) sched_setaffinity(0, sizeof *cores, &*cores);
     const DefaultFloatMode mode;
     for (Courtesy courtesy;;) {
       seats_[self].mailbox.Accept(courtesy);
@@ -193,7 +197,7 @@ class Pool {
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     bool started = true;
     try {
-      std::thread(&Pool::Serve, this, self).detach();
+      std::thread(&Pool::Serve, this, self, ProcessCores()).detach();
     } catch (const std::exception&) {
       started = false;
     }
@@ -211,6 +215,26 @@ constinit Pool pool;
 [[maybe_unused]] const int kForgetsAfterFork =
     pthread_atfork(nullptr, nullptr, [] { pool.ForgetWorkers(); });
 
+void RunRanges(int64_t count, int threads, RangeFunction function, const void* context) {
+  threads = static_cast<int>(std::min<int64_t>({threads, count, kMaxThreads}));
+  if (threads > 1 && pool.TryRun(count, threads, function, context)) return;
+  if (count > 0) function(context, 0, count);
+}
+
+/// It throws rather than return, since later steps may index memory by this one's results.
+void RunInterruptibly(int64_t count, int threads, RangeFunction function, const void* context) {
+  const int* flag = std::exchange(interrupt_flag, nullptr);  // A nested loop must not throw.
+  const int64_t step = CeilDiv(count, std::max(threads, 1) * kLooksPerShare);
+  const auto in_steps = [&](int64_t begin, int64_t end) {
+    for (; begin < end && !IsRaised(flag); begin += step) {
+      function(context, begin, std::min(begin + step, end));
+    }
+  };
+  RunRanges(count, threads, CallOnRange<decltype(in_steps)>, &in_steps);
+  interrupt_flag = flag;
+  if (IsRaised(flag)) throw Interrupted();
+}
+
 }  // namespace
 
 int ThreadsFor(int64_t shares) {
@@ -221,9 +245,7 @@ int ThreadsFor(int64_t shares) {
 }
 
 void ParallelFor(int64_t count, int threads, RangeFunction function, const void* context) {
-  threads = static_cast<int>(std::min<int64_t>({threads, count, kMaxThreads}));
-  if (threads > 1 && pool.TryRun(count, threads, function, context)) return;
-  if (count > 0) function(context, 0, count);
+  (interrupt_flag == nullptr ? RunRanges : RunInterruptibly)(count, threads, function, context);
 }
 
 }  // namespace foothill

@@ -16,15 +16,18 @@ using RangeFunction = void (*)(const void* context, int64_t begin, int64_t end) 
 
 void ParallelFor(int64_t count, int threads, RangeFunction function, const void* context);
 
+template <class Body>
+void CallOnRange(const void* body, int64_t begin, int64_t end) noexcept {
+  (*static_cast<const Body*>(body))(begin, end);
+}
+
 /// Calls `body(begin, end)` on ranges that cover [0, count) once, on the calling thread and up to
 /// `threads - 1` of the pool's, and returns when all are done. The pool serves one caller at a
-/// time; another does its own work meanwhile. `body` must not throw.
+/// time; another does its own work meanwhile. `body` must not throw. This throws Interrupted if the
+/// calling thread's interrupt flag is raised.
 template <class Body>
 void ParallelFor(int64_t count, int threads, const Body& body) {
-  const RangeFunction function = [](const void* context, int64_t begin, int64_t end) noexcept {
-    (*static_cast<const Body*>(context))(begin, end);
-  };
-  ParallelFor(count, threads, function, &body);
+  ParallelFor(count, threads, CallOnRange<Body>, &body);
 }
 
 }  // namespace foothill

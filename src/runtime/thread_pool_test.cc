@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "runtime/interrupt.h"
+
 namespace foothill {
 namespace {
 
@@ -62,6 +64,24 @@ TEST(ParallelFor, WorkersAreNotPinnedLikeTheCallerThatStartsThem) {
     });
   }).join();
   EXPECT_GE(unpinned, kThreads - 1);
+}
+
+TEST(ParallelFor, EndsSoonAfterTheInterruptFlagIsRaised) {
+  constexpr int64_t kCount = 1 << 16;
+  for (const int threads : {1, 3}) {
+    int flag = 0;
+    std::atomic<int64_t> done = 0;
+    interrupt_flag = &flag;
+    ExpectEachIndexOnce(1000, threads);
+    const auto raise = [&](int64_t begin, int64_t end) {
+      std::atomic_ref(flag).store(1);
+      ParallelFor(end - begin, 2, [&](int64_t from, int64_t to) { done += to - from; });
+    };
+    EXPECT_THROW(ParallelFor(kCount, threads, raise), Interrupted);
+    EXPECT_EQ(std::exchange(interrupt_flag, nullptr), &flag);
+    EXPECT_GT(done, 0);
+    EXPECT_LT(done, kCount / 16);
+  }
 }
 
 TEST(ParallelFor, ServesSeveralCallersAndItself) {

@@ -54,9 +54,9 @@ expect_output() {
   output=$("${@:2}" ./settings)
   [[ $output == *"$1"* ]] || { echo "expected '$1' from ${*:2}, but got '$output'" >&2 && false; }
 }
-expect_output '3 baseline Ascend910_93' \
+expect_output '3 baseline Ascend910_9391' \
   env FOOTHILL_THREADS=3 FOOTHILL_SIMD=baseline FOOTHILL_SOC=ascend910_93 FOOTHILL_ENGINE=aicore
-expect_output '1 baseline Ascend910B' \
+expect_output '1 baseline Ascend910B2' \
   taskset -c "$(taskset -cp $$ | grep -oE '[0-9]+$')" env FOOTHILL_THREADS= FOOTHILL_SIMD=baseline
 expect_output '107000 aclnnPolarGetWorkspaceSize: ACLNN_ERR_PARAM_INVALID' env FOOTHILL_THREADS=0
 expect_output 'must be a whole number from 1 to 1024, but is "2x"' env FOOTHILL_THREADS=2x

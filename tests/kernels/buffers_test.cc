@@ -68,9 +68,10 @@ TEST(Addresses, PoolsNestOverlapAndReset) {
     inner.InitBuffer(queue, 1, 32);
     twin.InitBuffer(buffers[4], 32);
     std::vector<int64_t> notes = {AddressOf(queue.AllocTensor<float>())};
+    for (int i = 0; i < 5; ++i) notes.push_back(AddressOf(buffers[i].Get<float>()));
     inner.Reset();
     inner.InitBuffer(buffers[5], 256);
-    for (const TBuf<>& buffer : buffers) notes.push_back(AddressOf(buffer.Get<float>()));
+    notes.push_back(AddressOf(buffers[5].Get<float>()));
     return notes;
   };
   EXPECT_THAT(Notes(kernel), ElementsAre(192, 0, 1088, 64, 160, 64, 160));

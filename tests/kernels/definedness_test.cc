@@ -20,7 +20,7 @@ struct DefinednessCase {
 };
 
 Outcome Store(const DefinednessCase& test, int bytes) {
-  const Gm<uint8_t> out(Slot::kBytes);
+  const Gm<uint8_t> out(bytes);
   return Launch(1, [&] {
     for (const int slot : {kResult, kOnes, kSpare}) Duplicate(At<float>(slot), 1, 1024);
     Duplicate(At<float>(kPartial), 1, kGood);

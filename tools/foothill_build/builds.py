@@ -13,7 +13,7 @@ from .project import HOST_FOLDERS, KERNEL_FOLDER, Project
 from .toolchain import Toolchain, in_parallel
 
 LIBRARY = "library.so"
-DESCRIPTION = "description.txt"
+DESCRIPTION = "description.json"
 DESCRIBE_SECONDS = 60
 
 
@@ -51,7 +51,7 @@ def _includes(*folders: str) -> list[str]:
 
 def _describe(tools: Toolchain, objects: list[Path], result: Path) -> Description:
     program = tools.work / "describe"
-    tools.cc("the host code does not link", *objects, "-o", program)
+    tools.link("the host code does not link", objects, program)
     failure = "the host code fails while it declares its operators"
     tools.run(failure, program, result / DESCRIPTION, timeout=DESCRIBE_SECONDS)
     return description.parse((result / DESCRIPTION).read_text(encoding="utf-8"))
@@ -117,7 +117,7 @@ def _make_operators(project: Project, tools: Toolchain, result: Path) -> None:
         for index in range(len(op.columns))
         for struct in dict.fromkeys([None, *by_key[op.name].values()])
     ]
-    tools.link(objects + in_parallel(compile_column, [*jobs, None]), result / LIBRARY)
+    tools.link_library(objects + in_parallel(compile_column, [*jobs, None]), result / LIBRARY)
     for op in found.operators:
         (result / f"aclnn_{op.snake_name}.h").write_text(emit.header(op), encoding="utf-8")
 
@@ -137,6 +137,6 @@ def build_kernels(file: Path, root: Path, flags: Sequence[str] = ()) -> Build:
     def make(tools: Toolchain, result: Path) -> None:
         source = f"./{file.name}"  # So that no name is taken for an option.
         kernels = tools.compile(f"{file.name} does not compile", source, "kernels", "-x", "c++")
-        tools.link([kernels], result / LIBRARY)
+        tools.link_library([kernels], result / LIBRARY)
 
     return Build(cache.cached(root, file.absolute().parent, [Path(file.name)], flags, make))

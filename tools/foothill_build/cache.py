@@ -1,8 +1,8 @@
 """Finished builds, by the content of all that went into them. Any number of processes may share it.
 
 An entry is `<key>/<version>/`. The key covers the toolchain, the options and the sources. Versions
-differ in what else the compiler read, which each lists in its manifest. An entry appears by a
-rename, and never changes.
+differ in the other files that decide a build, which each lists in its manifest. An entry appears by
+a rename, and never changes.
 """
 
 import fcntl
@@ -17,7 +17,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import BuildError
-from .toolchain import Toolchain, compiler_command
+from .foothill_cc.command_line import UsageError, expanded
+from .foothill_cc.driver import default_compiler
+from .toolchain import Toolchain
 
 MAX_ENTRIES = 200
 MANIFEST = "manifest.json"
@@ -37,18 +39,19 @@ def _digest(data: bytes) -> str:
 
 
 def _contents(folder: Path, names: Iterable[str]) -> dict[str, str | None]:
-    paths = {name: folder / name for name in sorted(names)}
-    return {name: _digest(p.read_bytes()) if p.is_file() else None for name, p in paths.items()}
+    """None for each file that does not exist. Thousands do not, for which pathlib is too slow."""
+    return {
+        name: _digest((folder / name).read_bytes()) if is_file else None
+        for name in sorted(names)
+        for is_file in [os.path.isfile(os.path.join(folder, name))]  # noqa: PTH113, PTH118
+    }
 
 
 def _installation(root: Path) -> list[object]:
-    compiler = compiler_command()
+    compiler = default_compiler()
     files = [root / "lib64" / "libfoothill.so.0", Path(shutil.which(compiler[0]) or root)]
-    for folder in (
-        root / "include" / "ascendc",
-        root / "share" / "foothill",
-        Path(__file__).parent,
-    ):
+    builder = Path(__file__).parent
+    for folder in (root / "include" / "ascendc", builder, builder / "foothill_cc"):
         files += sorted(path for path in folder.rglob("*") if path.suffix in (".h", ".py"))
     variables = [os.environ.get(name) for name in ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")]
     return [
@@ -65,7 +68,11 @@ def _find(shelf: Path, folder: Path) -> Path | None:
         ):  # It is being removed, or is damaged.
             recorded = json.loads(manifest.read_bytes())
             whole = _contents(manifest.parent, recorded["made"]) == recorded["made"]
-            if whole and _contents(folder, recorded["read"]) == recorded["read"]:
+            if (
+                whole
+                and recorded["reusable"]
+                and _contents(folder, recorded["read"]) == recorded["read"]
+            ):
                 os.utime(manifest.parent)
                 return manifest.parent
     return None
@@ -101,8 +108,9 @@ def _build(
     before = _contents(tools.folder, sources)
     (result := tools.work / "result").mkdir()
     make(tools, result)
-    read = _contents(tools.folder, {*sources, *tools.inputs()})
-    others = (tools.folder / name for name in read.keys() - before.keys())
+    deciding = tools.deciding_files()
+    read = _contents(tools.folder, {*sources, *(deciding or ())})
+    others = (tools.folder / name for name in read.keys() - before.keys() if read[name])
     now = time.time_ns()
     if any(read[name] != before[name] for name in before) or any(
         path.exists() and started < path.stat().st_ctime_ns <= now for path in others
@@ -110,7 +118,8 @@ def _build(
         return None
     (result / MESSAGES).write_text("".join(tools.messages), encoding="utf-8")
     made = _contents(result, (path.name for path in result.iterdir()))
-    (result / MANIFEST).write_text(json.dumps({"read": read, "made": made}), encoding="utf-8")
+    manifest = {"reusable": deciding is not None, "read": read, "made": made}
+    (result / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
     # A name of its own, since a process that has loaded a library never loads that path again.
     entry = shelf / _digest(json.dumps([read, tools.work.name]).encode())
     shelf.mkdir(exist_ok=True)
@@ -125,10 +134,10 @@ def cached(
     make: Callable[[Toolchain, Path], None],
 ) -> Path:
     """The folder that `make` has filled, now or for the same content earlier."""
-    names = [*map(str, sources), *(flag[1:] for flag in flags if flag.startswith("@"))]
-    cache = location()
+    names, cache = list(map(str, sources)), location()
     try:
-        key = _digest(json.dumps([_installation(root), flags, _contents(folder, names)]).encode())
+        given = [_installation(root), expanded(flags, folder), _contents(folder, names)]
+        key = _digest(json.dumps(given).encode())
         if entry := _find(cache / key, folder):
             return entry
         cache.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -141,6 +150,8 @@ def cached(
                     ):
                         _tidy(cache)
                         return entry
+    except UsageError as error:
+        raise BuildError(str(error)) from None
     except OSError as error:
         raise BuildError(
             f"{error.filename or cache}: {error.strerror}; FOOTHILL_CACHE chooses where builds are "

@@ -1,7 +1,7 @@
-"""What an operator's host code declares, read from the output of model/describe.h."""
+"""What an operator's host code declares, read from the JSON of model/describe.h."""
 
+import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -71,30 +71,27 @@ class Description:
     structs: dict[str, list[Field]] = field(default_factory=dict)
 
 
-def _lines(text: str) -> Iterator[list[str]]:
-    for line in filter(None, text.splitlines()):
-        yield [
-            bytes.fromhex(word[1:]).decode(errors="replace") if word.startswith("x") else word
-            for word in line.split()
-        ]
-
-
-def _tensor(op: Operator, name: str, option: str, *codes: str) -> Tensor:
-    for code in map(int, codes):
+def _tensor(op: str, entry: dict[str, Any]) -> Tensor:
+    for code in entry["types"]:
         if code not in BY_CODE:
             raise BuildError(
-                f"`{name}` of {op.name} must have dtypes of whole bytes, but has "
+                f"`{entry['name']}` of {op} must have dtypes of whole bytes, but has "
                 f"ge::DataType {code}"
             )
-    return Tensor(name, OPTIONS[int(option)], tuple(BY_CODE[int(code)].name for code in codes))
+    dtypes = tuple(BY_CODE[code].name for code in entry["types"])
+    return Tensor(entry["name"], OPTIONS[entry["option"]], dtypes)
 
 
-def _attribute(name: str, option: str, index: str, *words: str) -> Attribute:
-    kind = ATTRIBUTE_TYPES[int(index)]
-    read: Any = {"int": int, "float": float, "bool": "1".__eq__, "string": str}[kind.split("_")[-1]]
-    values = list(map(read, words))
-    default = values if kind.startswith("list") else values[0]
-    return Attribute(name, kind, OPTIONS[int(option)] == "required", default)
+def _attribute(entry: dict[str, Any]) -> Attribute:
+    kind, default = ATTRIBUTE_TYPES[entry["type"]], entry["default"]
+    if kind.endswith("float"):
+        default = float(default) if kind == "float" else list(map(float, default))
+    return Attribute(entry["name"], kind, OPTIONS[entry["option"]] == "required", default)
+
+
+def _operator(entry: dict[str, Any]) -> Operator:
+    lists = {key: [_tensor(entry["name"], x) for x in entry[key]] for key in ("inputs", "outputs")}
+    return Operator(**entry | lists | {"attributes": list(map(_attribute, entry["attributes"]))})
 
 
 def _owner(description: Description, name: str) -> Operator | None:
@@ -114,27 +111,18 @@ def _add_keyed_struct(description: Description, name: str, struct: str) -> bool:
 
 
 def parse(text: str) -> Description:
-    description = Description()
-    fields: list[Field] = []
-    for kind, name, *words in _lines(text):
-        if kind == "operator":
-            description.operators.append(op := Operator(name, *(word == "1" for word in words)))  # type: ignore[arg-type]
-        elif kind in ("input", "output"):
-            (op.inputs if kind == "input" else op.outputs).append(_tensor(op, name, *words))
-        elif kind == "attribute":
-            op.attributes.append(_attribute(name, *words))
-        elif kind == "struct":
-            fields = description.structs[name] = []
-        elif kind == "field":
-            fields.append(Field(name, words[0], int(words[1])))
-        elif kind == "tiling" and _add_keyed_struct(description, name, words[0]):
-            pass
-        elif (owner := _owner(description, name)) is None:
-            continue
-        elif kind == "instance":
-            owner.instances[int(words[0])] = list(map(int, words[1:]))
-        elif owner.tiling_struct is None or owner.name == name:
-            owner.tiling_struct = words[0]
+    facts = json.loads(text)
+    description = Description(
+        list(map(_operator, facts["operators"])),
+        {x["name"]: [Field(**entry) for entry in x["fields"]] for x in facts["structs"]},
+    )
+    for name, struct in facts["struct_of_operator"].items():
+        owner = None if _add_keyed_struct(description, name, struct) else _owner(description, name)
+        if owner and (owner.tiling_struct is None or owner.name == name):
+            owner.tiling_struct = struct
+    for name, instances in facts["instances_of_operator"].items():
+        if owner := _owner(description, name):
+            owner.instances.update(instances)
     for op in description.operators:
         op.tiling_struct = op.tiling_struct or next(iter(op.keyed_structs.values()), None)
     return description

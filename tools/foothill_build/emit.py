@@ -14,7 +14,9 @@ ATTRIBUTE_TYPES = {
 }
 DESCRIBER = (
     f'{NOTICE}#include "model/describe.h"\n'
-    "int main(int, char** words) { return !foothill::model::Describer(words[1]).WriteAll(); }\n"
+    "using namespace foothill::model;\n"
+    "int main(int, char** words) {\n"
+    "  return !WriteDescription(OperatorRecords(), HostFacts::Get(), words[1]);\n}\n"
 )
 
 
@@ -78,7 +80,11 @@ def _entry_points(op: Operator) -> str:
 
 
 def entry_points(operators: list[Operator]) -> str:
-    start = f'{NOTICE}#include "model/custom_call.h"\n\nusing namespace foothill::model;\n'
+    start = (
+        f'{NOTICE}#include "model/custom_call.h"\n#include "model/launch.h"\n\n'
+        "using namespace foothill::model;\n"
+        "[[maybe_unused]] static const bool marks = MarkNewMemory();\n"
+    )
     return start + "".join(map(_entry_points, operators))
 
 
@@ -116,14 +122,15 @@ def column_source(
     body = f"  {entry}({addresses});\n"
     if op.instances:
         body = "".join(
-            f"  if (TILING_KEY_IS({key}ULL)) {entry}<{', '.join(map(str, values))}>({addresses});\n"
+            f"  if (FOOTHILL_HAS_KEY({key}ULL))\n"
+            f"    {entry}<{', '.join(map(str, values))}>({addresses});\n"
             for key, values in op.instances.items()
         )
     declarations = ""
     for key, other in structs_by_key.items() if struct is None else ():
         symbol = column_symbol(op, index, other)
         declarations += f'extern "C" void {symbol}(uint8_t* const*);\n'
-        body = f"  if (TILING_KEY_IS({key}ULL)) return {symbol}(foothill_at);\n{body}"
+        body = f"  if (FOOTHILL_HAS_KEY({key}ULL)) return {symbol}(foothill_at);\n{body}"
     symbol = column_symbol(op, index, struct)
     order = ", ".join(tensor.name for tensor in op.inputs + op.outputs)
     return (

@@ -10,6 +10,14 @@ from .dtypes import BY_SPELLING
 from .errors import BuildError
 
 TYPE_SPELLINGS = {name.replace("_", ""): name for name in ATTRIBUTE_TYPES} | {"str": "string"}
+FORMATS = {
+    prefix + name.lower(): name
+    for prefix in ("", "format_")
+    for name in (
+        *("ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC"),
+        *("FRACTAL_NZ", "FRACTAL_Z", "FRACTAL_Z_3D", "NC1HWC0", "NC1HWC0_C04", "NDC1HWC0"),
+    )
+}
 
 
 def _literal(text: str) -> str:
@@ -36,10 +44,15 @@ def _option(entry: dict[str, Any]) -> Any:
 
 def _tensor(method: str, entry: dict[str, Any]) -> str:
     entry = _entry(entry, "name", "param_type", "format", "type", "shape")
-    given = entry["type"] if isinstance(entry["type"], list) else [entry["type"]]
-    dtypes = ", ".join(f"ge::{_choose('`type`', name, BY_SPELLING).constant}" for name in given)
+    types, formats = (
+        given if isinstance(given, list) else [given]
+        for given in (entry["type"], entry.get("format", []))
+    )
+    dtypes = ", ".join(f"ge::{_choose('`type`', name, BY_SPELLING).constant}" for name in types)
+    labels = ", ".join(f"ge::FORMAT_{_choose('`format`', name, FORMATS)}" for name in formats)
     return (
-        f"{method}({_literal(entry['name'])}).ParamType({_option(entry)}).DataType({{{dtypes}}});"
+        f"{method}({_literal(entry['name'])}).ParamType({_option(entry)})"
+        f".DataType({{{dtypes}}}).Format({{{labels}}});"
     )
 
 

@@ -8,25 +8,30 @@ from pathlib import Path
 
 from .description import Operator
 from .errors import BuildError
+from .foothill_cc.scanning import only_code, without_comments
 
 HOST_FOLDERS = ("op_host", "op_graph", "op_proto")
 KERNEL_FOLDER = "op_kernel"
 SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx", ".asc", ".cce")
 HEADER_SUFFIXES = (".h", ".hpp")
 
-# Tests, hand-written entry points, and code for a chip that is not modelled.
-LEFT_OUT = {"test", "tests", "op_api", "arch35", "build", "build_out"}
+# Tests, results, and code for a chip that is not modelled.
+LEFT_OUT = {"test", "tests", "arch35", "build", "build_out"}
+API_FOLDER = "op_api"
 MAX_FILES = 4096
 
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _INCLUDE = re.compile(r'#\s*include\s*["<]([^">\n]+)')
 _ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)")
 _ENTRY = re.compile(r"\b__global__\b[^;{(]{0,200}?(\w+)\s*\(")
 _HOST_CODE = re.compile(r"\b(?:OP_ADD|REG_OP|IMPL_OP\w*|BEGIN_TILING_DATA_DEF|gert)\b")
 
 
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace")
+
+
 def _code(path: Path) -> str:
-    return _COMMENT.sub(" ", path.read_text(encoding="utf-8", errors="replace"))
+    return only_code(_text(path))
 
 
 def _declares_operators(path: Path) -> bool:
@@ -46,7 +51,7 @@ def _is_source(path: Path) -> bool:
 class Kernel:
     path: Path
     entry: str
-    code: str  # With the project's headers that it includes, wherever they are, and no comments.
+    code: str  # With the project's headers that it includes, wherever they are. No literals.
 
     @property
     def has_hosts_structs(self) -> bool:
@@ -81,9 +86,19 @@ class Project:
         if not folder.is_dir():
             raise BuildError(f"the operator's folder must exist, but {str(folder)!r} is no folder")
         self.host_files, self.kernel_files = self._side_by_side() or self._in_folders()
+        self._refuse_own_entry_points()
         self.json_files = [
             Path(path.name) for path in sorted(folder.glob("*.json")) if _declares_operators(path)
         ]
+
+    def _refuse_own_entry_points(self) -> None:
+        """The generated ones would stand in for them, and a test would pass without their code."""
+        files = [*self._files(API_FOLDER), *self.host_files]
+        if own := [path for path in files if API_FOLDER in path.parts and _is_source(path)]:
+            raise BuildError(
+                f"the folder must have no {API_FOLDER}, which Foothill cannot build yet, but has "
+                f"{own[0]}; move it away to test the kernel behind generated entry points"
+            )
 
     def _in_folders(self) -> tuple[list[Path], list[Path]]:
         folder = self.folder
@@ -157,8 +172,8 @@ class Project:
         while waiting:
             if (path := waiting.pop()).resolve() in code:
                 continue
-            code[path.resolve()] = text = _code(path)
-            for name in _INCLUDE.findall(text):
+            code[path.resolve()] = only_code(text := _text(path))
+            for name in _INCLUDE.findall(without_comments(text)):
                 places = [path.parent / name, *(self.folder / place / name for place in searched)]
                 waiting += [place for place in places if os.path.isfile(place)][:1]  # noqa: PTH113
         return "\n".join(code.values())

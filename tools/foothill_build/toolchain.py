@@ -1,8 +1,6 @@
 """Runs foothill-cc and binutils, and notes which files they read."""
 
 import os
-import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -12,7 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from . import inputs
 from .errors import BuildError
+from .foothill_cc.command_line import expanded, parse
+from .foothill_cc.driver import default_compiler
 
 Item = TypeVar("Item")
 
@@ -27,15 +28,6 @@ FLAGS = (
 )
 
 
-def compiler_command() -> list[str]:
-    """As foothill-cc chooses it, whose code the Python package cannot import."""
-    for variable in ("FOOTHILL_CXX", "CXX"):
-        words = shlex.split(os.environ.get(variable, ""))
-        if words and not any(Path(word).name == "foothill-cc" for word in words):
-            return words
-    return ["g++"]
-
-
 class Toolchain:
     """`root` is an installation of Foothill. Commands run in `folder`, and write to `work`."""
 
@@ -45,8 +37,10 @@ class Toolchain:
         self.work = work
         self.flags = [*FLAGS, *flags]
         self.messages: dict[str, None] = {}  # Each once, though every column repeats them.
-        self.dependencies: set[str] = set()
-        for program in (compiler_command()[0], "ld", "objcopy"):
+        self._compiled: set[str] = set()
+        self._linked: set[str] = set()
+        self._include_options: set[str] = set()
+        for program in (default_compiler()[0], "ld", "objcopy"):
             if shutil.which(program) is None:
                 raise BuildError(
                     f"building needs the program {program!r}, which was not found; on Debian, run: "
@@ -79,21 +73,51 @@ class Toolchain:
     def compile(self, failure: str, source: str | Path, name: str, *options: str | Path) -> Path:
         target, rules = self.work / f"{name}.o", self.work / f"{name}.d"
         self.cc(failure, *options, "-MD", "-MF", rules, "-MT", "object", "-c", source, "-o", target)
-        text = os.fsdecode(rules.read_bytes()).replace("\\\n", " ").replace("$$", "$")
-        for word in re.findall(r"(?:\\[ #]|\S)+", text)[1:]:
-            path = re.sub(r"\\([ #])", r"\1", word)
-            if not Path(path).is_relative_to(self.work):
-                self.dependencies.add(path)
+        self._compiled.update(inputs.compiled_files(os.fsdecode(rules.read_bytes())))
+        self._include_options.update(str(word) for word in options if str(word).startswith("-I"))
         return target
 
-    def inputs(self) -> set[str]:
-        """The files that were read, and those that would be read in their place if they existed."""
-        own = [path for path in map(Path, self.dependencies) if not self._is_installed(path)]
-        folders = {path.parent for path in own}
-        return self.dependencies | {str(folder / path.name) for folder in folders for path in own}
+    def link(self, failure: str, objects: Iterable[Path], result: Path, *options: str) -> None:
+        rules = self.work / "link.d"
+        noting = ("-Xlinker", f"--dependency-file={rules}")
+        self.cc(failure, *options, *noting, *objects, "-o", result)
+        self._linked.update(inputs.linked_files(os.fsdecode(rules.read_bytes())))
 
-    def _is_installed(self, path: Path) -> bool:
-        return any(map(path.is_relative_to, (Path("/usr"), self.root, self.root.resolve())))
+    def link_library(self, objects: Iterable[Path], library: Path) -> None:
+        # Symbolic, so that two libraries with an operator of one name each keep to their own.
+        options = ("-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic")
+        self.link("the library does not link", objects, library, *options)
+
+    def deciding_files(self) -> set[str] | None:
+        """Those that were read, or would be if they existed. None if they cannot be known."""
+        compiled, linked = (
+            [path for path in map(Path, names) if not path.is_relative_to(self.work)]
+            for names in (self._compiled, self._linked)
+        )
+        installed = [*self._include_path(), self.root / "include", self.root.resolve() / "include"]
+        own = [path for path in compiled if not any(map(path.is_relative_to, installed))]
+        probed = {name for path in own for name in inputs.probed_names(self.folder / path)}
+        if "" in probed:
+            return None
+        searched = {*self._include_path(*self.flags, *self._include_options), Path()}
+        searched |= {path.parent for path in own}
+        # Only a name that the user's own files probe for is looked for in the system's folders.
+        names = {name for path in compiled for name in inputs.spellings(path, searched)}
+        headers = {folder / name for folder in searched.difference(installed) for name in names}
+        headers |= {folder / name for folder in searched for name in probed}
+        libraries = inputs.rival_libraries(linked, expanded(self.flags, self.folder))
+        return {*map(str, (*compiled, *linked, *headers, *libraries))}
+
+    def _include_path(self, *options: str) -> list[Path]:
+        command = [
+            "env",
+            "LC_ALL=C",
+            *default_compiler(),
+            *parse(expanded(options, self.folder)).options(),
+        ]
+        command += ["-isystem", f"{self.root}/include", "-isystem", f"{self.root}/include/ascendc"]
+        output = self.run("the compiler does not run", *command, "-E", "-v", "-xc++", os.devnull)
+        return inputs.include_path(output)
 
     def compile_apart(self, failure: str, source: Path, symbol: str, *options: str | Path) -> Path:
         """An object that shares only `symbol`. Each column of a kernel has other code under the
@@ -104,14 +128,9 @@ class Toolchain:
         self.run(failure, "objcopy", f"--keep-global-symbol={symbol}", apart)
         return apart
 
-    def link(self, objects: Iterable[Path], library: Path) -> None:
-        # Symbolic, so that two libraries with an operator of one name each keep to their own.
-        options = ("-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic")
-        self.cc("the library does not link", *options, *objects, "-o", library)
-
     @cached_property
     def _no_unique_symbols(self) -> list[str]:
-        version = self.run("the compiler does not run", *compiler_command(), "--version")
+        version = self.run("the compiler does not run", *default_compiler(), "--version")
         return [] if "clang" in version else ["-fno-gnu-unique"]
 
 

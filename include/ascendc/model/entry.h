@@ -31,8 +31,9 @@ enum KernelMetaType : uint8_t {
   KERNEL_TYPE_MIX_AIC_1_1,
   KERNEL_TYPE_MIX_AIC_1_2,
 };
-#define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(KernelMetaType{type})
-#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::foothill::model::DeclareTask(type)
+#define KERNEL_TASK_TYPE(key, type) \
+  (FOOTHILL_HAS_KEY(key) ? KERNEL_TASK_TYPE_DEFAULT(type) : static_cast<void>(0))
 
 namespace foothill::model {
 
@@ -49,6 +50,12 @@ struct Block {
 /// The block that the calling thread is running.
 FOOTHILL_MODEL_API Block& ThisBlock();
 
+/// Stops the block if the type has cube cores.
+FOOTHILL_MODEL_API void DeclareTask(KernelMetaType type, FOOTHILL_SITE);
+
+/// Notes the question too, so that a key which no branch takes can be named.
+FOOTHILL_MODEL_API bool TestTilingKey(uint64_t key, FOOTHILL_SITE);
+
 /// Reads a struct that the host made. What the memory lacks of it is zero.
 FOOTHILL_MODEL_API void LoadTiling(void* tiling, size_t bytes, const void* source, Site site);
 
@@ -61,7 +68,9 @@ T TilingAt(const void* source, FOOTHILL_SITE) {
 
 }  // namespace foothill::model
 
-#define TILING_KEY_IS(key) (::foothill::model::ThisBlock().tiling_key == static_cast<uint64_t>(key))
+#define FOOTHILL_HAS_KEY(key) \
+  (::foothill::model::ThisBlock().tiling_key == static_cast<uint64_t>(key))
+#define TILING_KEY_IS(key) (::foothill::model::TestTilingKey(static_cast<uint64_t>(key)))
 #define GET_TILING_DATA_WITH_STRUCT(type, name, source) \
   type name = ::foothill::model::TilingAt<type>(source)
 

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "release.h"
 #include "site.h"
 
 namespace foothill::model {
@@ -15,6 +16,7 @@ struct BoundKernel {
         run([](const void* bound) { (*static_cast<const Body*>(bound))(); }),
         context(&body) {}
 
+  ReleaseMark release;
   const char* name;
   void (*run)(const void* context);
   const void* context;
@@ -119,6 +121,7 @@ struct Argument {
 
 /// What foothill-cc puts beside a kernel's definition.
 struct KernelStub {
+  ReleaseMark release;
   const char* name;
   const Argument* parameters;  // Only their kinds and sizes.
   size_t count;
@@ -141,7 +144,7 @@ struct StubOf<kKernel, Result (*)(Parameters...) noexcept(kNoexcept)> {
   }
 
   static constexpr KernelStub Named(const char* name) {
-    return {name, kParameters, sizeof...(Parameters), [](const Argument* arguments) {
+    return {{}, name, kParameters, sizeof...(Parameters), [](const Argument* arguments) {
               Call(arguments, std::index_sequence_for<Parameters...>());
             }};
   }
@@ -151,7 +154,15 @@ struct StubOf<kKernel, Result (*)(Parameters...) noexcept(kNoexcept)> {
 FOOTHILL_MODEL_API int LaunchStub(const KernelStub& stub, int64_t blocks, void* stream,
                                   const Argument* arguments, size_t count);
 
-/// Global memory that a kernel may use, though the runtime did not allocate it.
+/// Memory for a tensor, as aclrtMalloc gives it to a program that launches kernels. Null if there
+/// is none. aclrtFree frees it.
+FOOTHILL_MODEL_API void* AllocateTensor(size_t bytes);
+
+/// For the handler of `signal`, once it has raised the interrupt flag. If the launch which watches
+/// that flag is in a kernel's own code, it leaves that, and this may not return.
+FOOTHILL_MODEL_API void LeaveKernel(int signal);
+
+/// Global memory that a kernel may use.
 struct NamedMemory {
   const char* name;
   void* data;

@@ -10,6 +10,7 @@
 
 #include "../exe_graph/runtime/infer_shape_context.h"
 #include "../exe_graph/runtime/tiling_context.h"
+#include "release.h"
 
 // Global, because definitions name the values bare, inside `namespace ops` or not.
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC };
@@ -28,7 +29,8 @@ struct Signature {
     std::string name;
     Option option = REQUIRED;
     std::vector<ge::DataType> types = {};
-    std::optional<double> initial = {};  // Of each element of an output.
+    std::vector<ge::Format> formats = {};  // Beside `types`. One is for all, and none means ND.
+    std::optional<double> initial = {};    // Of each element of an output.
   };
 
   struct AttributeParameter {
@@ -84,6 +86,7 @@ struct KernelVariant {
 };
 
 struct OperatorRecord {
+  ReleaseMark release;
   Signature signature;
   HostFunctions functions;
   KernelEntry kernel;  // For all types, unless there are variants.

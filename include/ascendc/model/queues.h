@@ -12,6 +12,7 @@ struct Arena {
   int64_t begin = 0;
   int64_t next = 0;
   int64_t end = 0;
+  const Arena* pipe = nullptr;  // For a pool, that of its TPipe.
 };
 
 /// The two ends of a queue, which name its pipes.
@@ -160,7 +161,7 @@ class BufferSource {
 
   /// The new pool has the addresses of `shared`.
   bool InitBufPool(BufferSource& pool, int64_t bytes, BufferSource& shared, FOOTHILL_SITE) {
-    Arena again = {shared.arena_.begin, shared.arena_.begin, shared.arena_.end};
+    Arena again = {shared.arena_.begin, shared.arena_.begin, shared.arena_.end, shared.arena_.pipe};
     pool.arena_ = CreatePool(again, bytes, site);
     return true;
   }

@@ -10,8 +10,9 @@ FOOTHILL_MODEL_API void GatherLanes(const Local& dst, const Local& src, const Lo
                                     int64_t base, const Lanes& lanes, Site site);
 FOOTHILL_MODEL_API void SpreadToBlocks(const Local& dst, const Local& src, int64_t repeats,
                                        Strides strides, Site site);
-FOOTHILL_MODEL_API void Expand(const Local& dst, const Local& src, int rank, int axis,
-                               const uint32_t* dst_shape, const uint32_t* src_shape, Site site);
+FOOTHILL_MODEL_API void Expand(const Local& dst, const Local& src, const Local* scratch, int rank,
+                               int axis, const uint32_t* dst_shape, const uint32_t* src_shape,
+                               Site site);
 FOOTHILL_MODEL_API void TransposeSquare(const Local& dst, const Local& src, Site site);
 
 /// Of each row of `width` elements, the first `used` with margins. A negative margin cuts.
@@ -23,7 +24,8 @@ struct Margins {
   int64_t right;
 };
 FOOTHILL_MODEL_API void ResizeRows(const char* name, const Local& dst, const Local& src,
-                                   const Margins& margins, Value filling, Site site);
+                                   const Local* scratch, const Margins& margins, Value filling,
+                                   Site site);
 
 }  // namespace foothill::model
 
@@ -61,16 +63,17 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeatTi
                                   site);
 }
 
-#define FOOTHILL_BROADCAST(name)                                                                \
-  template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>                   \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,     \
-            const uint32_t* srcShape, FOOTHILL_SITE) {                                          \
-    foothill::model::Expand(dst, src, kRank, kAxis, dstShape, srcShape, site);                  \
-  }                                                                                             \
-  template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>                   \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,     \
-            const uint32_t* srcShape, const LocalTensor<uint8_t>& /*scratch*/, FOOTHILL_SITE) { \
-    foothill::model::Expand(dst, src, kRank, kAxis, dstShape, srcShape, site);                  \
+#define FOOTHILL_BROADCAST(name)                                                                   \
+  template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>                      \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,        \
+            const uint32_t* srcShape, FOOTHILL_SITE) {                                             \
+    foothill::model::Expand(dst, src, nullptr, kRank, kAxis, dstShape, srcShape, site);            \
+  }                                                                                                \
+  template <class T, int32_t kRank, int32_t kAxis, bool kReuseSource = false>                      \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,        \
+            const uint32_t* srcShape, const LocalTensor<uint8_t>& scratch, FOOTHILL_SITE) {        \
+    foothill::model::Expand(dst, src, foothill::model::AddressOf(scratch), kRank, kAxis, dstShape, \
+                            srcShape, site);                                                       \
   }
 FOOTHILL_BROADCAST(BroadCast)
 FOOTHILL_BROADCAST(Broadcast)
@@ -102,34 +105,41 @@ struct UnPadParams {
   foothill::model::Field rightPad = 0;
 };
 
+#define FOOTHILL_PAD(scratch)                                                                   \
+  foothill::model::ResizeRows(                                                                  \
+      "Pad", dst, src, scratch,                                                                 \
+      {tiling.srcHeight, tiling.srcWidth, tiling.srcOriWidth, params.leftPad, params.rightPad}, \
+      foothill::model::Value::Of(static_cast<T>(params.padValue)), site)
+#define FOOTHILL_UNPAD(scratch)                                                      \
+  foothill::model::ResizeRows("UnPad", dst, src, scratch,                            \
+                              {tiling.srcHeight, tiling.srcWidth, tiling.srcWidth,   \
+                               -int64_t{params.leftPad}, -int64_t{params.rightPad}}, \
+                              {}, site)
+
 template <class T>
 void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,
          const PadTiling& tiling, FOOTHILL_SITE) {
-  foothill::model::ResizeRows(
-      "Pad", dst, src,
-      {tiling.srcHeight, tiling.srcWidth, tiling.srcOriWidth, params.leftPad, params.rightPad},
-      foothill::model::Value::Of(static_cast<T>(params.padValue)), site);
+  FOOTHILL_PAD(nullptr);
 }
 
 template <class T>
 void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,
-         const LocalTensor<uint8_t>& /*scratch*/, const PadTiling& tiling, FOOTHILL_SITE) {
-  Pad(dst, src, params, tiling, site);
+         const LocalTensor<uint8_t>& scratch, const PadTiling& tiling, FOOTHILL_SITE) {
+  FOOTHILL_PAD(foothill::model::AddressOf(scratch));
 }
 
 template <class T>
 void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,
            const UnPadTiling& tiling, FOOTHILL_SITE) {
-  foothill::model::ResizeRows("UnPad", dst, src,
-                              {tiling.srcHeight, tiling.srcWidth, tiling.srcWidth,
-                               -int64_t{params.leftPad}, -int64_t{params.rightPad}},
-                              {}, site);
+  FOOTHILL_UNPAD(nullptr);
 }
 
 template <class T>
 void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,
-           const LocalTensor<uint8_t>& /*scratch*/, const UnPadTiling& tiling, FOOTHILL_SITE) {
-  UnPad(dst, src, params, tiling, site);
+           const LocalTensor<uint8_t>& scratch, const UnPadTiling& tiling, FOOTHILL_SITE) {
+  FOOTHILL_UNPAD(foothill::model::AddressOf(scratch));
 }
+#undef FOOTHILL_PAD
+#undef FOOTHILL_UNPAD
 
 }  // namespace AscendC

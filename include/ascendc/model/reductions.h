@@ -40,7 +40,7 @@ struct Reduction {
 /// The repeat stride of `dst` counts whole repeats' results. Only Group::kAll has `work`.
 FOOTHILL_MODEL_API void Reduce(const Reduction& reduction, const Local& dst, const Local& src,
                                const Local& work, const Lanes& lanes, Site site);
-FOOTHILL_MODEL_API void SumRows(const Local& dst, const Local& src,
+FOOTHILL_MODEL_API void SumRows(const Local& dst, const Local& src, const Local* scratch,
                                 const AscendC::SumParams& params, Site site);
 
 constexpr AscendC::ReduceOrder IndexedIf(bool indexed) {
@@ -130,13 +130,13 @@ FOOTHILL_PARTIAL(Pair, Sum)
 /// One sum for each row.
 template <class T>
 void Sum(FOOTHILL_OPERANDS, const SumParams& params, FOOTHILL_SITE) {
-  foothill::model::SumRows(dst, src, params, site);
+  foothill::model::SumRows(dst, src, nullptr, params, site);
 }
 
 template <class T>
-void Sum(FOOTHILL_OPERANDS, const LocalTensor<uint8_t>& /*scratch*/, const SumParams& params,
+void Sum(FOOTHILL_OPERANDS, const LocalTensor<uint8_t>& scratch, const SumParams& params,
          FOOTHILL_SITE) {
-  foothill::model::SumRows(dst, src, params, site);
+  foothill::model::SumRows(dst, src, foothill::model::AddressOf(scratch), params, site);
 }
 
 #undef FOOTHILL_OPERANDS

@@ -11,7 +11,8 @@ FOOTHILL_MODEL_API void RunRoutine(const Operation& operation, const Local& dst,
                                    Source scratch, int64_t count, Site site, Value c = {});
 
 FOOTHILL_MODEL_API void Accumulate(const Local& dst, const Local* last_row, const Local& src,
-                                   int64_t rows, int64_t length, bool along_rows, Site site);
+                                   const Local* scratch, int64_t rows, int64_t length,
+                                   bool along_rows, Site site);
 
 }  // namespace foothill::model
 
@@ -146,18 +147,22 @@ struct CumSumInfo {
   uint32_t inner = 0;
 };
 
+#define FOOTHILL_ACCUMULATE(scratch)                                                            \
+  foothill::model::Accumulate(                                                                  \
+      dst, kConfig.outputLastRow ? foothill::model::AddressOf(lastRow) : nullptr, src, scratch, \
+      info.outter, info.inner, kConfig.isLastAxis, site)
+
 template <class T, const CumSumConfig& kConfig = defaultCumSumConfig>
 void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,
             const CumSumInfo& info, FOOTHILL_SITE) {
-  const foothill::model::Local& last = lastRow;
-  foothill::model::Accumulate(dst, kConfig.outputLastRow ? &last : nullptr, src, info.outter,
-                              info.inner, kConfig.isLastAxis, site);
+  FOOTHILL_ACCUMULATE(nullptr);
 }
 
 template <class T, const CumSumConfig& kConfig = defaultCumSumConfig>
 void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,
-            const LocalTensor<uint8_t>& /*scratch*/, const CumSumInfo& info, FOOTHILL_SITE) {
-  CumSum<T, kConfig>(dst, lastRow, src, info, site);
+            const LocalTensor<uint8_t>& scratch, const CumSumInfo& info, FOOTHILL_SITE) {
+  FOOTHILL_ACCUMULATE(foothill::model::AddressOf(scratch));
 }
+#undef FOOTHILL_ACCUMULATE
 
 }  // namespace AscendC

@@ -21,6 +21,9 @@ struct Local {
   int bits = 8;  // Of one element.
 };
 
+/// For a parameter that may be absent.
+inline const Local* AddressOf(const Local& tensor) { return &tensor; }
+
 /// A GlobalTensor without its type.
 struct Global {
   uintptr_t origin = 0;   // What SetGlobalBuffer was given.

@@ -6,7 +6,7 @@ namespace ops {
 
 enum class DependScope : uint8_t { ALL, TILING };
 
-/// Tensors always reach a kernel contiguous and as ND, so formats are not kept.
+/// Tensors always reach a kernel contiguous.
 class OpParamDef {
  public:
   explicit OpParamDef(foothill::model::Signature::Parameter& parameter) : parameter_(parameter) {}
@@ -21,7 +21,11 @@ class OpParamDef {
     return *this;
   }
 
-  OpParamDef& Format(const std::vector<ge::Format>& /*formats*/) { return *this; }
+  OpParamDef& Format(std::vector<ge::Format> formats) {
+    parameter_.formats = std::move(formats);
+    return *this;
+  }
+
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
   OpParamDef& AutoContiguous() { return *this; }
 

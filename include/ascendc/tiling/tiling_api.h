@@ -78,7 +78,7 @@ inline void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t /*typeSize*/
   foothill::model::RoutineScratch(shape.GetShapeSize(), most, least);
 }
 
-// The model's other routines use no scratch. They ask for the least, so that no buffer is empty.
+// The other routines gain nothing here from more than the least.
 
 inline void GetPadMaxMinTmpSize(const ge::Shape& /*shape*/, uint32_t /*typeSize*/, uint32_t& most,
                                 uint32_t& least) {

@@ -9,15 +9,10 @@ from numpy.typing import NDArray
 
 from .. import _arrays, _dtypes, _native
 
-ALIGNMENT = 512  # As a device's allocations have.
-FRESH = 0x7FF5  # The library's mark of memory that was never written: a NaN in most formats.
-
 
 def device_bytes(count: int) -> NDArray[np.uint8]:
-    # With room behind it, so that a small overrun through a raw pointer spares Python's heap.
-    words = np.full(count // 2 + 2 * ALIGNMENT, FRESH, np.uint16)
-    start = -words.ctypes.data % ALIGNMENT
-    return words.view(np.uint8)[start : start + count]
+    """With the library's mark of memory that was never written: a NaN in most formats."""
+    return np.asarray(_native.device_bytes(count))
 
 
 def device_array(dtype: str, shape: tuple[int, ...], *, is_torch: bool) -> Any:

@@ -18,7 +18,13 @@ std::unique_ptr<Observer> CheckUndefinedData();
 // One of each for a launch. Cores may call them at the same time.
 std::unique_ptr<Observer> CheckGlobalRaces();
 std::unique_ptr<Observer> CheckScalarCache();
-std::unique_ptr<Observer> CheckFreshMemory();
+std::unique_ptr<Observer> CheckFreshMemory(const char* kernel);
+
+/// For blocks that take turns. It is made just before the first runs.
+std::unique_ptr<Observer> CheckStrayWrites(const Grid& grid);
+
+/// For a launch that has stored nothing: whether that is because no branch took its key.
+void CheckTilingKey(Grid& grid, uint64_t key, const KeyTests& tests);
 
 inline const char* RoleOf(bool writes) { return writes ? "write" : "read"; }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "aicore/checkers/checkers.h"
+#include "aicore/checkers/partial_results.h"
 #include "runtime/memory.h"
 
 namespace foothill::aicore {
@@ -10,11 +11,17 @@ namespace {
 
 class FreshMemory : public Observer {
  public:
+  explicit FreshMemory(const char* kernel) : kernel_(kernel) {}
+
   void OnIssue(Core& core, const Issue& issue) override {
     for (const GlobalAccess& access : issue.global) {
-      if (!access.writes()) continue;
+      if (!access.writes() && !core.grid.regions().empty()) continue;
       if (access.atomic != Atomic::kNone) CheckAtomic(core, issue.origin, access);
       const std::lock_guard lock(mutex_);
+      if (!access.writes()) {
+        read_.insert(access.region.begin);
+        continue;
+      }
       if (written_.size() > kMaxRanges) return;
       written_.Assign(access.bytes, true);
       // What atomic stores leave alone is meant so: adding zeros does not count as writing.
@@ -28,7 +35,7 @@ class FreshMemory : public Observer {
   void OnFinish(Grid& grid) override {
     if (written_.size() > kMaxRanges) return;
     for (const Region& region : grid.regions()) {
-      if (region.is_output) CheckOutput(grid, region);
+      if (region.role == Region::Role::kOutput) CheckOutput(grid, region);
     }
     if (!grid.regions().empty()) return;
     for (const Target& target : targets_) {
@@ -69,55 +76,65 @@ class FreshMemory : public Observer {
     return gaps;
   }
 
-  static std::span<const std::byte> Contents(Range bytes) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): ranges of global memory are addresses.
-    return {reinterpret_cast<const std::byte*>(bytes.begin), static_cast<size_t>(bytes.size())};
-  }
-
-  /// What has changed was written, though through a raw pointer.
+  /// What has changed was written, though through a raw pointer. Zeros were put there on purpose.
   void CheckOutput(Grid& grid, const Region& region) const {
+    constexpr int64_t kUnlikelyAsValues = 8;  // Bytes of the mark in a row.
     for (const Range gap : Gaps(region.bytes)) {
-      const std::span<const std::byte> now = Contents(gap);
-      if (region.before == nullptr ||
-          std::equal(now.begin(), now.end(), region.before + (gap.begin - region.bytes.begin))) {
-        return Unwritten(grid, gap, region.bytes, {});
-      }
+      if (region.before == nullptr) return Unwritten(grid, gap, region.bytes, {});
+      const std::span<const std::byte> now = ContentsOf(gap);
+      const bool unchanged =
+          std::equal(now.begin(), now.end(), region.before + (gap.begin - region.bytes.begin));
+      const bool zeros = std::ranges::count(now, std::byte{0}) == gap.size();
+      const Range left = unchanged && !zeros ? gap : FreshRun(gap, kUnlikelyAsValues);
+      if (!left.empty()) return Unwritten(grid, left, region.bytes, {});
     }
   }
 
-  /// A direct launch does not say which allocations are outputs. One that the kernel mostly
-  /// fills is taken to be one, and may be padded to a whole block.
+  /// A direct launch does not say which allocations are outputs. One that the kernel mostly fills
+  /// is taken to be one, and may be padded to a whole block. So is any from GmAlloc that it does
+  /// not use as a workspace, since the host reads those without a copy.
   void CheckAllocation(Grid& grid, const Target& target) const {
     const Range region = target.region;
     const std::vector<Range> gaps = Gaps(region);
     int64_t missing = 0;
     for (const Range gap : gaps) missing += gap.size();
-    if (missing > region.size() / 2) return;
+    if (missing > region.size() / 2) {
+      const std::optional<Extent> allocation = FindAllocation(region.begin);
+      if (allocation && allocation->padded == Padded::kYes) {
+        return NotePartialResult(region.begin, kernel_, target.writer);
+      }
+      const bool has_system_part =
+          gaps[0].begin == region.begin && gaps[0].size() >= model::kSystemWorkspaceBytes;
+      if (has_system_part || read_.contains(region.begin)) return;
+    }
     for (const Range gap : gaps) {
       const bool padding = gap.size() < kBlockBytes &&
                            (gap.end - region.begin) % kBlockBytes == 0 && gap.end == region.end;
-      if (!padding && IsFresh(Contents(gap))) {
+      if (!padding && IsFresh(ContentsOf(gap))) {
         return Unwritten(grid, gap, region, {{"write", target.writer}});
       }
     }
   }
 
   static void Unwritten(Grid& grid, Range gap, Range region, std::vector<Party> writer) {
-    grid.reports.Add(-1,
-                     {Severity::kWarning, "unwritten-output", "part of an output is never written",
-                      grid.Describe(gap, region), std::move(writer), "on a device it holds garbage",
-                      "see that the tiling covers the remainder of each division"});
+    Report report = UnwrittenOutput(grid.Describe(gap, region));
+    report.parties = std::move(writer);
+    grid.reports.Add(-1, std::move(report));
   }
 
+  const char* kernel_;
   std::mutex mutex_;
   RangeMap<bool> written_;
-  std::set<int64_t> seen_;  // These two hold the starts of regions.
+  std::set<int64_t> seen_;  // These three hold the starts of regions.
+  std::set<int64_t> read_;
   std::set<int64_t> accumulated_;
   std::vector<Target> targets_;  // By first write, since addresses differ from run to run.
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> CheckFreshMemory() { return std::make_unique<FreshMemory>(); }
+std::unique_ptr<Observer> CheckFreshMemory(const char* kernel) {
+  return std::make_unique<FreshMemory>(kernel);
+}
 
 }  // namespace foothill::aicore

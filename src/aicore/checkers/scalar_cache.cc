@@ -14,6 +14,11 @@ Range Lines(Range bytes) {
           CeilDiv(bytes.end, kScalarLineBytes) * kScalarLineBytes};
 }
 
+/// A bit for each byte of `part`, which lies in `line`.
+uint64_t MaskOf(Range part, Range line) {
+  return ~uint64_t{0} >> (kScalarLineBytes - part.size()) << (part.begin - line.begin);
+}
+
 class ScalarCache : public Observer {
  public:
   void OnIssue(Core& core, const Issue& issue) override {
@@ -21,11 +26,17 @@ class ScalarCache : public Observer {
     const std::lock_guard lock(mutex_);
     const bool scalar = issue.origin.pipe == kScalar;
     for (const GlobalAccess& access : issue.global) {
+      const Range lines = Lines(access.bytes);
       if (scalar && access.writes()) {
-        const Range lines = Lines(access.bytes);
         for (int64_t at = lines.begin; at < lines.end; at += kScalarLineBytes) {
           CheckLine(core, issue.origin, access, Range::Sized(at, kScalarLineBytes));
+          CheckEarlierCopies(core, issue.origin, access, Range::Sized(at, kScalarLineBytes));
         }
+      } else if (access.writes()) {
+        const Range first = Range::Sized(lines.begin, kScalarLineBytes);
+        NoteCopy(core, issue.origin, access, first);
+        if (lines != first)
+          NoteCopy(core, issue.origin, access, first + (lines.size() - first.size()));
       }
       changes_.clear();
       cached_.ForEach(access.bytes, [&](Range part, const Cached& cached) {
@@ -36,6 +47,7 @@ class ScalarCache : public Observer {
     }
     if (cached_.size() > kMaxRanges) cached_.clear();
     if (writers_.size() > kMaxRanges) writers_.clear();
+    if (copies_.size() > kMaxRanges) copies_.clear();
   }
 
   void OnFlush(Core& core, Range bytes) override {
@@ -118,8 +130,7 @@ class ScalarCache : public Observer {
 
   void CheckLine(Core& core, const Origin& origin, const GlobalAccess& access, Range line) {
     const Range own = access.bytes & line;
-    const uint64_t bytes = ~uint64_t{0} >> (kScalarLineBytes - own.size())
-                                               << (own.begin - line.begin);
+    const uint64_t bytes = MaskOf(own, line);
     Writer last;
     writers_.ForEach(line, [&](Range /*part*/, const Writer& writer) { last = writer; });
     const bool other = last.block >= 0 && last.block != core.index();
@@ -148,9 +159,59 @@ class ScalarCache : public Observer {
                            other ? bytes : bytes | last.bytes});
   }
 
+  /// A SetValue loads its line, and later writes all of it back. A copy into the line's other bytes
+  /// must come before the one or after the other. Where they share bytes, other reports say so.
+  static void ReportSharedLine(Core& core, const Writer& earlier, const Origin& origin,
+                               const GlobalAccess& access, Range line, bool races) {
+    const bool same_core = earlier.block == core.index();
+    core.Add({races ? Severity::kError : Severity::kWarning,
+              races ? "core-race" : "stale-cache",
+              fmt::format("SetValue and a copy write within one {}-byte line", kScalarLineBytes),
+              core.grid.Describe(line & access.region, access.region),
+              {{"write", earlier.origin, same_core ? -1 : earlier.block},
+               {"write", origin, same_core ? -1 : core.index()}},
+              "the scalar cache writes the whole line back, so a device may lose the copied bytes",
+              "store the ragged end with DataCopyPad too, or keep the two in different lines"});
+  }
+
+  void CheckEarlierCopies(Core& core, const Origin& origin, const GlobalAccess& access,
+                          Range line) {
+    copies_.ForEach(line, [&](Range part, const Writer& copy) {
+      if (part.Overlaps(access.bytes)) return;
+      const bool same_core = copy.block == core.index();
+      const bool ended = same_core ? core.pipes.Follows(kScalar, copy.origin.pipe, copy.epoch) ||
+                                         core.HeldBack(kScalar)
+                                   : core.others.Covers(copy.block, copy.origin.pipe, copy.epoch);
+      bool loaded_before = false;
+      cached_.ForEach(part, [&](Range /*bytes*/, const Cached& cached) {
+        loaded_before |= cached.block == core.index() && cached.state == State::kStale;
+      });
+      if (ended && !loaded_before) return;
+      ReportSharedLine(core, copy, origin, access, line, !ended && !same_core);
+    });
+  }
+
+  /// For the first and the last line of a copy, which it may not fill.
+  void NoteCopy(Core& core, const Origin& origin, const GlobalAccess& access, Range line) {
+    const Range own = access.bytes & line;
+    if (own == line) return copies_.Erase(line);
+    copies_.Assign(own, {origin, core.index(), core.pipes.epoch(origin.pipe)});
+    writers_.ForEach(line, [&](Range /*part*/, const Writer& scalar) {
+      if ((scalar.bytes & MaskOf(own, line)) != 0) return;
+      bool dirty = false;
+      cached_.ForEach(line, [&](Range /*bytes*/, const Cached& cached) {
+        dirty |= cached.state == State::kDirty;
+      });
+      const bool races =
+          scalar.block != core.index() && !core.others.Covers(scalar.block, kScalar, scalar.epoch);
+      if (dirty || races) ReportSharedLine(core, scalar, origin, access, line, races);
+    });
+  }
+
   std::mutex mutex_;
   RangeMap<Cached> cached_;
   RangeMap<Writer> writers_;  // By whole lines.
+  RangeMap<Writer> copies_;   // Into a part of a line.
   std::vector<std::pair<Range, Cached>> changes_;
 };
 

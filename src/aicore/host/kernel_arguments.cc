@@ -17,6 +17,12 @@ void Fill(const gert::Tensor& tensor, double value) {
               View::Contiguous(tensor.GetAddr(), dtype, {tensor.GetShapeSize()}));
 }
 
+Range BytesAt(const void* data, size_t size) {
+  return Range::Sized(reinterpret_cast<intptr_t>(data), static_cast<int64_t>(size));
+}
+
+Range BytesOf(const gert::Tensor& tensor) { return BytesAt(tensor.GetAddr(), tensor.GetSize()); }
+
 /// See model/tensor_list.h.
 std::vector<uint64_t> DescribeList(const std::vector<gert::Tensor>& list) {
   std::vector<uint64_t> words(1);
@@ -41,13 +47,30 @@ void InitializeOutputs(const Parameters& parameters, const model::Tensors& tenso
   }
 }
 
+void KernelArguments::AddTensors(const model::Signature& signature, const model::Node& node) {
+  AddParameters(signature.inputs, node.inputs, Region::Role::kInput);
+  AddParameters(signature.outputs, node.outputs, Region::Role::kOutput);
+  // An input is an output too if it has the name or the memory of one.
+  RangeMap<bool> written;
+  for (const auto& items : node.outputs) {
+    for (const gert::Tensor& tensor : items) written.Assign(BytesOf(tensor), true);
+  }
+  for (Region& region : regions) {
+    if (region.role != Region::Role::kInput) continue;
+    bool is_output =
+        std::ranges::count(signature.outputs, region.name, &model::Signature::Parameter::name) > 0;
+    written.ForEach(region.bytes, [&](Range /*part*/, bool /*value*/) { is_output = true; });
+    if (is_output) region.role = Region::Role::kOther;
+  }
+}
+
 void KernelArguments::AddParameters(const Parameters& parameters, const model::Tensors& tensors,
-                                    bool are_outputs) {
+                                    Region::Role role) {
   for (size_t i = 0; i < parameters.size(); ++i) {
     for (const gert::Tensor& tensor : tensors[i]) {
       // An output with an initial value need not be written.
-      AddRegion(parameters[i].name, tensor.GetAddr(), tensor.GetSize(),
-                are_outputs && !parameters[i].initial);
+      regions.push_back({parameters[i].name, BytesOf(tensor),
+                         parameters[i].initial ? Region::Role::kOther : role});
     }
     if (parameters[i].option == DYNAMIC) {
       const std::vector<uint64_t> words = DescribeList(tensors[i]);
@@ -60,26 +83,23 @@ void KernelArguments::AddParameters(const Parameters& parameters, const model::T
 }
 
 uint8_t* KernelArguments::AddBytes(std::string name, size_t size, const void* contents) {
-  auto* data = reinterpret_cast<uint8_t*>(memory_.emplace_back(size).data());
-  if (contents != nullptr) std::memcpy(data, contents, size);
-  AddRegion(std::move(name), data, size, false);
+  auto* data = reinterpret_cast<uint8_t*>(memory_.emplace_back(size, Guarded::kYes).data());
+  if (contents != nullptr) {
+    std::memcpy(data, contents, size);
+  } else {
+    MarkFresh(data, size);  // A device clears no workspace.
+  }
+  regions.push_back({std::move(name), BytesAt(data, size)});
   return addresses.emplace_back(data);
 }
 
-void KernelArguments::RememberOutputs() {
+void KernelArguments::RememberTensors() {
   for (Region& region : regions) {
-    if (!region.is_output || region.bytes.empty()) continue;
+    if (region.role == Region::Role::kOther || region.bytes.empty()) continue;
     std::byte* copy = memory_.emplace_back(region.bytes.size()).data();
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): ranges of global memory are addresses.
-    std::memcpy(copy, reinterpret_cast<const void*>(region.bytes.begin), region.bytes.size());
+    std::ranges::copy(ContentsOf(region.bytes), copy);
     region.before = copy;
   }
-}
-
-void KernelArguments::AddRegion(std::string name, const void* data, size_t size, bool is_output) {
-  regions.push_back({std::move(name),
-                     Range::Sized(reinterpret_cast<intptr_t>(data), static_cast<int64_t>(size)),
-                     is_output});
 }
 
 }  // namespace foothill::aicore

@@ -16,17 +16,18 @@ void InitializeOutputs(const Parameters& parameters, const model::Tensors& tenso
 /// The addresses that a kernel gets, and the memory behind them.
 class KernelArguments {
  public:
-  void AddParameters(const Parameters& parameters, const model::Tensors& tensors, bool are_outputs);
+  void AddTensors(const model::Signature& signature, const model::Node& node);
   uint8_t* AddBytes(std::string name, size_t size, const void* contents);
 
   /// For a user's kernel, which may write through a raw pointer.
-  void RememberOutputs();
+  void RememberTensors();
 
   std::vector<uint8_t*> addresses;
   std::vector<Region> regions;
 
  private:
-  void AddRegion(std::string name, const void* data, size_t size, bool is_output);
+  void AddParameters(const Parameters& parameters, const model::Tensors& tensors,
+                     Region::Role role);
 
   std::list<Scratch> memory_;
 };

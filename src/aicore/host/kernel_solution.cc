@@ -93,10 +93,14 @@ class KernelSolution : public Solution {
 
 ge::DataType ToGraphType(DType dtype) { return model::kDataTypes[IndexOf(dtype)].type; }
 
+gert::Shape ToShape(std::span<const int64_t> sizes) {
+  gert::Shape shape;
+  for (const int64_t size : sizes) shape.AppendDim(size);
+  return shape;
+}
+
 gert::Tensor ToTensor(const Dims& shape, DType dtype, void* data) {
-  gert::Shape sizes;
-  for (const int64_t size : shape) sizes.AppendDim(size);
-  return {sizes, ToGraphType(dtype), data};
+  return {ToShape(shape), ToGraphType(dtype), data};
 }
 
 bool RegisterKernel(const Operator& op, const KernelBinding& binding) {

@@ -23,6 +23,7 @@ struct KernelBinding {
 bool RegisterKernel(const Operator& op, const KernelBinding& binding);
 
 ge::DataType ToGraphType(DType dtype);
+gert::Shape ToShape(std::span<const int64_t> sizes);
 gert::Tensor ToTensor(const Dims& shape, DType dtype, void* data = nullptr);
 
 /// An attribute of the call as a T.

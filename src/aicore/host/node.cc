@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "aicore/host/columns.h"
 #include "aicore/host/kernel_arguments.h"
 #include "aicore/launch/launch.h"
 #include "core/shape.h"
@@ -74,25 +75,6 @@ Status CompleteAttributes(const Signature& signature, Node& node) {
   return {};
 }
 
-/// Narrows the columns tensor by tensor, so that the message can name the one that fits none.
-Status CheckTypes(const Signature& signature, const Node& node) {
-  std::vector<bool> ruled_out;
-  return ForEachTensor(
-      signature, node, [&](const Signature::Parameter& parameter, const gert::Tensor& tensor) {
-        if (!signature.has_columns) ruled_out.clear();
-        ruled_out.resize(parameter.types.size());
-        std::vector<std::string> allowed;
-        for (size_t column = 0; column < ruled_out.size(); ++column) {
-          const std::string name = model::FactsOf(parameter.types[column]).name;
-          if (!ruled_out[column] && std::ranges::count(allowed, name) == 0) allowed.push_back(name);
-          if (parameter.types[column] != tensor.GetDataType()) ruled_out[column] = true;
-        }
-        if (std::count(ruled_out.begin(), ruled_out.end(), false) > 0) return Status();
-        return InvalidParam("`{}` must have dtype {}, but has {}", parameter.name,
-                            ListInWords(allowed, "or"), model::FactsOf(tensor.GetDataType()).name);
-      });
-}
-
 template <class Context>
 Status Call(const char* what, const std::string& op, ge::graphStatus (*function)(Context*),
             Context& context) {
@@ -123,6 +105,13 @@ Status CallTiling(const model::OperatorRecord& op, Node& node, model::Tiling& ti
                         data.GetCapacity(), data.GetDataSize());
   }
   const auto* bytes = static_cast<const uint8_t*>(data.GetData());
+  const auto is_saved = [](uint8_t byte) { return byte != 0; };
+  if (data.GetDataSize() == 0 && std::any_of(bytes, bytes + data.GetCapacity(), is_saved)) {
+    return InvalidParam(
+        "the tiling function of {} must call GetRawTilingData()->SetDataSize for the data that it "
+        "saves, but leaves the size 0, so the kernel would get none",
+        name);
+  }
   tiling.data.assign(bytes, bytes + data.GetDataSize());
   return {};
 }
@@ -170,6 +159,7 @@ Status ChooseVariant(const model::OperatorRecord& op, const Node& node, uint64_t
 
 Status Infer(const model::OperatorRecord& op, Node& node) {
   const Signature& signature = op.signature;
+  FOOTHILL_TRY(CheckRelease(op.release, "the operator"));
   const std::string& name = signature.name;
   Node planned = node;
   FOOTHILL_TRY(CheckShapeOf(signature, planned));
@@ -177,7 +167,7 @@ Status Infer(const model::OperatorRecord& op, Node& node) {
   gert::InferDataTypeContext types(name, planned);
   gert::InferShapeContext shapes(name, planned);
   FOOTHILL_TRY(Call("dtype inference", name, op.functions.infer_data_type, types));
-  FOOTHILL_TRY(CheckTypes(signature, planned));
+  FOOTHILL_TRY(FitToColumn(signature, planned));
   FOOTHILL_TRY(Call("shape inference", name, op.functions.infer_shape, shapes));
   FOOTHILL_TRY(CheckShapeOf(signature, planned));
   node = std::move(planned);
@@ -185,10 +175,11 @@ Status Infer(const model::OperatorRecord& op, Node& node) {
 }
 
 Status Tile(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
+  FOOTHILL_TRY(CheckRelease(op.release, "the operator"));
   model::Tiling result;
   FOOTHILL_TRY(CheckShapeOf(op.signature, node));
   FOOTHILL_TRY(CompleteAttributes(op.signature, node));
-  FOOTHILL_TRY(CheckTypes(op.signature, node));
+  FOOTHILL_TRY(FitToColumn(op.signature, node));
   // Many a tiling function would divide by zero.
   result.skipped =
       !node.outputs.empty() && std::ranges::all_of(node.outputs, [](const auto& items) {
@@ -201,6 +192,7 @@ Status Tile(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) 
 }
 
 Status Plan(const model::OperatorRecord& op, Node& node, model::Tiling& tiling) {
+  FOOTHILL_TRY(CheckRelease(op.release, "the operator"));
   Node planned = node;
   model::Tiling result;
   FOOTHILL_TRY(Infer(op, planned));
@@ -220,16 +212,19 @@ Status Run(const model::OperatorRecord& op, const Node& node, const model::Tilin
                                      : CheckNotNull(tensor.GetAddr(), parameter.name.c_str());
       }));
   if (tiling.skipped) return {};
+  if (tiling.blocks == 0) {
+    return InvalidParam("the tiling function of {} must give SetBlockDim at least 1, but leaves 0",
+                        signature.name);
+  }
   const model::KernelVariant* variant = nullptr;
   FOOTHILL_TRY(ChooseVariant(op, node, tiling.key, variant));
   InitializeOutputs(signature.outputs, node.outputs);
   KernelArguments arguments;
-  arguments.AddParameters(signature.inputs, node.inputs, false);
-  arguments.AddParameters(signature.outputs, node.outputs, true);
+  arguments.AddTensors(signature, node);
   uint8_t* workspace = arguments.AddBytes(
       "workspace", tiling.workspaces.empty() ? 0 : tiling.workspaces[0], nullptr);
   arguments.AddBytes("tiling", tiling.data.size(), tiling.data.data());
-  if (!independent) arguments.RememberOutputs();
+  if (!independent) arguments.RememberTensors();
   const auto run = [&] {
     uint8_t* const* addresses = arguments.addresses.data();
     variant != nullptr ? variant->run(addresses) : op.kernel.call(addresses);

@@ -86,17 +86,9 @@ class Computation {
 
 /// The bytes that a routine has to work in. It notes their use, if they are the kernel's.
 int64_t ClaimScratch(Instruction& instruction, const Local* scratch, int64_t wanted) {
-  const int64_t bytes = std::clamp<int64_t>(
-      scratch != nullptr ? scratch->bytes : instruction.core.ub.spare(), 0, wanted);
+  const int64_t bytes =
+      std::min(instruction.RoomToWork(scratch, std::min(kScratchPerRepeat, wanted)), wanted);
   if (scratch != nullptr) instruction.Write("scratch", *scratch, {0, bytes});
-  if (bytes < std::min(kScratchPerRepeat, wanted)) {
-    instruction.Warn(
-        "ub-overflow",
-        fmt::format("{} is believed to need {} bytes to work in, but {} {}",
-                    instruction.origin.name, std::min(kScratchPerRepeat, wanted),
-                    scratch != nullptr ? "its scratch buffer has" : "InitBuffer has left", bytes),
-        "ask the routine's Get...MaxMinTmpSize in the tiling, and pass that much");
-  }
   return bytes;
 }
 

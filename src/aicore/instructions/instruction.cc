@@ -4,7 +4,9 @@
 #include <cstring>
 #include <utility>
 
+#include "aicore/instructions/ownership.h"
 #include "aicore/instructions/polling.h"
+#include "aicore/machine/own_code.h"
 
 namespace foothill::aicore {
 namespace {
@@ -12,11 +14,6 @@ namespace {
 /// A kernel that goes on from garbage may never end.
 constexpr int64_t kMaxRefusals = 1000;
 constexpr int64_t kMaxErrors = 100'000;
-
-/// A parameter's name gets quotes, and a phrase such as "the tensor" none.
-std::string Quoted(const char* operand) {
-  return std::strchr(operand, ' ') != nullptr ? operand : fmt::format("`{}`", operand);
-}
 
 bool TryExecute(Core& core, const Origin& origin, void (*run)(const void*, Instruction&),
                 const void* body) noexcept {
@@ -44,6 +41,10 @@ void ReportNoLaunch(const Origin& origin) {
 
 }  // namespace
 
+std::string Quoted(const char* operand) {
+  return std::strchr(operand, ' ') != nullptr ? operand : fmt::format("`{}`", operand);
+}
+
 void SettleReference(Core& core) {
   if (!core.reference) return;
   auto [origin, access, before] = *std::exchange(core.reference, std::nullopt);
@@ -57,8 +58,9 @@ void SettleReference(Core& core) {
 void ExecuteErased(const Origin& origin, void (*run)(const void*, Instruction&), const void* body) {
   Core* core = Core::Current();
   if (core == nullptr) return ReportNoLaunch(origin);
+  LeaveOwnCode(*core);
   // Not an exception: the kernel may be inside a destructor, or be built without them.
-  if (!TryExecute(*core, origin, run, body)) std::longjmp(core->exit, 1);
+  if (!TryExecute(*core, origin, run, body) || !EnterOwnCode(*core)) std::longjmp(core->exit, 1);
 }
 
 Instruction::Instruction(Core& on, const Origin& from) : core(on), origin(from) {
@@ -72,7 +74,10 @@ Buffer& Instruction::LiveBuffer(const char* operand, const Local& tensor) {
     Refuse("uninitialized", fmt::format("{} has no buffer", Quoted(operand)),
            "call InitBuffer first, and take the tensor from AllocTensor, DeQue or Get");
   }
-  if (buffer->live && buffer->generation == tensor.generation) return *buffer;
+  if (buffer->live && buffer->generation == tensor.generation) {
+    NoteUse(*this, operand, tensor.buffer);
+    return *buffer;
+  }
   Report report =
       Finding(Severity::kError, "use-after-free",
               fmt::format("{} has already been given back by FreeTensor", Quoted(operand)),
@@ -202,6 +207,18 @@ void Instruction::Touch(const Place& place, Range bytes, const std::byte* data, 
   if (bytes.empty()) return;
   core.global_accesses.push_back({bytes + reinterpret_cast<intptr_t>(place.data), place.region,
                                   place.data + bytes.begin, data, atomic});
+}
+
+int64_t Instruction::RoomToWork(const Local* scratch, int64_t needed) {
+  if (scratch != nullptr && needed > 0) LiveBuffer("scratch", *scratch);
+  const int64_t bytes = std::max<int64_t>(scratch != nullptr ? scratch->bytes : core.ub.spare(), 0);
+  if (bytes < needed) {
+    Warn("ub-overflow",
+         fmt::format("{} is believed to need {} bytes to work in, but {} {}", origin.name, needed,
+                     scratch != nullptr ? "its scratch buffer has" : "InitBuffer has left", bytes),
+         "ask the routine's Get...MaxMinTmpSize in the tiling, and pass that much");
+  }
+  return bytes;
 }
 
 void Instruction::Require(const char* parameter, int64_t value, int64_t least, int64_t most) {

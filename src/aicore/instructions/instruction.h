@@ -78,6 +78,10 @@ class Instruction {
   /// Refuses, and ends the block.
   [[noreturn]] void Stop(Report report);
 
+  /// For a routine: the bytes that it has to work in, which are what InitBuffer has left unless it
+  /// is given `scratch`. Warns if they are fewer than `needed`.
+  int64_t RoomToWork(const Local* scratch, int64_t needed);
+
   /// The buffer that `tensor` is from. Refuses one that is freed, or was never allocated.
   Buffer& LiveBuffer(const char* operand, const Local& tensor);
 
@@ -88,6 +92,9 @@ class Instruction {
  private:
   Range RegionOf(const char* operand, const Global& tensor);
 };
+
+/// A parameter's name gets quotes, and a phrase such as "the tensor" none.
+std::string Quoted(const char* operand);
 
 /// The bytes of `count` elements, as a range of the tensor.
 template <class Tensor>

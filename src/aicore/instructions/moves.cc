@@ -145,8 +145,8 @@ void SpreadToBlocks(const Local& dst, const Local& src, int64_t repeats, Strides
   });
 }
 
-void Expand(const Local& dst, const Local& src, int rank, int axis, const uint32_t* dst_shape,
-            const uint32_t* src_shape, Site site) {
+void Expand(const Local& dst, const Local& src, const Local* scratch, int rank, int axis,
+            const uint32_t* dst_shape, const uint32_t* src_shape, Site site) {
   Execute("Broadcast", site, kVector, [&](Instruction& instruction) {
     instruction.Require("the rank", rank, 1, 2);
     instruction.Require("the axis", axis, 0, rank - 1);
@@ -158,6 +158,9 @@ void Expand(const Local& dst, const Local& src, int rank, int axis, const uint32
     }
     const int64_t src_rows = rank == 2 ? src_shape[0] : 1;
     const int64_t src_columns = src_shape[rank - 1];
+    // Repeating whole rows is a plain copy.
+    const bool spreads = src_rows > 1 && src_columns < dst_shape[rank - 1];
+    instruction.RoomToWork(scratch, spreads ? kRepeatBytes : 0);
     Rearrange(instruction, dst, src, rank == 2 ? dst_shape[0] : 1, dst_shape[rank - 1],
               [&](int64_t row, int64_t column) {
                 return row % src_rows * src_columns + column % src_columns;
@@ -174,10 +177,11 @@ void TransposeSquare(const Local& dst, const Local& src, Site site) {
   });
 }
 
-void ResizeRows(const char* name, const Local& dst, const Local& src, const Margins& margins,
-                Value filling, Site site) {
+void ResizeRows(const char* name, const Local& dst, const Local& src, const Local* scratch,
+                const Margins& margins, Value filling, Site site) {
   Execute(name, site, kVector, [&](Instruction& instruction) {
     instruction.Require("srcOriWidth", margins.used, 0, margins.width);
+    instruction.RoomToWork(scratch, kRepeatBytes);
     const auto source_of = [&](int64_t row, int64_t column) {
       const int64_t own = column - margins.left;
       return own >= 0 && own < margins.used ? row * margins.width + own : -1;

@@ -56,6 +56,8 @@ Range Take(Instruction& instruction, Arena& arena, int64_t count, int64_t bytes)
   return first;
 }
 
+Owner OwnerOf(const Arena& arena) { return {&arena, arena.pipe != nullptr ? arena.pipe : &arena}; }
+
 Local HandleOf(Core& core, uint32_t id) {
   const Buffer& buffer = *core.ub.Find(id);
   return {buffer.bytes.begin, buffer.bytes.size(), id, buffer.generation};
@@ -102,7 +104,7 @@ uint32_t CreateQueue(Arena& arena, Route route, int64_t depth, int64_t buffers, 
     Queue& queue = core.queues.emplace_back(Queue{site, route, depth});
     id = static_cast<uint32_t>(core.queues.size());
     for (int64_t i = 0; i < buffers; ++i) {
-      queue.buffers.push_back(core.ub.Add(first + i * first.size(), site));
+      queue.buffers.push_back(core.ub.Add(first + i * first.size(), site, OwnerOf(arena)));
       Buffer& buffer = *core.ub.Find(queue.buffers.back());
       buffer.queue = id;
       buffer.live = false;
@@ -126,7 +128,8 @@ Local CreateBuffer(Arena& arena, int64_t bytes, Site site) {
   Local tensor;
   Execute("InitBuffer", site, kScalar, [&](Instruction& instruction) {
     Core& core = instruction.core;
-    tensor = HandleOf(core, core.ub.Share(Take(instruction, arena, 1, bytes), site));
+    tensor =
+        HandleOf(core, core.ub.Share(Take(instruction, arena, 1, bytes), site, OwnerOf(arena)));
   });
   return tensor;
 }
@@ -156,7 +159,7 @@ Arena CreatePool(Arena& arena, int64_t bytes, Site site) {
   Execute("InitBufPool", site, kScalar, [&](Instruction& instruction) {
     const Range taken = Take(instruction, arena, 1, bytes);
     instruction.core.ub.Reserve(taken.end);
-    pool = {taken.begin, taken.begin, taken.end};
+    pool = {taken.begin, taken.begin, taken.end, OwnerOf(arena).pipe};
   });
   return pool;
 }
@@ -167,6 +170,7 @@ void ResetArena(Arena& arena, Site site) {
   Execute("Reset", site, kScalar, [&](Instruction& instruction) {
     instruction.core.pipes.Drain();
     instruction.core.queue_buffers.clear();
+    instruction.core.ub.Release(&arena, site);
     if (arena.end - arena.begin == kUbBytes) instruction.core.ub.ReleaseAll();
   });
 }

@@ -171,9 +171,14 @@ void Reduce(const Reduction& reduction, const Local& dst, const Local& src, cons
   });
 }
 
-void SumRows(const Local& dst, const Local& src, const AscendC::SumParams& params, Site site) {
+void SumRows(const Local& dst, const Local& src, const Local* scratch,
+             const AscendC::SumParams& params, Site site) {
   Execute("Sum", site, kVector, [&](Instruction& instruction) {
     RequireMatrix(instruction, src.type, params.outter, params.inner, params.n);
+    // A row of several repeats leaves a partial sum for each.
+    const int64_t partials = CeilDiv(Elements(src, params.n).end, kRepeatBytes);
+    const int64_t needed = partials > 1 ? WholeBlocks(Elements(src, partials).end) : 0;
+    instruction.RoomToWork(scratch, std::min(needed, kScratchPerRepeat));
     std::vector<Result> results;
     std::vector<Partial> parts(params.n);
     for (int64_t row = 0; row < params.outter; ++row) {
@@ -181,18 +186,19 @@ void SumRows(const Local& dst, const Local& src, const AscendC::SumParams& param
       Load(src.type, instruction.Read("src", src, bytes) + bytes.begin, 0, parts);
       results.push_back({row, Tree(Kind::kSum, src.type, parts), {BitsOf(src, bytes)}});
     }
-    const int64_t repeats = params.outter * CeilDiv(Elements(src, params.n).end, kRepeatBytes);
+    const int64_t repeats = params.outter * partials;
     Store(instruction, dst, ReduceOrder::ORDER_ONLY_VALUE, results,
           Cost::Vector(static_cast<double>(repeats), kCheapRoutineSteps));
   });
 }
 
-void Accumulate(const Local& dst, const Local* last_row, const Local& src, int64_t rows,
-                int64_t length, bool along_rows, Site site) {
+void Accumulate(const Local& dst, const Local* last_row, const Local& src, const Local* scratch,
+                int64_t rows, int64_t length, bool along_rows, Site site) {
   Execute("CumSum", site, kVector, [&](Instruction& instruction) {
     RequireMatrix(instruction, src.type, rows, length, 0);
     const int64_t count = rows * length;
     if (count == 0) return;
+    instruction.RoomToWork(scratch, along_rows ? kScratchPerRepeat : 0);
     const std::byte* from = instruction.Read("src", src, Elements(src, count));
     std::byte* to = instruction.Write("dst", dst, Elements(dst, count));
     const Range row = Elements(dst, length);

@@ -69,6 +69,27 @@ Block& ThisBlock() {
   return Core::Current() != nullptr ? Core::Current()->block : outside;
 }
 
+bool TestTilingKey(uint64_t key, Site site) {
+  const bool matches = ThisBlock().tiling_key == key;
+  if (Core* core = Core::Current()) {
+    core->key_tests.Add(key, {"TILING_KEY_IS", site});
+    core->key_tests.matched |= matches;
+  }
+  return matches;
+}
+
+void DeclareTask(KernelMetaType type, Site site) {
+  if (type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0) return;
+  Execute("KERNEL_TASK_TYPE", site, kScalar, [&](Instruction& instruction) {
+    instruction.Stop(instruction.Finding(
+        Severity::kError, "unsupported",
+        "the kernel's task type has cube cores, and the model runs neither those nor mixed "
+        "launches",
+        "if the kernel needs only vector cores, declare KERNEL_TYPE_AIV_ONLY or "
+        "KERNEL_TYPE_MIX_AIV_1_0"));
+  });
+}
+
 void* AccessElement(const Local& tensor, int64_t index, ScalarUse use, void* value, Site site) {
   std::byte* element = nullptr;
   Execute(kUseNames[static_cast<int>(use)], site, kScalar, [&](Instruction& instruction) {
@@ -152,7 +173,7 @@ void LoadTiling(void* tiling, size_t bytes, const void* source, Site site) {
       instruction.Warn(
           "out-of-bounds",
           fmt::format("the tiling struct has {} bytes, but the host gave {}", bytes, present),
-          "declare it alike on both sides");
+          "declare it alike on both sides, and give SetDataSize its whole size");
     }
     instruction.Issue({kScalarGmCycles});
     std::memcpy(tiling, source, present);

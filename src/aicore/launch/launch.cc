@@ -7,6 +7,7 @@
 #include "aicore/instructions/flags.h"
 #include "aicore/instructions/instruction.h"
 #include "aicore/launch/recorder.h"
+#include "aicore/machine/own_code.h"
 #include "runtime/float_mode.h"
 #include "runtime/settings.h"
 #include "runtime/thread_pool.h"
@@ -21,7 +22,9 @@ thread_local KernelTotals thread_totals;
 /// False if the core stopped. It is a function of its own so that the jump clobbers nothing.
 [[gnu::noinline]] bool Enter(Core& core, const model::BoundKernel& kernel) {
   if (setjmp(core.exit) != 0) return false;
+  if (!EnterOwnCode(core)) return false;
   kernel.run(kernel.context);
+  LeaveOwnCode(core);  // While `exit` still leads somewhere.
   return true;
 }
 
@@ -36,6 +39,10 @@ class Launcher {
     record_.blocks = options_.blocks;
     record_.tiling_key = options_.tiling_key;
     if (profile_ != nullptr) record_.start = profile_->Now();
+    checkers_.push_back(CheckGlobalRaces());
+    checkers_.push_back(CheckScalarCache());
+    checkers_.push_back(CheckFreshMemory(kernel.name));
+    if (!options_.independent) checkers_.push_back(CheckStrayWrites(grid_));
   }
 
   Status Run() {
@@ -47,8 +54,12 @@ class Launcher {
     } else {
       grid_.scheduler.Run(grid_.blocks(), kCores, [&](int64_t block) { RunBlock(block); });
     }
+    if (grid_.interrupted()) throw Interrupted();
     if (grid_.out_of_memory || grid_.scheduler.out_of_threads()) {
       return Fail(Fault::kOutOfMemory, "kernel {} ran out of memory or of threads", kernel_.name);
+    }
+    if (grid_.reports.errors() == 0 && record_.totals.bytes_written == 0) {
+      CheckTilingKey(grid_, options_.tiling_key, key_tests_);
     }
     if (grid_.reports.errors() == 0) {
       for (const auto& checker : checkers_) checker->OnFinish(grid_);
@@ -63,6 +74,7 @@ class Launcher {
       const std::unique_ptr<Observer> own[] = {CheckPipeRaces(), CheckUndefinedData()};
       for (const auto& checker : own) core.observers.push_back(checker.get());
       for (const auto& checker : checkers_) core.observers.push_back(checker.get());
+      core.may_be_left = grid_.interrupt != nullptr && !options_.independent;
       core.block.system_workspace = options_.workspace;
       if (options_.listener != nullptr) core.observers.push_back(options_.listener);
       if (recorder_) core.observers.push_back(recorder_.get());
@@ -74,6 +86,7 @@ class Launcher {
       } else if (!grid_.scheduler.stuck()) {
         grid_.lost_a_core = true;
       }
+      if (grid_.interrupted()) grid_.scheduler.GiveUp();
       Account(core);
       if (recorder_) recorder_->AddBuffers(core);
     } catch (...) {
@@ -90,6 +103,7 @@ class Launcher {
     } catch (...) {
       threw = true;
     }
+    LeaveOwnCode(core);
     Core::Current() = nullptr;
     if (threw) core.Add({Severity::kError, "unsupported", "the kernel throws an exception"});
     return ended;
@@ -106,6 +120,8 @@ class Launcher {
     }
     load.cycles += core.pipes.end();
     for (const Pipe pipe : kPipes) load.busy[pipe] += core.pipes.busy()[pipe];
+    for (const uint64_t key : core.key_tests.keys) key_tests_.Add(key, core.key_tests.first);
+    key_tests_.matched |= core.key_tests.matched;
     record_.instructions += core.span_count;
     record_.totals.bytes_read += core.bytes_read;
     record_.totals.bytes_written += core.bytes_written;
@@ -144,16 +160,22 @@ class Launcher {
   Grid grid_;
   Profile* profile_;
   const std::unique_ptr<Recorder> recorder_ = Recorder::IfOn();
-  const std::unique_ptr<Observer> checkers_[3] = {CheckGlobalRaces(), CheckScalarCache(),
-                                                  CheckFreshMemory()};
+  std::vector<std::unique_ptr<Observer>> checkers_;
   std::mutex mutex_;
   std::array<Load, kCores> loads_;
   LaunchRecord record_;
+  KeyTests key_tests_;
 };
 
 }  // namespace
 
+Status CheckRelease(model::ReleaseMark mark, const char* subject) {
+  if (mark.value == model::ReleaseMark().value) return {};
+  return InvalidParam("{} was built for another release of Foothill; rebuild it", subject);
+}
+
 Status Launch(const model::BoundKernel& kernel, LaunchOptions options) {
+  FOOTHILL_TRY(CheckRelease(kernel.release));
   FOOTHILL_TRY(Settings::Get().CheckEnvironment());
   if (options.blocks < 1 || options.blocks > kMaxBlocks) {
     return InvalidParam("`blockDim` of kernel {} must be from 1 to {}, but is {}", kernel.name,

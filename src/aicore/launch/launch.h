@@ -22,6 +22,9 @@ struct LaunchOptions {
   Observer* listener = nullptr;  // Of all cores, besides the checkers.
 };
 
+/// Nothing after the mark may be read until this has passed.
+Status CheckRelease(model::ReleaseMark mark, const char* subject = "the kernel");
+
 /// Runs all blocks, with every checker. Reports go to stderr, and an error fails the launch.
 Status Launch(const model::BoundKernel& kernel, LaunchOptions options);
 

@@ -18,8 +18,9 @@ class OperatorLaunch : public testing::Test {
       AscendC::Fill(tensor[first % 16 + AscendC::GetBlockIdx() * 8], 8, 1.0f, {"k.h", 7, true});
     };
     const auto start = reinterpret_cast<intptr_t>(memory);
-    const std::vector<Region> regions = {{"y", Range::Sized(start, 64), true},
-                                         {"z", Range::Sized(start + 128, 64), true}};
+    const std::vector<Region> regions = {
+        {"y", Range::Sized(start, 64), Region::Role::kOutput},
+        {"z", Range::Sized(start + 128, 64), Region::Role::kOutput}};
     testing::internal::CaptureStderr();
     ok = Launch({"Op", kernel}, {.blocks = blocks, .regions = regions, .independent = true}).ok();
     return testing::internal::GetCapturedStderr();

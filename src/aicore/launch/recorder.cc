@@ -1,11 +1,9 @@
 #include "aicore/launch/recorder.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "aicore/checkers/checkers.h"
-#include "core/text.h"
+#include "core/json.h"
 
 namespace foothill::aicore {
 namespace {
@@ -17,36 +15,30 @@ constexpr uint32_t kMaxBuffers = 256;
 thread_local Detail recording = Detail::kNone;
 thread_local std::string records;
 
-std::string Array(const std::vector<std::string>& items) {
-  return fmt::format("[{}]", fmt::join(items, ","));
+Json CallSite(std::string_view file, int line, std::string_view name, int pipe, Json more) {
+  more.update({{"file", file}, {"line", line}, {"instruction", name}, {"pipe", kPipeNames[pipe]}});
+  return more;
 }
 
-std::string Place(std::string_view file, int line) {
-  return fmt::format(R"("file":{},"line":{})", JsonString(file), line);
-}
+Json BlockOrNull(int64_t block) { return block < 0 ? Json() : Json(block); }
 
-std::string CallSite(std::string_view file, int line, std::string_view name, int pipe) {
-  return fmt::format(R"({},"instruction":{},"pipe":"{}")", Place(file, line), JsonString(name),
-                     kPipeNames[pipe]);
-}
-
-std::string Block(int64_t block) { return block < 0 ? "null" : std::to_string(block); }
-
-std::string ToJson(const Reports::Entry& entry, const std::string& text) {
+Json ToJson(const Reports::Entry& entry, const std::string& text) {
   const Report& report = entry.report;
-  std::vector<std::string> parties;
-  parties.reserve(report.parties.size());
+  Json parties = Json::array();
   for (const auto& [role, origin, block] : report.parties) {
-    parties.push_back(fmt::format(
-        R"({{"role":{},{},"block":{}}})", JsonString(role),
-        CallSite(origin.site.file, origin.site.line, origin.name, origin.pipe), Block(block)));
+    parties.push_back(CallSite(origin.site.file, origin.site.line, origin.name, origin.pipe,
+                               {{"role", role}, {"block", BlockOrNull(block)}}));
   }
-  return fmt::format(
-      R"({{"severity":"{}","name":{},"title":{},"block":{},"place":{},"parties":{},"note":{},)"
-      R"("help":{},"folded":{},"text":{}}})",
-      report.severity == Severity::kError ? "error" : "warning", JsonString(report.name),
-      JsonString(report.title), Block(entry.block), JsonString(report.place), Array(parties),
-      JsonString(report.note), JsonString(report.help), entry.folded, JsonString(text));
+  return {{"severity", report.severity == Severity::kError ? "error" : "warning"},
+          {"name", report.name},
+          {"title", report.title},
+          {"block", BlockOrNull(entry.block)},
+          {"place", report.place},
+          {"parties", parties},
+          {"note", report.note},
+          {"help", report.help},
+          {"folded", entry.folded},
+          {"text", text}};
 }
 
 }  // namespace
@@ -81,10 +73,10 @@ void Recorder::AddBuffers(Core& core) {
   }
 }
 
-std::string Recorder::Writers(const Grid& grid) const {
-  std::vector<std::string> tensors;
+void Recorder::AddWriters(const Grid& grid, Json& record) const {
+  Json& tensors = record["writers"] = Json::array();
   for (const Region& region : grid.regions()) {
-    if (!region.is_output) continue;
+    if (region.role != Region::Role::kOutput) continue;
     std::vector<std::array<int64_t, 3>> runs;
     writers_.ForEach(region.bytes, [&](Range part, int64_t block) {
       const int64_t begin = part.begin - region.bytes.begin;
@@ -93,69 +85,56 @@ std::string Recorder::Writers(const Grid& grid) const {
       }
       runs.back()[1] += part.size();
     });
-    std::vector<std::string> items;
-    items.reserve(runs.size());
-    for (const auto& run : runs) items.push_back(fmt::format("[{}]", fmt::join(run, ",")));
-    tensors.push_back(Array(items));
+    tensors.push_back(runs);
   }
-  return fmt::format(R"(,"writers":{},"writers_complete":{})", Array(tensors),
-                     writers_.size() < kMaxRanges);
+  record["writers_complete"] = writers_.size() < kMaxRanges;
 }
 
-std::string Recorder::Timeline(const LaunchRecord& launch, std::span<const Load> loads) const {
-  std::vector<std::string> cores;
+void Recorder::AddTimeline(const LaunchRecord& launch, std::span<const Load> loads,
+                           Json& record) const {
+  record["chip"] = {{"cores", kCores}, {"ub_bytes", kUbBytes}};
+  record["instructions"] = launch.instructions;
+  for (const char* list : {"cores", "spans", "lines", "buffers"}) record[list] = Json::array();
   for (const Load& load : loads.first(std::min<int64_t>(launch.blocks, kCores))) {
-    std::string busy;
-    for (const Pipe pipe : kPipes) {
-      busy += fmt::format(R"({}"{}":{})", busy.empty() ? "" : ",", kPipeNames[pipe],
-                          load.busy[pipe] / kCyclesPerMicro);
-    }
-    cores.push_back(
-        fmt::format(R"({{"microseconds":{},"busy":{{{}}}}})", load.cycles / kCyclesPerMicro, busy));
+    Json busy;
+    for (const Pipe pipe : kPipes) busy[kPipeNames[pipe]] = load.busy[pipe] / kCyclesPerMicro;
+    record["cores"].push_back({{"microseconds", load.cycles / kCyclesPerMicro}, {"busy", busy}});
   }
-  std::vector<std::string> spans;
-  spans.reserve(launch.spans.size());
   for (const LaunchRecord::Span& span : launch.spans) {
-    spans.push_back(fmt::format(
-        R"({{"core":{},{},"start":{:.5f},"microseconds":{:.5f}}})", span.core,
-        CallSite(span.file, span.line, span.instruction, span.pipe), span.start, span.duration));
+    record["spans"].push_back(CallSite(span.file, span.line, span.instruction, span.pipe,
+                                       {{"core", span.core},
+                                        {"start", RoundedTime(span.start)},
+                                        {"microseconds", RoundedTime(span.duration)}}));
   }
-  std::vector<std::string> lines;
-  lines.reserve(lines_.size());
-  for (const auto& [line, use] : lines_) {
-    lines.push_back(fmt::format(R"({{{},"count":{},"microseconds":{},"bytes":{}}})",
-                                std::apply(CallSite, line), use.count, use.cycles / kCyclesPerMicro,
-                                use.bytes));
+  for (const auto& [call, use] : lines_) {
+    const auto& [file, line, name, pipe] = call;
+    record["lines"].push_back(CallSite(file, line, name, pipe,
+                                       {{"count", use.count},
+                                        {"microseconds", use.cycles / kCyclesPerMicro},
+                                        {"bytes", use.bytes}}));
   }
-  std::vector<std::string> buffers;
-  buffers.reserve(buffers_.size());
   for (const Buffer& buffer : buffers_) {
-    buffers.push_back(fmt::format(R"({{"begin":{},"end":{},"queue":{},{}}})", buffer.bytes.begin,
-                                  buffer.bytes.end, buffer.queue,
-                                  Place(buffer.site.file, buffer.site.line)));
+    record["buffers"].push_back({{"begin", buffer.bytes.begin},
+                                 {"end", buffer.bytes.end},
+                                 {"queue", buffer.queue},
+                                 {"file", buffer.site.file},
+                                 {"line", buffer.site.line}});
   }
-  return fmt::format(
-      R"(,"chip":{{"cores":{},"ub_bytes":{}}},"instructions":{},"cores":{},"spans":{},"lines":{},)"
-      R"("buffers":{})",
-      kCores, kUbBytes, launch.instructions, Array(cores), Array(spans), Array(lines),
-      Array(buffers));
 }
 
 void Recorder::Finish(const LaunchRecord& launch, const Grid& grid, std::span<const Load> loads,
                       const std::string& kernel) const {
-  std::vector<std::string> reports;
-  for (const Reports::Entry* entry : grid.reports.Shown()) {
-    reports.push_back(ToJson(*entry, Reports::Format(*entry, kernel, launch.blocks)));
-  }
   const KernelTotals& totals = launch.totals;
-  records +=
-      fmt::format(R"({{"kernel":{},"blocks":{},"tiling_key":{},"microseconds":{},"bytes_read":{},)"
-                  R"("bytes_written":{},"ub_bytes":{},"reports":{}{}{}}})"
-                  "\n",
-                  JsonString(launch.name), launch.blocks, launch.tiling_key, totals.microseconds,
-                  totals.bytes_read, totals.bytes_written, totals.ub_bytes, Array(reports),
-                  detail_ >= Detail::kWriters ? Writers(grid) : "",
-                  wants_timeline() ? Timeline(launch, loads) : "");
+  Json record = {{"kernel", launch.name},           {"blocks", launch.blocks},
+                 {"tiling_key", launch.tiling_key}, {"microseconds", totals.microseconds},
+                 {"bytes_read", totals.bytes_read}, {"bytes_written", totals.bytes_written},
+                 {"ub_bytes", totals.ub_bytes},     {"reports", Json::array()}};
+  for (const Reports::Entry* entry : grid.reports.Shown()) {
+    record["reports"].push_back(ToJson(*entry, Reports::Format(*entry, kernel, launch.blocks)));
+  }
+  if (detail_ >= Detail::kWriters) AddWriters(grid, record);
+  if (wants_timeline()) AddTimeline(launch, loads, record);
+  records += JsonText(record) + '\n';
 }
 
 }  // namespace foothill::aicore

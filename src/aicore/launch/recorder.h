@@ -3,6 +3,7 @@
 
 #include <map>
 #include <mutex>
+#include <nlohmann/json_fwd.hpp>
 
 #include "aicore/machine/core.h"
 #include "model/recording.h"
@@ -43,8 +44,9 @@ class Recorder : public Observer {
   /// File, line, instruction and pipe.
   using Line = std::tuple<std::string_view, int, std::string_view, int>;
 
-  std::string Writers(const Grid& grid) const;
-  std::string Timeline(const LaunchRecord& launch, std::span<const Load> loads) const;
+  void AddWriters(const Grid& grid, nlohmann::json& record) const;
+  void AddTimeline(const LaunchRecord& launch, std::span<const Load> loads,
+                   nlohmann::json& record) const;
 
   model::Detail detail_;
   std::mutex mutex_;

@@ -67,6 +67,19 @@ struct Reference {
   std::array<std::byte, 8> before;
 };
 
+/// What TILING_KEY_IS has asked.
+struct KeyTests {
+  void Add(uint64_t key, const Origin& origin) {
+    if (keys.empty()) first = origin;
+    if (keys.size() < kMostKeys && std::ranges::count(keys, key) == 0) keys.push_back(key);
+  }
+
+  static constexpr int kMostKeys = 16;
+  InlineVector<uint64_t, kMostKeys> keys;
+  Origin first;
+  bool matched = false;
+};
+
 struct Span {
   Origin origin;
   Interval cycles;
@@ -92,6 +105,7 @@ class Core {
   Pipes pipes;
   UnifiedBuffer ub;
   Modes modes;
+  KeyTests key_tests;
   Knowledge others;
   std::vector<Queue> queues;
   std::map<AscendC::TPosition, int64_t> queue_buffers;
@@ -118,7 +132,8 @@ class Core {
   int64_t errors = 0;
   int64_t refusals = 0;  // Instructions that were left out, so that memory is not as meant.
   bool stopped = false;
-  std::jmp_buf exit{};  // Leads out of the kernel.
+  bool may_be_left = false;  // By a signal handler.
+  std::jmp_buf exit{};       // Leads out of the kernel.
 };
 
 }  // namespace foothill::aicore

@@ -9,16 +9,26 @@
 #include "aicore/machine/channel.h"
 #include "aicore/machine/reports.h"
 #include "aicore/machine/scheduler.h"
+#include "runtime/interrupt.h"
 
 namespace foothill::aicore {
 
 /// Global memory that an operator hands to its kernel.
 struct Region {
+  /// An input must stay as it is, and an output must be written whole.
+  enum class Role : uint8_t { kOther, kInput, kOutput };
+
   std::string name;
   Range bytes;
-  bool is_output = false;
+  Role role = Role::kOther;
   const std::byte* before = nullptr;  // A copy from before the launch, if there is one.
 };
+
+/// The present contents of a range of global memory.
+inline std::span<std::byte> ContentsOf(Range bytes) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): such ranges are addresses.
+  return {reinterpret_cast<std::byte*>(bytes.begin), static_cast<size_t>(bytes.size())};
+}
 
 /// What the blocks of one launch share.
 class Grid {
@@ -42,6 +52,9 @@ class Grid {
   /// "global memory, bytes [0, 64) of ...".
   std::string Describe(Range bytes, Range region) const;
 
+  bool interrupted() const { return IsRaised(interrupt); }
+
+  const int* const interrupt = interrupt_flag;  // That of the thread which launches.
   Reports reports;
   Scheduler scheduler;
   std::map<ChannelKey, Channel> channels;

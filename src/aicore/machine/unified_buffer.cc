@@ -10,17 +10,46 @@ namespace foothill::aicore {
 
 UnifiedBuffer::UnifiedBuffer() { ForbidAccess(data(), kUbBytes); }
 
-uint32_t UnifiedBuffer::Add(Range bytes, Site site) {
+uint32_t UnifiedBuffer::Add(Range bytes, Site site, Owner owner) {
   Reserve(bytes.end);
   buffers_.push_back({bytes, site});
-  return static_cast<uint32_t>(buffers_.size());
+  const auto id = static_cast<uint32_t>(buffers_.size());
+  Hold(id, owner);
+  return id;
 }
 
-uint32_t UnifiedBuffer::Share(Range bytes, Site site) {
+uint32_t UnifiedBuffer::Share(Range bytes, Site site, Owner owner) {
   Reserve(bytes.end);
   uint32_t& id = shared_[{bytes.begin, bytes.end, site.line, site.file}];
-  if (id == 0) id = Add(bytes, site);
+  if (id != 0 && Find(id)->released) {
+    Hold(id, owner);
+  } else if (id == 0 || Find(id)->owner.source != owner.source) {
+    id = Add(bytes, site, owner);
+  }
   return id;
+}
+
+void UnifiedBuffer::Hold(uint32_t id, Owner owner) {
+  if (owner.source == nullptr) return;
+  Buffer& buffer = *Find(id);
+  buffer = {buffer.bytes, buffer.site, owner};
+  holders_.ForEach(buffer.bytes, [&](Range /*part*/, uint32_t holder) {
+    Buffer& earlier = *Find(holder);
+    // Pools of one TPipe may share their addresses on purpose.
+    const bool shared = earlier.owner.pipe == owner.pipe && earlier.owner.source != owner.source &&
+                        owner.source != owner.pipe;
+    if (holder != id && !shared) earlier.successor = id;
+  });
+  holders_.Assign(buffer.bytes, id);
+  held_.push_back(id);
+}
+
+void UnifiedBuffer::Release(const model::Arena* source, Site site) {
+  std::erase_if(held_, [&](uint32_t id) {
+    Buffer& buffer = *Find(id);
+    if (buffer.owner.source == source || buffer.owner.pipe == source) buffer.released = site;
+    return buffer.released.has_value();
+  });
 }
 
 void UnifiedBuffer::Reserve(int64_t end) {

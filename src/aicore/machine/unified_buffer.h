@@ -2,22 +2,35 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
 #include "aicore/machine/events.h"
+#include "model/queues.h"
 
 namespace foothill::aicore {
 
 /// What fills memory that has no defined value. Any float made of it is a NaN.
 inline constexpr int kGarbage = 0xff;
 
+/// The TPipe or the pool that made a buffer, and the TPipe above that. A static tensor has neither.
+struct Owner {
+  const model::Arena* source = nullptr;
+  const model::Arena* pipe = nullptr;
+};
+
 /// A part of the Unified Buffer that InitBuffer or a static tensor names.
 struct Buffer {
   Range bytes;
   Site site;  // Of its latest AllocTensor, or else of its making.
+
+  Owner owner = {};
+  std::optional<Site> released = {};  // By Reset, or by the end of its TPipe.
+  uint32_t successor = 0;             // A later buffer that should not have got its bytes.
+  bool used = false;
 
   // The rest is for a queue's buffer.
   uint32_t queue = 0;
@@ -37,10 +50,13 @@ class UnifiedBuffer {
   std::byte* data() const { return memory_->bytes; }
 
   /// Gives a new buffer's number, which is never 0. `bytes` must lie in the Unified Buffer.
-  uint32_t Add(Range bytes, Site site);
+  uint32_t Add(Range bytes, Site site, Owner owner);
 
   /// The same for a buffer with no state, which a loop may ask for again and again.
-  uint32_t Share(Range bytes, Site site);
+  uint32_t Share(Range bytes, Site site, Owner owner = {});
+
+  /// Takes back what a TPipe or a pool has handed out.
+  void Release(const model::Arena* source, Site site);
 
   /// Null for a number that Add did not give.
   Buffer* Find(uint32_t id) { return id - 1 < buffers_.size() ? &buffers_[id - 1] : nullptr; }
@@ -61,9 +77,13 @@ class UnifiedBuffer {
     std::byte bytes[kUbBytes];
   };
 
+  void Hold(uint32_t id, Owner owner);
+
   std::unique_ptr<Memory> memory_ = std::make_unique_for_overwrite<Memory>();
   std::vector<Buffer> buffers_;
   std::map<std::tuple<int64_t, int64_t, int, std::string_view>, uint32_t> shared_;
+  RangeMap<uint32_t> holders_;  // The last buffer that InitBuffer gave each byte to.
+  std::vector<uint32_t> held_;
   int64_t taken_ = 0;
   int64_t most_taken_ = 0;
 };

@@ -38,8 +38,7 @@ Status DescribeLayout(uint32_t rank, const int64_t* shape, const int64_t* stride
   }
   Tensor tensor;  // For its checks. Any data will do.
   FOOTHILL_TRY(tensor.Describe({shape, rank}, ToDataType(dtype),
-                               strides != nullptr ? strides : dense.begin(), 0, ACL_FORMAT_ND,
-                               &view));
+                               strides != nullptr ? strides : dense.begin(), 0, {}, &view));
   return tensor.AsArgument("desc", view);
 }
 

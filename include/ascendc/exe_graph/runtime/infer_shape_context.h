@@ -16,7 +16,7 @@ class InferShapeContext : public foothill::model::NodeContext {
 
  private:
   static const Shape* Of(const Tensor* tensor) {
-    return tensor != nullptr ? &tensor->GetStorageShape() : nullptr;
+    return tensor != nullptr ? &tensor->GetOriginShape() : nullptr;
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <optional>
 
 #include "../../graph/types.h"
 
@@ -61,19 +62,22 @@ class Shape {
   int64_t dims_[kMaxDimNum + 1] = {};  // The last takes what is written out of range.
 };
 
-/// The two shapes are one, since the format is always ND.
+/// The two shapes differ only in a blocked format.
 class StorageShape {
  public:
   StorageShape() = default;
   explicit StorageShape(const Shape& shape) : shape_(shape) {}
+  StorageShape(const Shape& origin, const Shape& storage) : shape_(origin), storage_(storage) {}
 
   const Shape& GetOriginShape() const { return shape_; }
-  const Shape& GetStorageShape() const { return shape_; }
+  const Shape& GetStorageShape() const { return storage_ ? *storage_ : shape_; }
   const Shape& GetShape() const { return shape_; }
   Shape& MutableShape() { return shape_; }
+  bool IsBlocked() const { return storage_.has_value(); }
 
  private:
   Shape shape_;
+  std::optional<Shape> storage_;
 };
 
 }  // namespace gert

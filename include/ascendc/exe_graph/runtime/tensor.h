@@ -9,10 +9,12 @@ class Tensor {
   Tensor() = default;
   Tensor(const Shape& shape, ge::DataType type, void* data = nullptr)
       : shape_(shape), type_(type), data_(data) {}
+  Tensor(const StorageShape& shape, ge::Format format, ge::DataType type)
+      : shape_(shape), type_(type), format_(format) {}
 
   const StorageShape& GetShape() const { return shape_; }
   const Shape& GetOriginShape() const { return shape_.GetShape(); }
-  const Shape& GetStorageShape() const { return shape_.GetShape(); }
+  const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
   Shape& MutableShape() { return shape_.MutableShape(); }
   int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
 
@@ -21,8 +23,9 @@ class Tensor {
 
   ge::DataType GetDataType() const { return type_; }
   void SetDataType(ge::DataType type) { type_ = type; }
-  ge::Format GetOriginFormat() const { return ge::FORMAT_ND; }
-  ge::Format GetStorageFormat() const { return ge::FORMAT_ND; }
+  ge::Format GetOriginFormat() const { return foothill::model::FactsOf(format_).origin; }
+  ge::Format GetStorageFormat() const { return format_; }
+  void SetStorageFormat(ge::Format format) { format_ = format; }
 
   void* GetAddr() const { return data_; }
   void SetAddr(void* data) { data_ = data; }
@@ -35,6 +38,7 @@ class Tensor {
  private:
   StorageShape shape_;
   ge::DataType type_ = ge::DT_UNDEFINED;
+  ge::Format format_ = ge::FORMAT_ND;
   void* data_ = nullptr;
 };
 

@@ -44,7 +44,7 @@ class CompilerError(Exception):
     """The compiler has failed, and said why."""
 
 
-def _default_compiler() -> list[str]:
+def default_compiler() -> list[str]:
     for variable in ("FOOTHILL_CXX", "CXX"):
         words = shlex.split(os.environ.get(variable, ""))
         if words and not any(Path(word).name == "foothill-cc" for word in words):
@@ -179,7 +179,7 @@ def main(arguments: list[str], root: Path) -> int:
         return 0 if arguments else 2
     launcher = arguments[0] == "--launcher" and len(arguments) > 1
     try:
-        compiler = arguments[1:2] if launcher else _default_compiler()
+        compiler = arguments[1:2] if launcher else default_compiler()
         line = parse(arguments[2:] if launcher else arguments)
         with tempfile.TemporaryDirectory(prefix="foothill_cc_") as folder:
             return Build(compiler, line, Path(folder), None if launcher else root).run()

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,17 +49,18 @@ class CommandLine:
         return [word for item in kept if item[0][:1] == "-" and item[0] != "-x" for word in item]
 
 
-def _expanded(arguments: list[str]) -> list[str]:
-    words, pending, files = [], arguments[::-1], 0
+def expanded(arguments: Sequence[str], folder: Path = Path()) -> list[str]:
+    """With the contents of each `@file`."""
+    words, pending, files = [], list(arguments)[::-1], 0
     while pending:
         word = pending.pop()
-        if not word.startswith("@") or not Path(word[1:]).is_file():
+        if not word.startswith("@") or not (folder / word[1:]).is_file():
             words.append(word)
             continue
         if (files := files + 1) > MAX_RESPONSE_FILES:
             raise UsageError(f"at most {MAX_RESPONSE_FILES} response files are read: {word!r}")
         try:
-            text = Path(word[1:]).read_text(encoding="utf-8-sig", errors="surrogateescape")
+            text = (folder / word[1:]).read_text(encoding="utf-8-sig", errors="surrogateescape")
             pending += shlex.split(text)[::-1]
         except ValueError as error:
             raise UsageError(f"{word!r} must hold arguments, but: {error}") from error
@@ -78,7 +80,7 @@ def _translated(option: str) -> str:
 def parse(arguments: list[str]) -> CommandLine:
     line = CommandLine()
     language = "none"
-    words = iter(_expanded(arguments))
+    words = iter(expanded(arguments))
     for word in words:
         item = list(joined.groups()) if (joined := JOINED.fullmatch(word)) else [word]
         if word in WITH_VALUE:

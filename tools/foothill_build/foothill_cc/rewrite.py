@@ -11,19 +11,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .scanning import blank, only_code
+
 #: What `__global__` is defined as while preprocessing, so that kernels can still be found.
 KERNEL_MARK = "__foothill_global__"
 
 #: The furthest that a kernel's name or a launch's configuration is searched for, in characters.
 REACH = 4096
 
-_NOT_CODE = re.compile(
-    r"""(?P<number>(?<![\w.])\d[\w.]*(?:'\w[\w.]*)+)
-      | //[^\n]* | /\*.*?(?:\*/|\Z) | ^\#(?:[ ]\d|pragma)[^\n]*
-      | R"(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)
-      | "(?:[^"\\\n]|\\.)*"? | '(?:[^'\\\n]|\\.)*'?""",
-    re.DOTALL | re.MULTILINE | re.VERBOSE,
-)
 _OPENING = re.compile(r"<<\s*<")
 _IN_CONFIGURATION = re.compile(r"[(\[{]|[)\]}]|;|<<\s*<|>\s*>\s*>(?=\s*\()")
 _CALLED = re.compile(r"(?<![\w:])((?:\w+\s*::\s*)*(\w+))\s*\(|[;{]")
@@ -43,15 +38,6 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
-
-
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
-
-
-def only_code(text: str) -> str:
-    """The same text with spaces for its comments, literals and line markers."""
-    return _NOT_CODE.sub(lambda match: match["number"] or _blank(match[0]), text)
 
 
 @functools.lru_cache(maxsize=1)
@@ -130,8 +116,8 @@ def _launches(code: str) -> Iterator[Edit]:
             continue
         name = " ".join(code[at - length : at].replace("\\", "").split())
         yield Edit(at - length, at - length, _LAUNCH.format(name=name))
-        yield Edit(at, opening.end(), "(foothill_arguments...); }," + _blank(opening[0]))
-        yield Edit(closing.start(), closing.end(), ")" + _blank(closing[0]))
+        yield Edit(at, opening.end(), "(foothill_arguments...); }," + blank(opening[0]))
+        yield Edit(closing.start(), closing.end(), ")" + blank(closing[0]))
         done = closing.end()
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from .rewrite import ASSERT, after_group, only_code
+from .rewrite import ASSERT, after_group
+from .scanning import only_code
 
 _MARKER = re.compile(r'^# (\d+) "((?:[^"\\]|\\.)*)".*\n', re.MULTILINE)
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? error: ", re.MULTILINE)

@@ -1,0 +1,63 @@
+"""Ctrl-C ends a call that would take hours or never end, and the package still works afterwards."""
+
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+KERNELS = """
+#include "kernel_operator.h"
+using namespace AscendC;
+extern "C" __global__ __aicore__ void hang(GM_ADDR z, int32_t how) {
+  GlobalTensor<int32_t> to;
+  to.SetGlobalBuffer((__gm__ int32_t*)z);
+  for (uint32_t i = 0; how == 1; ++i) to.SetValue(0, i);
+  if (how == 3 && GetBlockIdx() == 0) SyncAll();
+  for (volatile bool spins = how >= 2; spins;) {}
+  to.SetValue(0, 7);
+}
+"""
+PROGRAM = """
+import signal, numpy as np, foothill
+signal.signal(signal.SIGINT, signal.default_int_handler)
+hang, z = foothill.load_kernel({file!r}), np.zeros(8, np.int32)
+endless = np.broadcast_to(np.float32(1), (1 << 18, 1 << 22))
+for _ in range(2):
+    try:
+        print("started", flush=True)
+        {call}
+    except KeyboardInterrupt:
+        print("interrupted", z[0], flush=True)
+hang(1, z, 0)
+print(z[0], int(foothill.sum(endless[:2])))
+"""
+
+
+@pytest.fixture(scope="module")
+def file(tmp_path_factory):
+    (path := tmp_path_factory.mktemp("hang") / "hang.cpp").write_text(KERNELS)
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["hang(1, z, 1)", "hang(4, z, 2)", "hang(2, z, 3)", "foothill.sum(endless, 1)"],
+    ids=["in the model", "in its own code", "on another thread", "a long call"],
+)
+def test_ctrl_c(file, call):
+    command = [sys.executable, "-c", PROGRAM.format(file=file, call=call)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        (deadline := threading.Timer(120, process.kill)).start()
+        try:
+            for _ in range(2):
+                assert process.stdout.readline() == "started\n"
+                with pytest.raises(subprocess.TimeoutExpired):
+                    process.wait(0.3)
+                process.send_signal(signal.SIGINT)
+                assert process.stdout.readline() == "interrupted 0\n"
+            assert process.stdout.readline() == "7 8388608\n"
+        finally:
+            deadline.cancel()
+            process.kill()

@@ -1,0 +1,36 @@
+// A device keeps no record of buffers, so such a use works until two tensors meet in the same
+// bytes. Only that is an error.
+#include "aicore/instructions/ownership.h"
+
+#include <utility>
+
+namespace foothill::aicore {
+
+void NoteUse(Instruction& instruction, const char* operand, uint32_t buffer) {
+  UnifiedBuffer& ub = instruction.core.ub;
+  Buffer& own = *ub.Find(buffer);
+  const bool was_used = std::exchange(own.used, true);
+  if (!own.released && own.successor == 0) return;
+
+  const Buffer* successor = ub.Find(own.successor);
+  Report report;
+  if (own.released) {
+    report = instruction.Finding(
+        successor != nullptr ? Severity::kError : Severity::kWarning, "use-after-free",
+        fmt::format("{} has been taken back by Reset, or by the end of its TPipe", Quoted(operand)),
+        "call InitBuffer again and get a new tensor, or keep the TPipe until the last use");
+    report.parties.insert(report.parties.begin(), {"free", {"Reset", *own.released}});
+  } else {
+    report = instruction.Finding(
+        was_used && successor->used ? Severity::kError : Severity::kWarning, "overlap",
+        fmt::format("{} has bytes that a second TPipe has handed out too", Quoted(operand)),
+        "every TPipe starts at address 0; make one, and pass it to whatever needs it");
+  }
+  report.place = ub.Describe(own.bytes, buffer);
+  if (successor != nullptr) {
+    report.note = "its bytes now belong to the tensor allocated at " + ToString(successor->site);
+  }
+  instruction.core.Add(std::move(report));
+}
+
+}  // namespace foothill::aicore
