@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy import inf, nan
 
-from foothill._cases.comparison import compare, tolerance_for
+from foothill._cases.comparison import compare, stated_tolerance
 from foothill._cases.model import Tolerance
 
 LOOSE = Tolerance(absolute=1e30, relative=1, share=0.99)
@@ -61,5 +61,7 @@ def test_the_worst_is_the_furthest_out_of_its_tolerance():
 
 
 def test_integers_are_exact_unless_their_own_tolerance_says_otherwise():
-    assert tolerance_for("int32", None, LOOSE) == Tolerance()
-    assert tolerance_for("int32", LOOSE, None) == tolerance_for("float16", None, LOOSE) == LOOSE
+    assert stated_tolerance("int32", None, LOOSE) == Tolerance()
+    assert (
+        stated_tolerance("int32", LOOSE, None) == stated_tolerance("float16", None, LOOSE) == LOOSE
+    )

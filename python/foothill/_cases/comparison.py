@@ -9,20 +9,17 @@ import numpy as np
 from .. import _dtypes
 from .._support import measuring
 from .._typing import NumPyArray
-from .data import part_dtype
 from .model import Tolerance
 from .results import Comparison, Element
 
 BATCH = 1 << 15
-USUAL_ERRORS = {"bfloat16": 8e-3, "float16": 1e-3, "float32": 1e-4, "float64": 1e-12}
 
 
-def tolerance_for(dtype: str, own: Tolerance | None, inherited: Tolerance | None) -> Tolerance:
+def stated_tolerance(
+    dtype: str, own: Tolerance | None, inherited: Tolerance | None
+) -> Tolerance | None:
     """One that is meant for a case's values must not blur its indices or masks."""
-    if _dtypes.kind_of(dtype) < _dtypes.FLOAT:
-        return own or Tolerance()
-    usual = USUAL_ERRORS[part_dtype(dtype)]
-    return own or inherited or Tolerance(absolute=usual, relative=usual)
+    return own or (Tolerance() if _dtypes.kind_of(dtype) < _dtypes.FLOAT else inherited)
 
 
 def _parts(array: NumPyArray, *, is_complex: bool) -> NumPyArray:
@@ -63,8 +60,10 @@ def compare(
     expected: NumPyArray,
     tolerance: Tolerance,
     unwritten: NumPyArray | None = None,
+    absolutes: NumPyArray | None = None,
 ) -> Comparison:
-    """The worst element is the one furthest out of its tolerance. `unwritten` is a flat mask."""
+    """The worst element is the one furthest out of its tolerance. `unwritten` is a flat mask, and
+    `absolutes` raises the tolerance's absolute part for each element."""
     is_complex = np.iscomplexobj(got)
     flat_got, flat_expected = got.reshape(-1), expected.reshape(-1)
     misses = not_finite = 0
@@ -75,6 +74,8 @@ def compare(
         wanted = _parts(flat_expected[batch], is_complex=is_complex)
         with np.errstate(all="ignore"):
             errors, limits = _errors(results, wanted, tolerance)
+            if absolutes is not None:
+                limits = limits + np.maximum(absolutes[batch, None] - tolerance.absolute, 0)
             missed = errors > limits
             scores = np.where(errors > 0, errors / limits, 0) if tolerance.relative else errors
             if missed.any():

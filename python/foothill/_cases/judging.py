@@ -4,23 +4,36 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from .._kit.launches import Detail, KernelError, KernelWarning, Launch, recording, reports_of
+from .._kit.launches import (
+    Detail,
+    KernelError,
+    KernelWarning,
+    Launch,
+    Report,
+    recording,
+    reports_of,
+)
 from .._support.errors import CommandError
 from .._typing import NumPyArray
 from . import comparison, wording, writers
 from .calling import Call
 from .golden import GoldenError
 from .model import Case, Output
-from .results import Fault, Result
+from .results import Comparison, Fault, Result
 from .targets import Arrays, Target
+from .tolerances import DefaultTolerance
 
 Announce = Callable[[str], None]
 """Takes who is about to run, to be blamed for a crash or a hang."""
 
 REFUSALS = (TypeError, ValueError, OverflowError, RuntimeError)
+
+# A device runs such a kernel, but it does not do what the operator declares.
+FAILING_WARNINGS = ("input-written",)
 
 
 class _UnlikeError(Exception):
@@ -53,10 +66,18 @@ def _fitted(
     return expected.reshape(got.shape)
 
 
-def _paired(call: Call, outputs: Arrays) -> list[tuple[str, NumPyArray, NumPyArray, Output]]:
+class _Pair(NamedTuple):
+    name: str
+    got: NumPyArray
+    expected: NumPyArray
+    given: Output
+    place: tuple[int, int]  # Among the outputs, and in that one's list.
+
+
+def _paired(call: Call, outputs: Arrays) -> list[_Pair]:
     pairs = []
-    tensors = call.target.definition.outputs
-    for tensor, arrays, expected in zip(tensors, outputs, call.expected, strict=True):
+    for index, tensor in enumerate(call.target.definition.outputs):
+        arrays, expected = outputs[index], call.expected[index]
         if len(arrays) != len(expected):
             raise _UnlikeError(
                 f"{tensor.name} is expected to have {len(expected)} arrays, but has {len(arrays)}"
@@ -64,26 +85,41 @@ def _paired(call: Call, outputs: Arrays) -> list[tuple[str, NumPyArray, NumPyArr
         given = call.case.outputs.get(tensor.name, (Output(),) * len(arrays))
         for i, (got, wanted, own) in enumerate(zip(arrays, expected, given, strict=True)):
             name = f"{tensor.name}[{i}]" if tensor.option == "dynamic" else tensor.name
-            pairs.append((name, got, _fitted(name, got, wanted, own, call.case), own))
+            fitted = _fitted(name, got, wanted, own, call.case)
+            pairs.append(_Pair(name, got, fitted, own, (index, i)))
     return pairs
+
+
+def _compared(call: Call, pair: _Pair, gaps: NumPyArray | None) -> Comparison:
+    name, got, expected, given, place = pair
+    dtype = got.dtype.name
+    if stated := comparison.stated_tolerance(dtype, given.tolerance, call.case.tolerance):
+        return comparison.compare(name, got, expected, stated, gaps)
+    with np.errstate(all="ignore"):
+        default = DefaultTolerance(call, *place, dtype)
+        compared = comparison.compare(name, got, expected, default.plain(), gaps)
+        if compared.passed or compared.not_finite or compared.unwritten:
+            return compared
+        tolerance, absolutes = default.with_cancellation()
+    return comparison.compare(name, got, expected, tolerance, gaps, absolutes)
 
 
 def _compare(call: Call, outputs: Arrays, launches: list[Launch], result: Result) -> None:
     pairs = _paired(call, outputs)
-    every_runs = writers.runs_of(launches, [got for _, got, _, _ in pairs])
-    for (name, got, expected, given), runs in zip(pairs, every_runs, strict=True):
+    every_runs = writers.runs_of(launches, [pair.got for pair in pairs])
+    for pair, runs in zip(pairs, every_runs, strict=True):
+        got = pair.got
         if runs is not None and call.target.library is None and not writers.covers(runs, got):
             runs = None  # The kernel wrote a temporary, from which the CPU made the result.
-        gaps = None if runs is None or given.zeroed else writers.unwritten(runs, got)
-        tolerance = comparison.tolerance_for(got.dtype.name, given.tolerance, call.case.tolerance)
-        compared = comparison.compare(name, got, expected, tolerance, gaps)
+        gaps = None if runs is None or pair.given.zeroed else writers.unwritten(runs, got)
+        compared = _compared(call, pair, gaps)
         if (worst := compared.worst) and runs:
             core = writers.core_of(runs, got, worst.index, worst.part)
             compared = replace(compared, worst=replace(worst, core=core))
         result.comparisons.append(compared)
     if failed := [wording.failure(x) for x in result.comparisons if not x.passed]:
         result.fault, result.message = Fault.MISMATCH, "; ".join(failed)
-    if not launches and any(got.size for _, got, _, _ in pairs):
+    if not launches and any(pair.got.size for pair in pairs):
         result.note = "no kernel takes this call, so it ran on the CPU"
 
 
@@ -101,6 +137,10 @@ def _run(call: Call, announce: Announce) -> tuple[Arrays, list[Launch]]:
     return recorded(call, Detail.WRITERS)
 
 
+def _reported(case: Case, reports: tuple[Report, ...]) -> Result:
+    return Result(case, Fault.CHECKER, f"{reports[0].name}: {reports[0].title}", reports=reports)
+
+
 def judge(target: Target, case: Case, announce: Announce) -> Result:
     result = Result(case)
     try:
@@ -108,10 +148,7 @@ def judge(target: Target, case: Case, announce: Announce) -> Result:
         try:
             outputs, launches = _run(call, announce)
         except KernelError as error:
-            first = error.reports[0]
-            return Result(
-                case, Fault.CHECKER, f"{first.name}: {first.title}", reports=error.reports
-            )
+            return _reported(case, error.reports)
         except REFUSALS as error:
             # A user's operator refuses by a status. Any other way to fail is its own mistake.
             is_meant = target.library is None or "must succeed, but returns" in str(error)
@@ -119,6 +156,8 @@ def judge(target: Target, case: Case, announce: Announce) -> Result:
             return Result(case, Fault.REFUSED if is_meant else Fault.ERROR, str(error))
         announce("the comparison")
         result.reports = reports_of(launches)
+        if failing := [report for report in result.reports if report.name in FAILING_WARNINGS]:
+            return _reported(case, tuple(dict.fromkeys([*failing, *result.reports])))
         _compare(call, outputs, launches, result)
     except GoldenError as error:
         hint = '; "sweep": false keeps a case\'s shapes' * case.is_resized

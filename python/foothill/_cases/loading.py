@@ -17,6 +17,7 @@ from .model import Suite
 from .targets import Target
 
 FILE_NAME = "cases.json"
+OWN_TESTS = ("examples", "tests/ut")
 SHIPPED = Path(__file__).parent / "builtin"
 
 
@@ -44,6 +45,8 @@ def _built_in(root: Node, named: Node | None, folder: Path) -> Target:
 def _built(root: Node, named: Node | None, folder: Path, flags: Sequence[str]) -> Target:
     built = build_operators(folder, ROOT, flags)
     sys.stderr.write(built.messages)
+    if own := [name for name in OWN_TESTS if (folder / name).is_dir()]:
+        print(f"note: Foothill does not run the folder's {' or '.join(own)}", file=sys.stderr)
     operators = {op.name: op for op in built.operators}
     if named is None and len(operators) > 1:
         root.fail(f"must have an `operator`, one of {', '.join(operators)}, but has none")
