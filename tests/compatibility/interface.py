@@ -1,4 +1,4 @@
-"""What programs may rely on, as one fact in each line. As a script, it records the new ones."""
+"""The names that the manual offers, as one fact in each line. As a script, it records a release."""
 
 import ast
 import ctypes
@@ -18,7 +18,10 @@ PACKAGE = Path(foothill.__file__).parent
 LIBRARY = PACKAGE / "lib64/libfoothill.so"
 C_HEADERS = ("acl/*.h", "aclnn/*.h", "acltensor/acltensor.h", "foothill/foothill.h")
 C_HEADERS += ("foothill/fusion.h", "foothill/operators.h")
-PRIVATE = re.compile(r"^share/foothill/|/model/|/cmake/.*Targets|\.so\.\d+\.")
+PRIVATE = re.compile(
+    r"^share/foothill/|/model/|/cmake/Foothill/Foothill(?!Config)|\.so\.\d+\.|_blas\.so"
+    r"|foothill/(half_bits|macros|release_mark)\.h"
+)
 
 
 def output_of(*command, source=None):
@@ -54,9 +57,6 @@ def c_facts():
 
 def library_facts():
     yield " ".join(re.search(r"SONAME.*", output_of("objdump", "-p", LIBRARY))[0].split())
-    yield from re.findall(
-        r" (foothill::model::.*)", output_of("nm", "-DC", "--defined-only", LIBRARY)
-    )
     for name in re.findall(rb"FOOTHILL_[A-Z_]+(?=\0)", LIBRARY.read_bytes()):
         yield f"variable {name.decode()}"
 
@@ -69,11 +69,12 @@ def python_facts():
         if isinstance(value, type):
             yield f"class {name}({', '.join(base.__name__ for base in value.__bases__)})"
             continue
-        bare = [
-            parameter.replace(annotation=parameter.empty)
-            for parameter in inspect.signature(value).parameters.values()
-        ]
-        yield f"{name}{inspect.Signature(bare)}"
+        # A line for each, so that a new parameter changes none.
+        yield name
+        for place, parameter in enumerate(inspect.signature(value).parameters.values()):
+            bare = parameter.replace(annotation=parameter.empty)
+            where = "keyword" if parameter.kind == parameter.KEYWORD_ONLY else place
+            yield f"{name} {where}: {bare}"
     yield f"__version__: {type(foothill.__version__).__name__}"
     # Read as text, since PyTorch may not be installed.
     for node in ast.parse((PACKAGE / "torch.py").read_text()).body:
@@ -127,5 +128,5 @@ def recorded(part):
 
 if __name__ == "__main__":
     for part, facts in PARTS.items():
-        lines = sorted(recorded(part) | set(facts()))
+        lines = sorted(set(facts()))
         (HERE / f"{part}.txt").write_text("".join(f"{line}\n" for line in lines))

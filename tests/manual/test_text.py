@@ -13,7 +13,7 @@ def anchors_of(path):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [*PAGES, "README.zh.md", "CONTRIBUTING.md"])
+@pytest.mark.parametrize("page", [*PAGES, "README.zh.md", "CONTRIBUTING.md", "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
     for file, anchor in LINK.findall((ROOT / page).read_text()):
         target = (ROOT / page).parent / file if file else ROOT / page
