@@ -35,7 +35,8 @@ class Arguments : public EntryPointTest {
       } else if (parameter.is_scalar()) {
         args.emplace_back(Scalar{1, point.dtype});
       } else {
-        args.emplace_back(parameter.role == Role::kInt ? -1 : ACL_FLOAT);
+        // The last axis, or else 0, which is a valid mode, count and dtype.
+        args.emplace_back(parameter.name == std::string_view("dim") ? -1 : 0);
       }
     }
     return args;
