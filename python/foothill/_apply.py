@@ -34,8 +34,10 @@ def _attribute(op: Operator, parameter: Parameter, argument: Any, trace: Trace) 
         return NumberValue(None, _native.DTYPE_CODES[dtype])
     if op.choices:
         if not isinstance(argument, str) or argument not in op.choices:
-            choices = ", ".join(map(repr, op.choices))
-            raise ValueError(f"{subject} must be {choices} or None, but is {show(argument)}")
+            # None, which is not among the choices, takes the call to Div.
+            *others, last = map(repr, [*op.choices, *[None] * (op.name == "DivMod")])
+            choices = f"{', '.join(others)} or {last}"
+            raise ValueError(f"{subject} must be {choices}, but is {show(argument)}")
         return NumberValue(None, op.choices[argument])
     highest, noun = ATTRIBUTES[parameter.role]
     if isinstance(argument, np.generic):
