@@ -14,6 +14,7 @@ from ._declarations import OPERATORS
 from ._graph import ABSENT, Graph, Leaf, Step
 
 ROUNDING_MODES = {number: word for word, number in OPERATORS["DivMod"].choices.items()}
+GELU_FORMS = {number: word for word, number in OPERATORS["GeluV2"].choices.items()}
 # As in Foothill, a step on halves works in single precision, where a number keeps its range.
 WIDENED = {torch.half: torch.float, torch.bfloat16: torch.float, torch.chalf: torch.cfloat}
 # At a bound, or at a complex 0, PyTorch's gradient for a number is not that for a tensor.
@@ -47,7 +48,7 @@ DIFFERENTIABLE: dict[str, Callable[..., torch.Tensor]] = {
     "Cbrt": _cbrt,
     "DivMod": lambda a, b, mode: torch.div(a, b, rounding_mode=ROUNDING_MODES[mode]),
     "FloorDivide": lambda a, b: torch.div(a, b, rounding_mode="floor"),
-    "Gelu": torch.nn.functional.gelu,
+    "GeluV2": lambda x, form: torch.nn.functional.gelu(x, approximate=GELU_FORMS[form]),
     "Heaviside": lambda x, values: torch.where(x == 0, values, x.sign().clamp_min(0)),
     "Imag": lambda z: z.imag if z.is_complex() else z.masked_fill(torch.tensor(True), 0),
     "LinalgCross": registered.cross,

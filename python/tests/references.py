@@ -67,10 +67,16 @@ def _gelu(x):
     return x / 2 * math.erfc(-x / math.sqrt(2)) if x != -math.inf else -0.0
 
 
-def _torch_gelu(torch, x):
+def _tanh_gelu(x):
+    x = max(x, -40) if x < 0 else x
+    u = math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)
+    return x / 2 * (1 + math.tanh(u))
+
+
+def _torch_gelu(torch, x, approximate="none"):
     """PyTorch's own takes no integers, and gives NaN at the infinities."""
     y = x.to(torch.acos(x).dtype)
-    near = torch.nn.functional.gelu(y.double().clamp(-40, 40)).copysign(y)
+    near = torch.nn.functional.gelu(y.double().clamp(-40, 40), approximate=approximate).copysign(y)
     return torch.where(y > 40, y, near.to(y.dtype))
 
 
@@ -224,6 +230,14 @@ CASES = [
     Case("erfc", 1, _each(math.erfc)),
     Case("erfinv", 1, _each(_erfinv)),
     Case("gelu", 1, _each(_gelu), _torch_gelu, scale=_one),
+    Case(
+        "gelu",
+        1,
+        lambda x, approximate: _each(_tanh_gelu)(x),
+        _torch_gelu,
+        {"approximate": "tanh"},
+        scale=_one,
+    ),
     Case("logit", 1, formula(_logit, real=True), scale=_one),
     *(
         Case("logit", 1, formula(_logit, real=True), attributes={"eps": eps}, scale=_one)

@@ -65,7 +65,8 @@ def test_every_operator_is_reached(monkeypatch):
         if calls:
             calls(getattr(foothill, function))
     # multiply_each takes any mixture of dtypes, so it calls Mul for each array.
-    assert reached == OPERATORS.keys() - {"ForeachMulScalar"}
+    # Gelu is one of the forms of GeluV2.
+    assert reached == OPERATORS.keys() - {"ForeachMulScalar", "Gelu"}
 
 
 @for_each_library

@@ -62,6 +62,7 @@ FORMS = {
         lambda a, b: foothill.divide(a.real, b.real, rounding_mode="floor"),
         lambda a, b: foothill.divide(a.real, b.real, rounding_mode="trunc"),
     ],
+    "gelu": [foothill.gelu, lambda x: foothill.gelu(3 * x, approximate="tanh")],
     "heaviside": [lambda x, at_zero: foothill.heaviside(x * MASK, at_zero)],
     "logit": [foothill.logit, lambda x: foothill.logit(x, eps=0.3)],
     "masked_fill": [lambda x, value: foothill.masked_fill(x, MASK, value[:1])],

@@ -56,7 +56,7 @@ HWY_INLINE V Erfc(D d, V x) {
 }
 
 template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
-HWY_INLINE V Gelu(D d, V x) {
+HWY_INLINE V ErfGelu(D d, V x) {
   const V size = AtMost(hn::Abs(x), hn::Set(d, sizeof(T) == 4 ? 14.48 : 39.5));  // As for Erfc.
   const V half = size * hn::Set(d, 0.5);
   const V a = size * hn::Set(d, std::numbers::sqrt2_v<T> / 2);

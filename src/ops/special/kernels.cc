@@ -5,6 +5,7 @@
 #include "engine/halves-inl.h"
 #include "ops/special/declarations.h"
 #include "simd/erf-inl.h"
+#include "simd/gelu-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
@@ -22,11 +23,16 @@ struct Inverse {
   static HWY_INLINE auto Apply(auto d, auto x) { return Erfinv(d, x); }
 };
 
-struct Gated {
-  static HWY_INLINE auto Apply(auto d, auto x) { return Gelu(d, x); }
+struct GatedByErf {
+  static HWY_INLINE auto Apply(auto d, auto x) { return ErfGelu(d, x); }
 };
 
-constexpr KernelTable kGated = kUnary<Gated, float, double>;
+struct GatedByTanh {
+  static HWY_INLINE auto Apply(auto d, auto x) { return TanhGelu(d, x); }
+};
+
+constexpr KernelTable kGatedByErf = kUnary<GatedByErf, float, double>;
+constexpr KernelTable kGatedByTanh = kUnary<GatedByTanh, float, double>;
 constexpr KernelTable kPlain = kUnary<Plain, float, double> + kHalves<Plain>;
 constexpr KernelTable kComplement = kUnary<Complement, float, double>;
 constexpr KernelTable kInverse = kUnary<Inverse, float, double>;
@@ -41,7 +47,8 @@ namespace foothill::ops {
 FOOTHILL_REGISTER_ELEMENTWISE(kErf, kPlain);
 FOOTHILL_REGISTER_ELEMENTWISE(kErfc, kComplement);
 FOOTHILL_REGISTER_ELEMENTWISE(kErfinv, kInverse);
-FOOTHILL_REGISTER_ELEMENTWISE(kGelu, kGated);
+FOOTHILL_REGISTER_ELEMENTWISE(kGelu, kGatedByTanh);
+FOOTHILL_REGISTER_ELEMENTWISE(kGeluV2, kGatedByErf);
 
 }  // namespace foothill::ops
 #endif

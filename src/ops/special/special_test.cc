@@ -72,15 +72,28 @@ const bool kErfinv = AddCase({.op = "Erfinv",
                               .function = {ExactErfinv, FastErfinv},
                               .value = Probability});
 
-double FastGelu(double x) {
+double FastErfGelu(double x) {
   return x == -kInf ? -0.0 : x / 2 * std::erfc(-x / std::numbers::sqrt2);
 }
 
-Exact ExactGelu(const Exact& x) {
+Exact ExactErfGelu(const Exact& x) {
   if (x.ToDouble() < -100) return -0.0;
   return x / 2 * Shorter<mpfr_erfc>(-x / sqrt(Exact(2)));
 }
 
+/// (1 + tanh(u)) / 2 is 1 / (1 + exp(-2 u)).
+double FastTanhGelu(double x) {
+  const double u = std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
+  return x == -kInf ? -0.0 : x / (1 + std::exp(-2 * u));
+}
+
+Exact ExactTanhGelu(const Exact& x) {
+  if (x.ToDouble() < -100) return -0.0;
+  const Exact u = (x + x * x * x * 44715 / 1000000) / sqrt(acos(Exact(0)));
+  return x / (1 + exp(-2 * u));
+}
+
+/// Anywhere that either form is not yet 0.
 Value Activation(Random& random, aclDataType own, aclDataType dtype) {
   const double end = dtype == ACL_DOUBLE ? -40 : -15;
   return random.Pick<Value>({random.AnyValue(own), random.Uniform(-4, 4), random.Uniform(end, 0)});
@@ -89,13 +102,53 @@ Value Activation(Random& random, aclDataType own, aclDataType dtype) {
 const bool kGelu = AddCase({.op = "Gelu",
                             .dtypes = RealDTypes(),
                             .promotes = Promotes::kToFloat,
-                            .function = {ExactGelu, FastGelu},
+                            .function = {ExactTanhGelu, FastTanhGelu},
                             .value = Activation});
+
+std::vector<Expected> GeluInForm(const Point& point) {
+  const Exact& x = point.inputs[0].re;
+  return {{point.attributes[0].re == 0 ? ExactErfGelu(x) : ExactTanhGelu(x)}};
+}
+
+Arg GeluForm(Random& random, const catalog::Parameter& /*parameter*/, aclDataType /*dtype*/) {
+  return random.Between(0, 1);
+}
+
+const bool kGeluV2 = AddCase({.op = "GeluV2",
+                              .dtypes = RealDTypes(),
+                              .promotes = Promotes::kToFloat,
+                              .function = {ExactErfGelu, FastErfGelu},
+                              .reference = GeluInForm,
+                              .value = Activation,
+                              .number = GeluForm,
+                              .swept_number = 0});
 
 TEST(Gelu, SpecialValues) {
   constexpr double kRows[][2] = {{0, 0}, {-0.0, -0.0}, {kInf, kInf}, {-kInf, -0.0}, {kNan, kNan}};
   for (const auto as : {Float, Double, Half}) {
-    for (const auto& [x, y] : kRows) ExpectExactly("Gelu", {as(x)}, as(y));
+    for (const auto& [x, y] : kRows) {
+      ExpectExactly("Gelu", {as(x)}, as(y));
+      for (const int form : {0, 1}) ExpectExactly("GeluV2", {as(x), form}, as(y));
+    }
+  }
+}
+
+TEST(Gelu, IsTheTanhFormAsOnADevice) {
+  ExpectClose("Gelu", {Double(-2.5)}, Double(-0.015084266089998582));
+  ExpectClose("GeluV2", {Double(-2.5), 1}, Double(-0.015084266089998582));
+  ExpectClose("GeluV2", {Double(-2.5), 0}, Double(-0.015524163314440337));
+}
+
+TEST(Gelu, ReachesTheSmallestSubnormal) {
+  ExpectExactly("Gelu", {Float(-10.745)}, Float(-0x1p-149));
+  ExpectExactly("Gelu", {Double(-21.54)}, Double(-0x1p-1074));
+}
+
+TEST(GeluV2, RefusesOtherForms) {
+  const Tensor x(ACL_FLOAT, {2});
+  for (const int form : {-1, 2}) {
+    ExpectRefusal("GeluV2", {x, form, x},
+                  "`approximate` must be 0 (erf) or 1 (tanh), but is " + std::to_string(form));
   }
 }
 
