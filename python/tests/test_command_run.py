@@ -37,6 +37,8 @@ def assert_saved(expected, path="o.npy"):
         ("add x.npy --alpha -2 x.npy --threads 1", -X),
         ("acos x.npy --saturate", np.arccos(X.clip(-1, 1))),
         ("AcosSaturated x.npy", np.arccos(X.clip(-1, 1))),
+        ("gelu -2.5", np.float64(-0.015524163314440337)),
+        ("aclnnGelu -2.5", np.float64(-0.015084266089998582)),
         ("acos_affine x.npy 2 --b 1 --saturate", 2 * np.arccos(X.clip(-1, 1)) + 1),
         ("clip x.npy --max 0.5", X.clip(max=0.5)),
         ("clip x.npy -1 x.npy", X),

@@ -23,6 +23,7 @@ RUNNABLE = [name for name in FUNCTIONS if name not in (*_fills.__all__, "multipl
 SELECTING: dict[str, dict[str, Any]] = {
     "AcosSaturated": {"saturate": True},
     "DivMod": {"rounding_mode": "floor"},
+    "Gelu": {"approximate": "tanh"},
     "Range": {"endpoint": True},
     "RoundDecimals": {"decimals": 1},
 }
@@ -62,7 +63,8 @@ def no_such_operator(name: str) -> UsageError:
 
 def find(name: str) -> tuple[str, dict[str, Any]]:
     """The function's name, and the attributes that `name` implies."""
-    known = _spellings().get(folded(name))
+    in_c = name.removeprefix("aclnn")  # aclnnGelu is not what `gelu` gives by default.
+    known = in_c if in_c != name and in_c in OPERATORS else _spellings().get(folded(name))
     if known is None:
         for op in ARRAY_OPERATORS.values():
             if folded(name) in map(folded, names_of(op)):
