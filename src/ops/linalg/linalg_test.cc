@@ -35,6 +35,19 @@ TEST(Matmul, DoesNotReadItsOutput) {
   }
 }
 
+TEST(Matmul, HasFullPrecisionForEveryCubeMathType) {
+  const Tensor x = Tensor::Of(ACL_FLOAT, {1, 1}, {4095});
+  for (const char* op : {"Matmul", "Mm"}) {
+    for (int type = 0; type <= 4; ++type) {
+      const Tensor out(ACL_FLOAT, {1, 1});
+      Invoke(op, {x, x, out, type});
+      ExpectValues(out, {4095 * 4095});
+    }
+    const Tensor fresh(ACL_FLOAT, {1, 1});
+    ExpectRefusal(op, {fresh, fresh, fresh, 5}, "`cubeMathType` must be 0 to 4, but is 5");
+  }
+}
+
 TEST(Matmul, RefusesWhatBlasCannotCount) {
   const Tensor x = Tensor(ACL_FLOAT, {}).View({int64_t{1} << 31}, {0});
   const Args args = {x, x, Tensor(ACL_FLOAT, {})};

@@ -23,8 +23,8 @@ Status PlanMatrixProduct(ArrayCall& call, const char* other, int least_rank, int
     FOOTHILL_TRY(CheckBlasSizes(*factor));
   }
   const Scalar* math = call.FindNumber("cubeMathType");
-  if (math != nullptr && (math->integer() < 0 || math->integer() > 3)) {
-    return InvalidParam("`cubeMathType` must be 0 to 3, but is {}", math->integer());
+  if (math != nullptr && (math->integer() < 0 || math->integer() > 4)) {
+    return InvalidParam("`cubeMathType` must be 0 to 4, but is {}", math->integer());
   }
   const View a = AsLeftFactor(self);
   const View b = AsRightFactor(second);
