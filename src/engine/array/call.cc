@@ -149,15 +149,19 @@ Status ArrayCall::RunWork(const Resized& resized) const {
   Tensors given{tensors.all, {}};
   std::vector<std::pair<Array, const NamedView*>> stand_ins;
   std::vector<Array> copies;
+  std::vector<NamedView*> inputs;  // A split has few, among any number of outputs.
+  for (NamedView& view : given.all) {
+    if (!view.is_output) inputs.push_back(&view);
+  }
   for (size_t i = 0; i < given.all.size(); ++i) {
     View& output = given.all[i];
     if (!IsWritten(given.all[i]) || given.all[i].layout == Layout::kDelivered) continue;
     output = Staged(tensors.all[i], stand_ins);
-    for (NamedView& input : given.all) {
-      if (input.is_output || (input.may_be_output && IsSameView(input, output))) continue;
-      if (Overlaps(input, output) == Overlap::kNo) continue;
-      const Array& copy = copies.emplace_back(Array::Copy(input.Distinct(), input.dtype));
-      static_cast<View&>(input) = copy.BroadcastTo(input.shape);
+    for (NamedView* input : inputs) {
+      if (input->may_be_output && IsSameView(*input, output)) continue;
+      if (Overlaps(*input, output) == Overlap::kNo) continue;
+      const Array& copy = copies.emplace_back(Array::Copy(input->Distinct(), input->dtype));
+      static_cast<View&>(*input) = copy.BroadcastTo(input->shape);
     }
   }
 
@@ -169,7 +173,7 @@ Status ArrayCall::RunWork(const Resized& resized) const {
   for (const auto& [key, result] : given.delivered) {
     const NamedView& output = tensors[key];
     const View place = PlaceFor(result.shape, output);
-    ConvertView(result, output.result_dtype, place);
+    if (!IsSameView(result, place)) ConvertView(result, output.result_dtype, place);
     resized(&output - tensors.all.data(), place);
   }
   return {};

@@ -38,6 +38,18 @@ TEST(Cat, PromotesAndSkipsPlaceholders) {
   ExpectValues(out, {1, 2, 0.5});
 }
 
+TEST(Split, MayWriteManyPiecesOverItsInput) {
+  constexpr int64_t kCount = 1000;
+  std::vector<Value> values;
+  values.reserve(kCount);
+  for (int64_t i = 0; i < kCount; ++i) values.emplace_back(i);
+  const Tensor x = Tensor::Of(ACL_INT32, {kCount}, values);
+  std::vector<Tensor> pieces;
+  for (int64_t i = kCount - 1; i >= 0; --i) pieces.push_back(x.View({1}, {1}, i));
+  Invoke("SplitTensor", {x, 1, 0, Arg::List(pieces)});
+  ExpectValues(x, {values.rbegin(), values.rend()});
+}
+
 TEST(Cat, NamesTheItemThatDoesNotFit) {
   ExpectRefusal(
       "Cat",
