@@ -1,9 +1,9 @@
-// Einsum takes its operands from left to right, and makes each step one batch of matrix products.
+// Einsum multiplies its operands two at a time, and makes each step one batch of matrix products.
 #include "engine/plan.h"
 #include "ops/arithmetic/declarations.h"
 #include "ops/linalg/batches.h"
+#include "ops/linalg/contraction_order.h"
 #include "ops/linalg/declarations.h"
-#include "ops/linalg/equation.h"
 #include "ops/linalg/multiply.h"
 #include "ops/reduce/reduction.h"
 
@@ -20,14 +20,7 @@ Dims InOrder(const LabelSet& set) {
 
 /// An operand, or a partial result.
 struct Term {
-  /// Without axes of size 1, which only broadcast.
-  LabelSet Set() const {
-    LabelSet set;
-    for (int axis = 0; axis < labels.size(); ++axis) {
-      if (values.shape[axis] != 1) set.set(labels[axis]);
-    }
-    return set;
-  }
+  LabelSet Set() const { return VaryingLabels(labels, values.shape); }
 
   Array values;
   Dims labels;
@@ -69,15 +62,21 @@ class Contraction {
   }
 
   /// Multiplies `a` by `b`, and sums along the labels that are not `needed`, which both must have.
-  Status Join(Term& a, const Term& b, const LabelSet& needed) const {
+  /// The last product is given `out`, where it goes if the layout suits.
+  Status Join(Term& a, const Term& b, const LabelSet& needed, const Term* out) const {
     const Dims batch = InOrder(a.Set() & b.Set() & needed);
     const Dims summed = InOrder(a.Set() & b.Set() & ~needed);
     const Dims rows = InOrder(a.Set() & ~b.Set());
     const Dims cols = InOrder(b.Set() & ~a.Set());
-    const Dims labels = Joined(Joined(batch, rows), cols);
-    Term result{Array(dtype_, equation_.ShapeOf(labels)), labels};
+    const Dims labels =
+        out != nullptr && summed.empty() ? out->labels : Joined(Joined(batch, rows), cols);
+    Term result{out != nullptr ? Array::StandIn(Arranged(*out, labels), dtype_)
+                               : Array(dtype_, equation_.ShapeOf(labels)),
+                labels};
     if (summed.empty()) {
-      FOOTHILL_TRY(MultiplyElements(Arranged(a, labels), Arranged(b, labels), result.values));
+      // Mul would round the product of two half types.
+      const Array left = Array::Typed(Arranged(a, labels), dtype_);
+      FOOTHILL_TRY(MultiplyElements(left, Arranged(b, labels), result.values));
     } else {
       const Dims shape{Count(batch), Count(rows), Count(cols)};
       if (std::max({shape[1], shape[2], Count(summed)}) > kMaxBlasSize) {
@@ -122,43 +121,29 @@ class Contraction {
   DType dtype_;
 };
 
-/// For each operand, the labels of the result and of the operands after it.
-Status FindNeeded(const Equation& equation, std::vector<LabelSet>& needed) {
-  needed.assign(equation.inputs.size(), equation.SetOf(equation.output));
-  for (size_t i = needed.size() - 1; i > 0; --i) {
-    needed[i - 1] = needed[i] | equation.SetOf(equation.inputs[i]);
-  }
-  LabelSet seen;
-  for (size_t i = 0; i < needed.size(); ++i) {
-    seen |= equation.SetOf(equation.inputs[i]);
-    if ((seen & needed[i]).count() <= kMaxRank) continue;
-    return InvalidParam(
-        "`equation` must keep at most {} axes at each step, but keeps {} after "
-        "`tensors[{}]`",
-        kMaxRank, (seen & needed[i]).count(), i);
-  }
-  return {};
-}
-
-Status Contract(const Equation& equation, std::span<const LabelSet> needed, Tensors& t) {
+Status Contract(const Equation& equation, const ContractionOrder& order, Tensors& t) {
   const Blas* blas = nullptr;
   FOOTHILL_TRY(LoadBlas(blas));
-  const View& out = t["out"];
-  const Contraction contraction(*blas, equation, Widened(out.dtype));
-  Term total;
-  for (const NamedView& operand : t.List("tensors")) {
-    Term term{Array::Typed(operand, out.dtype), equation.inputs[operand.item]};
-    if (out.dtype != Widened(out.dtype))
-      term.values = Array::Typed(term.values, Widened(out.dtype));
-    contraction.Reduce(term, needed[operand.item] | total.Set());
-    if (operand.item == 0) {
-      total = std::move(term);
-      continue;
-    }
-    contraction.Reduce(total, needed[operand.item] | term.Set());
-    FOOTHILL_TRY(contraction.Join(total, term, needed[operand.item]));
+  const DType dtype = t["out"].dtype;
+  const Term out{Array::Typed(t["out"], dtype), equation.output};
+  const Contraction contraction(*blas, equation, Widened(dtype));
+  const std::span<const NamedView> operands = t.List("tensors");
+  std::vector<std::optional<Term>> products(operands.size());
+  // An operand is converted only when its turn comes, so that few copies exist at once.
+  const auto take = [&](int i) {
+    if (products[i]) return std::exchange(products[i], std::nullopt).value();
+    Term term{Array::Typed(operands[i], dtype), equation.inputs[i]};
+    contraction.Reduce(term, order.kept[i]);
+    return term;
+  };
+  for (const ContractionOrder::Step& step : order.steps) {
+    Term term = take(step.a);
+    const bool is_last = &step == &order.steps.back();
+    FOOTHILL_TRY(contraction.Join(term, take(step.b), step.kept, is_last ? &out : nullptr));
+    products[step.a] = std::move(term);
   }
-  CopyView(contraction.Arranged(total, equation.output), out);
+  const Term total = take(0);
+  CopyView(contraction.Arranged(total, equation.output), out.values);
   return {};
 }
 
@@ -167,13 +152,13 @@ Status Contract(const Equation& equation, std::span<const LabelSet> needed, Tens
 Status PlanEinsum(ArrayCall& call) {
   std::span<const NamedView> operands;
   Equation equation;
-  std::vector<LabelSet> needed;
+  ContractionOrder order;
   FOOTHILL_TRY(ResolveList(call, "tensors", operands));
   FOOTHILL_TRY(ParseEquation(call.text, operands, equation));
-  FOOTHILL_TRY(FindNeeded(equation, needed));
+  FOOTHILL_TRY(ChooseOrder(equation, operands, order));
   FOOTHILL_TRY(call.Expect(call["out"], equation.ShapeOf(equation.output), CommonDType(operands),
                            Layout::kAnyStrides));
-  return call.Then([=](Tensors& t) { return Contract(equation, needed, t); });
+  return call.Then([=](Tensors& t) { return Contract(equation, order, t); });
 }
 
 }  // namespace foothill::ops

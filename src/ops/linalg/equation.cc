@@ -114,8 +114,12 @@ Dims Equation::ShapeOf(const Dims& labels) const {
 }
 
 LabelSet Equation::SetOf(const Dims& labels) const {
+  return VaryingLabels(labels, ShapeOf(labels));
+}
+
+LabelSet VaryingLabels(const Dims& labels, const Dims& shape) {
   LabelSet set;
-  for (const int64_t label : labels) set[label] = sizes[label] != 1;
+  for (int axis = 0; axis < labels.size(); ++axis) set[labels[axis]] = shape[axis] != 1;
   return set;
 }
 

@@ -24,6 +24,9 @@ struct Equation {
   LabelSet SetOf(const Dims& labels) const;
 };
 
+/// The same for one array, whose axes may have size 1 where others' do not.
+LabelSet VaryingLabels(const Dims& labels, const Dims& shape);
+
 Status ParseEquation(std::string_view text, std::span<const NamedView> operands,
                      Equation& equation);
 
