@@ -186,5 +186,5 @@ def unique_consecutive(
 
 
 def einsum(equation: str, *arrays: Operand, out: Any = None) -> Any:
-    """The sum of products that `equation` describes, such as "ij,jk->ik", from left to right."""
+    """The sum of products that `equation` describes, such as "ij,jk->ik", in a cheap order."""
     return compute("Einsum", arrays, equation, out=out)
