@@ -26,7 +26,7 @@ __all__ = [
 ]
 
 REDUCTIONS = (None, "sum", "prod", "amax", "amin", "mean")  # As the operators number them.
-WHOLE_AXIS = np.empty(0, np.int64)
+WHOLE_AXIS = np.empty(0, np.float32)  # No index has this dtype.
 MOST_PIECES = 1 << 20
 MOST_REPEATS = 1 << 56
 
@@ -41,37 +41,38 @@ def take(x: Operand, index: Operand, axis: int | None = None, *, out: Any = None
     return compute("GatherV2", x, axis, index, out=out)
 
 
-def _subscripts(function: str, indices: Any) -> list[Any]:
+def _subscripts(function: str, x: Any, indices: Any) -> tuple[list[Any], bool]:
+    """`indices` as the library reads them, and whether there is a mask among them."""
     if not isinstance(indices, list | tuple):
         raise TypeError(
             f"{function}: `indices` must be a tuple with an item per axis, but is {show(indices)}"
         )
-    return [WHOLE_AXIS if item is None else item for item in indices]
-
-
-def _empty_selection(function: str, x: Any, subscripts: list[Any]) -> Any:
-    """`x[indices]` if an index is empty, which the library would take for a whole axis."""
-    shapes = [
-        None if item is WHOLE_AXIS else tuple(as_array(item, f"{function}: `indices`").shape)
-        for item in subscripts
-    ]
-    if all(shape is None or 0 not in shape for shape in shapes):
-        return None
-    array = as_array(x, f"{function}: `x`")
-    try:
-        empty = np.empty(np.broadcast_shapes(*filter(None, shapes)), int)
-        key = tuple(slice(None) if shape is None else empty for shape in shapes)
-        selected = np.broadcast_to(False, array.shape)[key].shape
-    except (IndexError, ValueError) as error:
-        raise ValueError(f"{function}: `indices` must suit `x`, but {error}") from None
-    return _native.empty(_dtypes.name_of(array.dtype), selected, _arrays.is_tensor(array))
+    subscripts, has_masks = [], False
+    for item in indices:
+        if item is None:
+            subscripts.append(WHOLE_AXIS)
+            continue
+        array = as_array(item, f"{function}: `indices`")
+        is_mask = _dtypes.name_of(array.dtype) == "bool" and array.shape != (0,)
+        has_masks |= is_mask
+        if 0 in array.shape and not is_mask:
+            # In a floating dtype, or in that of `x`, the library might take it for a whole axis.
+            own = _dtypes.name_of(as_array(x, f"{function}: `x`").dtype)
+            dtype = "int32" if own == "int64" else "int64"
+            subscripts.append(_native.empty(dtype, tuple(array.shape), _arrays.is_tensor(array)))
+        else:
+            subscripts.append(item)
+    return subscripts, has_masks
 
 
 def index(x: Operand, indices: Sequence[Operand | None], *, out: Any = None) -> Any:
-    """`x[indices]`, with integers for each leading axis, or None to leave it whole."""
-    subscripts = _subscripts("index", indices)
-    if (empty := _empty_selection("index", x, subscripts)) is not None:
-        x, subscripts = empty, []
+    """`x[indices]`, where each item of `indices` stands for the next axes of `x`.
+
+    Integers take one axis, a mask of bools as many as it has, and None leaves one whole.
+    """
+    subscripts, has_masks = _subscripts("index", x, indices)
+    if has_masks and out is not None:  # Only the result can tell what shape `out` must have.
+        x, subscripts = compute("Index", x, subscripts), []
     return compute("Index", x, subscripts, out=out)
 
 
@@ -84,10 +85,7 @@ def index_put(
     out: Any = None,
 ) -> Any:
     """`x` with `values` written or added to `x[indices]`, where `indices` is as for `index`."""
-    subscripts = _subscripts("index_put", indices)
-    if _empty_selection("index_put", x, subscripts) is not None:
-        as_array(values, "index_put: `values`")
-        return compute("Index", x, [], out=out)
+    subscripts, _ = _subscripts("index_put", x, indices)
     return compute("IndexPutImpl", x, subscripts, values, accumulate, False, out=out)
 
 

@@ -2,8 +2,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "engine/array/blocks.h"
 #include "engine/array/indices.h"
-#include "engine/array/parallel.h"
 #include "runtime/settings.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,50 +23,37 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace foothill {
-namespace {
 
-/// Whether all values are in [0, size).
-bool AreAllBelow(std::span<const int64_t> values, int64_t size) {
+Status CheckIndex(const NamedView& index, int64_t size, Negatives negatives,
+                  CheckedIndex& checked) {
   constexpr PerTarget<bool(const int64_t*, int64_t, uint64_t)> kAll =
       FOOTHILL_PER_TARGET(AreWithin);
   const auto& are_within = kAll[Settings::Get().simd_target()];
-  std::atomic<bool> all = true;
-  const auto run = [&](int64_t begin, int64_t end) {
-    if (are_within(values.data() + begin, end - begin, size - 1)) return;
-    all.store(false, std::memory_order_relaxed);
-  };
-  ParallelFor(std::ssize(values), ThreadsForElements(std::ssize(values), 8), run);
-  return all;
-}
-
-}  // namespace
-
-Dims Unravel(int64_t position, const Dims& shape) {
-  Dims index = shape;
-  for (int axis = shape.size() - 1; axis >= 0; position /= shape[axis--]) {
-    index[axis] = position % shape[axis];
-  }
-  return index;
-}
-
-Status ReadIndices(const NamedView& index, int64_t size, Negatives negatives, Array& indices) {
   const View distinct = index.Distinct();
-  const auto values = [&] { return std::span(indices.As<int64_t>(), distinct.count()); };
-  indices = Array::Dense(distinct, DType::kInt64);
-  if (!AreAllBelow(values(), size)) {
-    indices = Array::Copy(distinct, DType::kInt64);
-    const int64_t lowest = negatives == Negatives::kFromEnd ? -size : 0;
-    for (int64_t& value : values()) {
-      if (value < lowest || value >= size) {
-        return InvalidParam("{} must have values in [{}, {}), but has {} at {}", index.Label(),
-                            lowest, size, value,
-                            ToString(Unravel(&value - values().data(), distinct.shape)));
-      }
-      value += value < 0 ? size : 0;
+  const int64_t total = distinct.count();
+  const int64_t lowest = negatives == Negatives::kFromEnd ? -size : 0;
+  std::atomic<bool> has_negatives = false;
+  std::atomic<int64_t> first_bad = total;
+  const auto run = [&](int64_t first, int64_t count) {
+    if (first > first_bad) return;
+    const Array block = DenseRange(distinct, first, count, DType::kInt64);
+    const std::span values(block.As<int64_t>(), count);
+    if (are_within(values.data(), count, size - 1)) return;
+    has_negatives = true;
+    const auto bad =
+        std::ranges::find_if(values, [&](int64_t x) { return x < lowest || x >= size; });
+    if (bad == values.end()) return;
+    const int64_t position = first + (bad - values.begin());
+    int64_t known = first_bad;
+    while (position < known && !first_bad.compare_exchange_weak(known, position)) {
     }
-  }
-  indices.Show(indices.BroadcastTo(index.shape));
-  return {};
+  };
+  ForEachBlock(total, kBlockElements, ThreadsForElements(total, 8), run);
+  checked = {index, has_negatives};
+  if (first_bad == total) return {};
+  const Array value = DenseRange(distinct, first_bad, 1, DType::kInt64);
+  return InvalidParam("{} must have values in [{}, {}), but has {} at {}", index.Label(), lowest,
+                      size, *value.As<int64_t>(), ToString(Unravel(first_bad, distinct.shape)));
 }
 
 }  // namespace foothill

@@ -7,11 +7,16 @@ namespace foothill {
 
 enum class Negatives : bool { kRefused, kFromEnd };
 
-/// `index` as aligned INT64 values in [0, size), at any strides. The first that is out of range is
-/// an error, which gives its value and position.
-Status ReadIndices(const NamedView& index, int64_t size, Negatives negatives, Array& indices);
+/// INT32 or INT64 values that are known to be in range, at any strides and alignment.
+struct CheckedIndex : View {
+  /// The same values in another arrangement.
+  CheckedIndex Shown(const View& view) const { return {view, has_negatives}; }
 
-/// The indices of the element at a row-major position.
-Dims Unravel(int64_t position, const Dims& shape);
+  bool has_negatives = false;
+};
+
+/// The values of `index` must be below `size`. The first that is out of range is an error, which
+/// gives its value and position.
+Status CheckIndex(const NamedView& index, int64_t size, Negatives negatives, CheckedIndex& checked);
 
 }  // namespace foothill

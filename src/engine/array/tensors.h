@@ -48,6 +48,10 @@ class Tensors {
   const NamedView& operator[](std::string_view key) const;
   std::span<const NamedView> List(std::string_view key) const;
 
+  /// Where to build a result for Deliver, once the work can no longer fail: contiguous elements of
+  /// `dtype`, in the output's own memory if that will do.
+  Array RoomFor(std::string_view key, DType dtype, const Dims& shape) const;
+
   /// Gives the result for an output of Layout::kDelivered. It is copied when the work has ended.
   void Deliver(std::string_view key, Array result);
 

@@ -1,6 +1,6 @@
 // The operators that read selected elements.
-#include "engine/array/parallel.h"
 #include "ops/index/declarations.h"
+#include "ops/index/index_rules.h"
 #include "ops/index/subscripts.h"
 #include "ops/index/transfer.h"
 
@@ -34,29 +34,51 @@ Status PlanSlicesAlong(ArrayCall& call, Negatives negatives, bool as_list) {
   FOOTHILL_TRY(ExpectSlices(call, shape));
   return call.Then([=](Tensors& t) -> Status {
     const View table = t["self"].AtLeast1D();
-    Array index;
-    FOOTHILL_TRY(ReadIndices(t["index"], table.shape[axis], negatives, index));
+    CheckedIndex index;
+    FOOTHILL_TRY(CheckIndex(t["index"], table.shape[axis], negatives, index));
     if (t["out"].count() == 0) return {};
-    if (index.shape != index_shape) index.Show(index.Reshaped(index_shape));  // It has one element.
+    if (index.count() == 1) index = index.Shown(index.Reshaped(index_shape));
     ReadSelected(SelectSlices(table, axis, index), t["out"]);
     return {};
   });
 }
 
-/// The index of each of the result's slices.
-Status ExpandRepeats(const NamedView& repeats, int64_t length, const View& index) {
-  Array counts;
-  FOOTHILL_TRY(ReadIndices(repeats, INT64_MAX, Negatives::kRefused, counts));
-  const View each = counts.BroadcastTo({length});
-  const auto count = [&](int64_t i) { return each.As<int64_t>()[i * each.strides[0]]; };
+/// Calls `visit(i, count)` for each of `counts`, in order.
+template <class Visitor>
+void ForEachCount(const View& counts, const Visitor& visit) {
+  ForEachBlock(counts.count(), kBlockElements, 1, [&](int64_t first, int64_t size) {
+    const Array block = DenseRange(counts, first, size, DType::kInt64);
+    for (int64_t i = 0; i < size; ++i) visit(first + i, block.As<int64_t>()[i]);
+  });
+}
+
+/// Calls `use(index, first)` on blocks of the list in which each i stands `repeats[i]` times.
+Status ExpandRepeats(const NamedView& repeats, int64_t length, int64_t output_size,
+                     const std::function<void(const CheckedIndex&, int64_t)>& use) {
+  CheckedIndex checked;
+  FOOTHILL_TRY(CheckIndex(repeats, INT64_MAX, Negatives::kRefused, checked));
+  const View counts = checked.BroadcastTo({length});
   int64_t total = 0;
-  for (int64_t i = 0; i < length; ++i) total = SaturatedSum(total, count(i));
-  if (total != index.count()) {
+  ForEachCount(counts, [&](int64_t, int64_t count) { total = SaturatedSum(total, count); });
+  if (total != output_size) {
     return InvalidParam("`outputSize` must be {}, the total of `repeats`, but is {}", total,
-                        index.count());
+                        output_size);
   }
-  auto* next = index.As<int64_t>();
-  for (int64_t i = 0; i < length; ++i) next = std::fill_n(next, count(i), i);
+  const int64_t room = std::min(total, kUpdatedElements);
+  const Array index(DType::kInt64, {room});
+  int64_t done = 0;
+  int64_t filled = 0;
+  ForEachCount(counts, [&](int64_t i, int64_t count) {
+    while (count > 0) {
+      const int64_t taken = std::min(count, room - filled);
+      std::fill_n(index.As<int64_t>() + filled, taken, i);
+      count -= taken;
+      filled += taken;
+      if (filled < room && done + filled < total) continue;
+      use({index.Slice(0, 0, filled)}, done);
+      done += std::exchange(filled, 0);
+    }
+  });
   return {};
 }
 
@@ -69,9 +91,9 @@ Status PlanGather(ArrayCall& call) {
   FOOTHILL_TRY(ExpectGathered(call, call["index"].shape));
   return call.Then([=](Tensors& t) -> Status {
     const View table = t["self"].AtLeast1D();
-    Array index;
-    FOOTHILL_TRY(ReadIndices(t["index"], table.shape[axis], Negatives::kRefused, index));
-    ReadSelected(SelectAlong(table, axis, index.AtLeast1D()), t["out"].AtLeast1D());
+    CheckedIndex index;
+    FOOTHILL_TRY(CheckIndex(t["index"], table.shape[axis], Negatives::kRefused, index));
+    ReadSelected(SelectAlong(table, axis, index.Shown(index.AtLeast1D())), t["out"].AtLeast1D());
     return {};
   });
 }
@@ -99,14 +121,14 @@ Status PlanGatherNd(ArrayCall& call) {
   FOOTHILL_TRY(ExpectSlices(call, shape));
   const Negatives negatives{call.Flag("negativeIndexSupport")};
   return call.Then([=](Tensors& t) -> Status {
-    std::vector<Array> memory(columns);
     std::vector<AxisIndex> indices;
     for (int axis = 0; axis < columns; ++axis) {
       NamedView column = t["indices"];
       static_cast<View&>(column) = column.At(last, axis);
-      const Status status = ReadIndices(column, t["self"].shape[axis], negatives, memory[axis]);
+      CheckedIndex index;
+      const Status status = CheckIndex(column, t["self"].shape[axis], negatives, index);
       if (!status.ok()) return InvalidParam("{}, in column {}", status.message(), axis);
-      indices.push_back({axis, memory[axis]});
+      indices.push_back({axis, 1, index});
     }
     if (t["out"].count() == 0) return {};
     ReadSelected(SelectSlices(t["self"], indices, index_shape, 0), t["out"]);
@@ -117,8 +139,8 @@ Status PlanGatherNd(ArrayCall& call) {
 Status PlanTake(ArrayCall& call) {
   FOOTHILL_TRY(ExpectGathered(call, call["index"].shape));
   return call.Then([](Tensors& t) -> Status {
-    Array index;
-    FOOTHILL_TRY(ReadIndices(t["index"], t["self"].count(), Negatives::kFromEnd, index));
+    CheckedIndex index;
+    FOOTHILL_TRY(CheckIndex(t["index"], t["self"].count(), Negatives::kFromEnd, index));
     ReadSelected(SelectElements(t["self"], index), t["out"]);
     return {};
   });
@@ -127,13 +149,27 @@ Status PlanTake(ArrayCall& call) {
 Status PlanIndex(ArrayCall& call) {
   Subscripts subscripts;
   FOOTHILL_TRY(subscripts.Resolve(call));
-  FOOTHILL_TRY(ExpectSlices(call, subscripts.shape()));
+  const NamedView& out = call["out"];
+  const bool delivers = subscripts.depends_on_masks();
+  if (delivers) {
+    // A caller that has counted the hits need not make room for more.
+    const bool has_counted = !out.is_open && out.rank() == subscripts.shape().size();
+    const Dims shape = has_counted ? subscripts.ShapeLike(out.shape) : subscripts.shape();
+    FOOTHILL_TRY(call.Expect(out, shape, call["self"].dtype, Layout::kDelivered));
+  } else {
+    FOOTHILL_TRY(ExpectSlices(call, subscripts.shape()));
+  }
   return call.Then([=](Tensors& t) -> Status {
-    std::vector<Array> memory;
-    std::vector<AxisIndex> indices;
-    FOOTHILL_TRY(subscripts.Read(t, memory, indices));
-    if (t["out"].count() == 0) return {};
-    ReadSelected(subscripts.In(t["self"], indices), t["out"]);
+    Subscripted found;
+    FOOTHILL_TRY(subscripts.Read(t, found));
+    if (!delivers) return found.ForEachPart(t["self"], t["out"], true, ReadSelected), Status();
+    if (!std::ranges::equal(found.shape(), t["out"].result_shape, std::less_equal())) {
+      return InvalidParam("{} must have room for shape {}, which `indices` select",
+                          t["out"].Describe(), ToString(found.shape()));
+    }
+    Array selected = t.RoomFor("out", t["self"].dtype, found.shape());
+    found.ForEachPart(t["self"], selected, true, ReadSelected);
+    t.Deliver("out", std::move(selected));
     return {};
   });
 }
@@ -147,9 +183,12 @@ Status PlanMaskedSelect(ArrayCall& call) {
   FOOTHILL_TRY(
       call.Expect(call["out"], {SaturatedCount(*shape)}, call["self"].dtype, Layout::kDelivered));
   return call.Then([shape = *shape](Tensors& t) {
-    const Array positions = PositionsOf(t["mask"].BroadcastTo(shape));
-    Array selected(t["self"].dtype, positions.shape);
-    ReadSelected(SelectElements(t["self"].BroadcastTo(shape), positions), selected);
+    const Hits hits(t["mask"].BroadcastTo(shape));
+    const View table = t["self"].BroadcastTo(shape);
+    Array selected = t.RoomFor("out", table.dtype, {hits.count()});
+    hits.ForEachBlock([&](const CheckedIndex& positions, int64_t first) {
+      ReadSelected(SelectElements(table, positions), selected.Slice(0, first, positions.count()));
+    });
     t.Deliver("out", std::move(selected));
   });
 }
@@ -161,14 +200,16 @@ Status PlanNonzero(ArrayCall& call) {
   const int64_t longest = count > 0 && rank > 0 ? std::ranges::max(shape) : 0;
   FOOTHILL_TRY(ExpectIndices(call, call["out"], {count, rank}, longest, Layout::kDelivered));
   return call.Then([=](Tensors& t) {
-    const Array positions = PositionsOf(t["self"]);
-    const int64_t hits = positions.count();
-    Array rows(DType::kInt64, {hits, rank});
-    ParallelFor(hits, ThreadsForElements(hits, 50 * rank), [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) {
+    const Hits hits(t["self"]);
+    Array rows = t.RoomFor("out", t["out"].dtype, {hits.count(), rank});
+    hits.ForEachBlock([&](const View& positions, int64_t first) {
+      const int64_t size = positions.count();
+      const Array block = StandInForRange(rows, first * rank, size * rank, DType::kInt64);
+      for (int64_t i = 0; i < size; ++i) {
         std::ranges::copy(Unravel(positions.As<int64_t>()[i], shape),
-                          rows.As<int64_t>() + i * rank);
+                          block.As<int64_t>() + i * rank);
       }
+      WriteRange(block, rows, first * rank);
     });
     t.Deliver("out", std::move(rows));
   });
@@ -187,12 +228,13 @@ Status PlanRepeatInterleave(ArrayCall& call) {
   FOOTHILL_TRY(CheckAtLeast("outputSize", shape[axis], 0));
   FOOTHILL_TRY(ExpectGathered(call, shape));
   if (self.count() > 0) call.RunEvenIfEmpty();
-  return call.Then([=](Tensors& t) -> Status {
-    const Array index(DType::kInt64, {shape[axis]});
-    FOOTHILL_TRY(ExpandRepeats(t["repeats"], length, index));
+  return call.Then([=](Tensors& t) {
     const View table = t["self"].AtLeast1D();
-    ReadSelected(flat ? SelectElements(table, index) : SelectSlices(table, axis, index), t["out"]);
-    return {};
+    const auto read = [&](const CheckedIndex& index, int64_t first) {
+      ReadSelected(flat ? SelectElements(table, index) : SelectSlices(table, axis, index),
+                   t["out"].Slice(axis, first, index.count()));
+    };
+    return ExpandRepeats(t["repeats"], length, shape[axis], read);
   });
 }
 

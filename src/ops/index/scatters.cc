@@ -1,16 +1,12 @@
 // The operators that give `self` with selected elements updated. Indices are checked first, so
 // that an error leaves `out` as it was.
-#include <limits>
-
-#include "core/convert.h"
+#include "ops/index/combine.h"
 #include "ops/index/declarations.h"
+#include "ops/index/index_rules.h"
 #include "ops/index/subscripts.h"
-#include "ops/index/transfer.h"
 
 namespace foothill::ops {
 namespace {
-
-using Selector = std::function<Selection(const View& table)>;
 
 Status ExpectUpdated(ArrayCall& call) {
   call.AllowInPlace();
@@ -18,59 +14,10 @@ Status ExpectUpdated(ArrayCall& call) {
   return call.Expect(call["out"], call["self"].shape, call["self"].dtype, Layout::kAnyStrides);
 }
 
-/// What leaves any value as it is, once it is converted to `dtype`.
-Scalar IdentityOf(Update update, DType dtype) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  if (update == Update::kMax && dtype != DType::kBool) return Scalar::Of(-kInfinity);
-  if (update == Update::kMin) return Scalar::Of(kInfinity);
-  return Scalar::Of(update == Update::kMultiply ? 1.0 : -0.0);
-}
-
-void UpdateWith(const Selection& selection, Update update, const Scalar& value) {
-  const Array element(selection.table.dtype, {});
-  Fill(element, value);
-  UpdateSelected(selection, update, element);
-}
-
-/// Integers round down. Both are contiguous.
-void DivideByCounts(const View& table, const View& counts) {
-  VisitElement(table.dtype, [&]<class T>(std::type_identity<T>) {
-    for (int64_t i = 0; i < table.count(); ++i) {
-      const int64_t count = counts.As<int64_t>()[i];
-      T& x = table.As<T>()[i];
-      if (count < 2) continue;
-      if constexpr (std::is_unsigned_v<T>) {
-        x = static_cast<T>(x / static_cast<uint64_t>(count));
-      } else if constexpr (std::is_integral_v<T>) {
-        x = static_cast<T>(x / count - (x % count < 0 ? 1 : 0));
-      } else {
-        const auto [re, im] = Convert<Complex<double>>(x);
-        x = Convert<T>(Complex<double>{re / count, im / count});
-      }
-    }
-  });
-}
-
-void Apply(const Tensors& t, const Selector& select, Update update, const View& values,
-           bool includes_self = true) {
-  const View out = t["out"].AtLeast1D();
-  if (out.count() == 0) return;
-  const DType dtype = update == Update::kOverwrite ? out.dtype : Widened(out.dtype);
-  const Array typed = Array::Typed(values, dtype);
-  const bool averages = update == Update::kMean;
-  const Array counts(DType::kInt64, averages ? out.shape : Dims());
-  const Array table =
-      averages || dtype != out.dtype ? Array::StandIn(out, dtype) : Array::Typed(out, dtype);
-  const Selection selection = select(table);
-  CopyView(t["self"].AtLeast1D(), table);
-  if (!includes_self) UpdateWith(selection, Update::kOverwrite, IdentityOf(update, dtype));
-  UpdateSelected(selection, averages ? Update::kAdd : update, typed);
-  if (averages) {
-    Fill(counts, Scalar::Of(includes_self ? 1 : 0));
-    UpdateWith(select(counts), Update::kAdd, Scalar::Of(1));
-    DivideByCounts(table, counts);
-  }
-  CopyView(table, out);
+/// Makes `out` equal to `self`, and returns it. Nothing may be refused after this.
+const View& StartFromSelf(const Tensors& t) {
+  CopyView(t["self"], t["out"]);
+  return t["out"];
 }
 
 Status PlanScatterBy(ArrayCall& call, Update update, bool includes_self) {
@@ -81,16 +28,15 @@ Status PlanScatterBy(ArrayCall& call, Update update, bool includes_self) {
   if (src.rank() > 0) FOOTHILL_TRY(CheckIndexFits(call["index"], src));
   FOOTHILL_TRY(ExpectUpdated(call));
   return call.Then([=](Tensors& t) -> Status {
-    Array index;
+    CheckedIndex index;
     FOOTHILL_TRY(
-        ReadIndices(t["index"], t["self"].AtLeast1D().shape[axis], Negatives::kRefused, index));
-    if (index.count() == 0) return CopyView(t["self"], t["out"]), Status();
+        CheckIndex(t["index"], t["self"].AtLeast1D().shape[axis], Negatives::kRefused, index));
+    const View table = StartFromSelf(t).AtLeast1D();
+    if (index.count() == 0) return {};
+    index = index.Shown(index.AtLeast1D());
     View values = t["src"];
-    if (values.rank() > 0) values.shape = index.AtLeast1D().shape;
-    const auto select = [&](const View& table) {
-      return SelectAlong(table, axis, index.AtLeast1D());
-    };
-    Apply(t, select, update, values, includes_self);
+    if (values.rank() > 0) values.shape = index.shape;
+    Combine(SelectAlong(table, axis, index), {update, includes_self}, values);
     return {};
   });
 }
@@ -107,16 +53,6 @@ Status ResolveUpdate(const ArrayCall& call, Update last, Update& update) {
                       NameOf(dtype));
 }
 
-/// `values` times `factor`, as `dtype`, which is no half type.
-Array Scaled(const View& values, const Scalar& factor, DType dtype) {
-  if (factor.number().re == 1 && factor.number().im == 0) return Array::Typed(values, dtype);
-  Array scaled = Array::Copy(values, dtype);
-  int64_t zero = 0;
-  const View offsets = View::Contiguous(&zero, DType::kInt64, {}).BroadcastTo(values.shape);
-  UpdateWith({scaled, offsets, 0, {}}, Update::kMultiply, factor);
-  return scaled;
-}
-
 Status PlanSlicesUpdate(ArrayCall& call, Update update, const Scalar& alpha) {
   const NamedView& source = call["source"];
   int axis = 0;
@@ -131,13 +67,10 @@ Status PlanSlicesUpdate(ArrayCall& call, Update update, const Scalar& alpha) {
   FOOTHILL_TRY(ExpectUpdated(call));
   return call.Then([=](Tensors& t) -> Status {
     const View self = t["self"].AtLeast1D();
-    Array index;
-    FOOTHILL_TRY(ReadIndices(t["index"], self.shape[axis], Negatives::kRefused, index));
-    const DType dtype = update == Update::kAdd ? Widened(self.dtype) : self.dtype;
-    const auto select = [&](const View& table) {
-      return SelectSlices(table, axis, index.AtLeast1D());
-    };
-    Apply(t, select, update, Scaled(t["source"], alpha, dtype));
+    CheckedIndex index;
+    FOOTHILL_TRY(CheckIndex(t["index"], self.shape[axis], Negatives::kRefused, index));
+    Combine(SelectSlices(StartFromSelf(t).AtLeast1D(), axis, index.Shown(index.AtLeast1D())),
+            {.update = update, .factor = alpha}, t["source"]);
     return {};
   });
 }
@@ -180,17 +113,17 @@ Status PlanIndexCopy(ArrayCall& call) {
 Status PlanIndexFill(ArrayCall& call) {
   int axis = 0;
   FOOTHILL_TRY(ResolveDim(call, axis));
-  std::vector<int64_t> values(call.Integers("index").begin(), call.Integers("index").end());
+  const std::span<const int64_t> given = call.Integers("index");
+  const auto values = std::make_shared<Array>(DType::kInt64, Dims{std::ssize(given)});
+  std::ranges::copy(given, values->As<int64_t>());
   NamedView listed("index", "index");
-  static_cast<View&>(listed) = View::Contiguous(values.data(), DType::kInt64, {std::ssize(values)});
-  Array checked;
+  static_cast<View&>(listed) = *values;
+  CheckedIndex index;
   FOOTHILL_TRY(
-      ReadIndices(listed, call["self"].AtLeast1D().shape[axis], Negatives::kFromEnd, checked));
-  const auto index = std::make_shared<Array>(Array::Copy(checked, DType::kInt64));
+      CheckIndex(listed, call["self"].AtLeast1D().shape[axis], Negatives::kFromEnd, index));
   FOOTHILL_TRY(ExpectUpdated(call));
   return call.Then([=](Tensors& t) {
-    const auto select = [&](const View& table) { return SelectSlices(table, axis, *index); };
-    Apply(t, select, Update::kOverwrite, t["value"]);
+    Combine(SelectSlices(StartFromSelf(t).AtLeast1D(), axis, index.Shown(*values)), {}, t["value"]);
   });
 }
 
@@ -201,10 +134,15 @@ Status PlanPut(ArrayCall& call) {
   }
   FOOTHILL_TRY(ExpectUpdated(call));
   return call.Then([update = AddIf(call.Flag("accumulate"))](Tensors& t) -> Status {
-    Array index;
-    FOOTHILL_TRY(ReadIndices(t["index"], t["self"].count(), Negatives::kFromEnd, index));
-    const auto select = [&](const View& table) { return SelectElements(table, index); };
-    Apply(t, select, update, Array::Dense(t["source"], t["source"].dtype).Reshaped(index.shape));
+    CheckedIndex index;
+    FOOTHILL_TRY(CheckIndex(t["index"], t["self"].count(), Negatives::kFromEnd, index));
+    View values = t["source"];
+    Array packed;
+    if (values.shape != index.shape) {
+      packed = Array::Dense(values, values.dtype);
+      values = packed.Reshaped(index.shape);
+    }
+    Combine(SelectElements(StartFromSelf(t), index), {update}, values);
     return {};
   });
 }
@@ -212,18 +150,22 @@ Status PlanPut(ArrayCall& call) {
 Status PlanIndexPut(ArrayCall& call) {
   Subscripts subscripts;
   FOOTHILL_TRY(subscripts.Resolve(call));
-  FOOTHILL_TRY(CheckBroadcastsTo(call["values"], subscripts.shape()));
+  FOOTHILL_TRY(CheckBroadcastsTo(call["values"], subscripts.ShapeLike(call["values"].shape)));
   if (SaturatedCount(subscripts.shape()) > kMaxViewBytes) {
     return InvalidParam("`indices` must select at most 2^56 elements, but select shape {}",
                         ToString(subscripts.shape()));
   }
   FOOTHILL_TRY(ExpectUpdated(call));
   return call.Then([subscripts, update = AddIf(call.Flag("accumulate"))](Tensors& t) -> Status {
-    std::vector<Array> memory;
-    std::vector<AxisIndex> indices;
-    FOOTHILL_TRY(subscripts.Read(t, memory, indices));
-    const auto select = [&](const View& table) { return subscripts.In(table, indices); };
-    Apply(t, select, update, t["values"]);
+    Subscripted found;
+    FOOTHILL_TRY(subscripts.Read(t, found));
+    FOOTHILL_TRY(CheckBroadcastsTo(t["values"], found.shape()));
+    // A sum of half types may store elements again that it does not change, so its parts take
+    // turns.
+    const bool in_parallel = update == Update::kOverwrite;
+    found.ForEachPart(
+        StartFromSelf(t), t["values"], in_parallel,
+        [&](const Selection& part, const View& values) { Combine(part, {update}, values); });
     return {};
   });
 }
@@ -233,14 +175,16 @@ Status PlanMaskedScatter(ArrayCall& call) {
   FOOTHILL_TRY(ExpectUpdated(call));
   return call.Then([](Tensors& t) -> Status {
     const NamedView& source = t["source"];
-    const Array positions = PositionsOf(t["mask"].BroadcastTo(t["self"].shape));
-    if (source.count() < positions.count()) {
+    const Hits hits(t["mask"].BroadcastTo(t["self"].shape));
+    if (source.count() < hits.count()) {
       return InvalidParam("{} must have at least {} elements, one for each that `mask` selects",
-                          source.Describe(), positions.count());
+                          source.Describe(), hits.count());
     }
-    const auto select = [&](const View& table) { return SelectElements(table, positions); };
-    Apply(t, select, Update::kOverwrite,
-          Array::Dense(source, source.dtype).Reshaped(positions.shape));
+    const View& table = StartFromSelf(t);
+    hits.ForEachBlock([&](const CheckedIndex& positions, int64_t first) {
+      Combine(SelectElements(table, positions), {},
+              DenseRange(source, first, positions.count(), table.dtype));
+    });
     return {};
   });
 }

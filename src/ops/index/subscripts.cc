@@ -1,72 +1,158 @@
 #include "ops/index/subscripts.h"
 
+#include "ops/index/index_rules.h"
+
 namespace foothill::ops {
+namespace {
 
-Status ShapeOfSlices(const Dims& table, AxisSet indexed, const Dims& index_shape, int position,
-                     Dims& shape) {
-  shape = {};
-  for (int axis = 0; axis < table.size(); ++axis) {
-    if (!indexed[axis]) shape.push_back(table[axis]);
-  }
-  if (shape.size() + index_shape.size() > kMaxRank) {
-    return InvalidParam(
-        "the indexed part of `self` must have rank {} or less, but indices of shape {} in shape {} "
-        "give rank {}",
-        kMaxRank, ToString(index_shape), ToString(table), shape.size() + index_shape.size());
-  }
-  for (const int64_t size : index_shape) shape.insert(position++, size);
-  return {};
+constexpr DTypeSet kSubscriptDTypes{DType::kBool, DType::kInt32, DType::kInt64};
+
+bool IsMask(const View& index) { return index.dtype == DType::kBool; }
+
+/// torch_npu stands for a whole axis by shape [0] in the dtype of `self`. If that is a dtype of
+/// indices, an index of no elements looks the same.
+bool MayBeEither(const View& index, const View& self) {
+  return index.shape == Dims{0} && index.dtype == self.dtype &&
+         kSubscriptDTypes.contains(self.dtype);
 }
 
-Status CheckIndexFits(const NamedView& index, const NamedView& other, int axis) {
-  if (index.count() == 0) return {};
-  const Dims own = index.AtLeast1D().shape;
-  const Dims room = other.AtLeast1D().shape;
-  if (own.size() != room.size()) {
-    return InvalidParam("{} must have the rank of {}", index.Describe(), other.Describe());
-  }
-  for (int i = 0; i < own.size(); ++i) {
-    if (i == axis || own[i] <= room[i]) continue;
-    return InvalidParam("{} must be no larger than {} along axis {}", index.Describe(),
-                        other.Describe(), i);
-  }
-  return {};
-}
+}  // namespace
 
 Status Subscripts::Resolve(const ArrayCall& call) {
   const NamedView& self = call["self"];
   const std::span<const NamedView> indices = call.tensors.List("indices");
-  if (std::ssize(indices) > self.rank()) {
-    return InvalidParam("`indices` must have at most one tensor for each axis of {}, but has {}",
-                        self.Describe(), indices.size());
+  const auto may_be_either = [&](const View& index) { return MayBeEither(index, self); };
+  const int64_t unsure = std::ranges::count_if(indices, may_be_either);
+  if (unsure == 0 || unsure > self.rank()) return ResolveAs(call, 0);
+
+  // Try every reading, from the one with no placeholder on. One that leaves no index at all is
+  // not considered: nobody would write it, and it would overwrite everything.
+  std::optional<Subscripts> chosen;
+  std::optional<Subscripts> misfit;
+  for (unsigned wholes = 0; wholes < 1U << unsure; ++wholes) {
+    Subscripts reading;
+    if (!reading.ResolveAs(call, wholes).ok() || reading.items_.empty()) continue;
+    if (!reading.Fits(call)) {
+      if (!misfit) misfit = reading;
+    } else if (!chosen) {
+      chosen = reading;
+    } else if (SaturatedCount(reading.shape_) > 0) {
+      return InvalidParam(
+          "{} must be either an index or a whole axis, but has shape [0] and {}, as `self` does, "
+          "and the call makes sense both ways; give a whole axis as an empty FLOAT tensor, or an "
+          "empty index in another integer type",
+          std::ranges::find_if(indices, may_be_either)->Label(), NameOf(self.dtype));
+    }
   }
-  int last = -1;
-  for (const NamedView& index : indices) {
-    if (index.count() == 0) continue;
-    FOOTHILL_TRY(CheckDType(index, {DType::kInt32, DType::kInt64}));
-    const std::optional<Dims> joint = Broadcast(index_shape_, index.shape);
+  if (!chosen && !misfit) return ResolveAs(call, 0);
+  *this = chosen ? *chosen : misfit.value();  // The operator's own check then names a misfit.
+  return {};
+}
+
+Status Subscripts::ResolveAs(const ArrayCall& call, unsigned wholes) {
+  const NamedView& self = call["self"];
+  int axis = 0;
+  int64_t most_hits = -1;
+  for (const NamedView& index : call.tensors.List("indices")) {
+    bool is_whole = index.count() == 0 && !kSubscriptDTypes.contains(index.dtype);
+    if (MayBeEither(index, self)) is_whole = (std::exchange(wholes, wholes >> 1) & 1) != 0;
+    const int first = axis;
+    axis += !is_whole && IsMask(index) ? index.rank() : 1;
+    if (axis > self.rank()) {
+      return InvalidParam("`indices` must cover at most the {} axes of {}, but {} reaches axis {}",
+                          self.rank(), self.Describe(), index.Label(), axis - 1);
+    }
+    if (is_whole) continue;
+    FOOTHILL_TRY(CheckDType(index, kSubscriptDTypes));
+    if (IsMask(index) && index.shape != Part(self.shape, first, axis)) {
+      return InvalidParam("{} must have shape {}, that of {} from axis {} on, but has shape {}",
+                          index.Label(), ToString(Part(self.shape, first, axis)), self.Describe(),
+                          first, ToString(index.shape));
+    }
+    if (IsMask(index)) most_hits = std::max(most_hits, index.count());
+    const std::optional<Dims> joint =
+        Broadcast(index_shape_, IsMask(index) ? Dims{1} : index.shape);
     if (!joint) {
       return InvalidParam("{} must broadcast with shape {}, that of the indices before it",
                           index.Describe(), ToString(index_shape_));
     }
     index_shape_ = *joint;
     // The indices' axes take the place of neighbouring axes, and otherwise come first.
-    position_ = last < 0 ? index.item : last + 1 == index.item ? position_ : 0;
-    last = index.item;
-    indexed_.set(last);
+    position_ = items_.empty() ? first : items_.back().item + 1 == index.item ? position_ : 0;
+    items_.push_back({index.item, first});
+    for (int own = first; own < axis; ++own) indexed_.set(own);
   }
-  return ShapeOfSlices(self.shape, indexed_, index_shape_, position_, shape_);
-}
-
-Status Subscripts::Read(const Tensors& t, std::vector<Array>& memory,
-                        std::vector<AxisIndex>& indices) const {
-  for (const NamedView& index : t.List("indices")) {
-    if (!indexed_[index.item]) continue;
-    FOOTHILL_TRY(ReadIndices(index, t["self"].shape[index.item], Negatives::kFromEnd,
-                             memory.emplace_back()));
-    indices.push_back({index.item, memory.back()});
+  FOOTHILL_TRY(ShapeOfSlices(self.shape, indexed_, index_shape_, position_, shape_));
+  if (most_hits >= 0 && index_shape_.back() == 1) {
+    masked_axis_ = position_ + index_shape_.size() - 1;
+    shape_[masked_axis_] = most_hits;
   }
   return {};
+}
+
+bool Subscripts::Fits(const ArrayCall& call) const {
+  if (const NamedView* values = call.tensors.Find("values")) {
+    return CheckBroadcastsTo(*values, ShapeLike(values->shape)).ok();
+  }
+  const NamedView& out = call["out"];
+  return out.is_open || ShapeLike(out.shape) == out.shape ||
+         (out.count() == 1 && SaturatedCount(shape_) == 1);
+}
+
+Dims Subscripts::ShapeLike(const Dims& other) const {
+  Dims shape = shape_;
+  const int own = masked_axis_ + other.size() - shape.size();
+  if (depends_on_masks() && own >= 0) shape[masked_axis_] = other[own];
+  return shape;
+}
+
+Status Subscripts::Read(const Tensors& t, Subscripted& found) const {
+  const View& self = t["self"];
+  const std::span<const NamedView> indices = t.List("indices");
+  found.index_shape_ = index_shape_;
+  found.position_ = position_;
+  for (const auto [item, axis] : items_) {
+    const NamedView& mask = indices[item];
+    if (!IsMask(mask)) continue;
+    Hits hits(mask);
+    const std::optional<Dims> joint = Broadcast(found.index_shape_, {hits.count()});
+    if (!joint) {
+      return InvalidParam(
+          "{} must select 1 or {} elements, to broadcast with the other indices, but selects {}",
+          mask.Label(), found.index_shape_.back(), hits.count());
+    }
+    found.index_shape_ = *joint;
+    if (items_.size() == 1) {
+      found.indices_.push_back({axis, mask.rank(), {}});
+      found.only_mask_ = std::move(hits);
+    } else if (mask.rank() > 0) {
+      const Array& positions = found.positions_.emplace_back(hits.AllPositions());
+      found.indices_.push_back({axis, mask.rank(), {positions}});
+    }
+  }
+  FOOTHILL_TRY(ShapeOfSlices(self.shape, indexed_, found.index_shape_, position_, found.shape_));
+  if (SaturatedCount(found.index_shape_) == 0) return {};  // No index is used, as in PyTorch.
+  for (const auto [item, axis] : items_) {
+    if (IsMask(indices[item])) continue;
+    CheckedIndex index;
+    FOOTHILL_TRY(CheckIndex(indices[item], self.shape[axis], Negatives::kFromEnd, index));
+    found.indices_.push_back({axis, 1, index});
+  }
+  return {};
+}
+
+void Subscripted::ForEachPart(
+    const View& table, const View& values, bool in_parallel,
+    const std::function<void(const Selection&, const View&)>& body) const {
+  if (SaturatedCount(shape_) == 0) return;
+  const View all = values.shape == shape_ ? values : values.BroadcastTo(shape_);
+  if (!only_mask_) return body(SelectSlices(table, indices_, index_shape_, position_), all);
+  const auto run = [&](const CheckedIndex& positions, int64_t first) {
+    const AxisIndex only{indices_[0].axis, indices_[0].axes, positions};
+    body(SelectSlices(table, {&only, 1}, positions.shape, position_),
+         all.Slice(position_, first, positions.count()));
+  };
+  only_mask_->ForEachBlock(run, in_parallel);
 }
 
 }  // namespace foothill::ops

@@ -1,38 +1,65 @@
-// The rules for indices that reading and writing share.
+// The call's list `indices`, as in `self[indices]`.
 #pragma once
 
-#include "engine/array/indices.h"
 #include "engine/array/rules.h"
+#include "ops/index/hits.h"
 #include "ops/index/selection.h"
 
 namespace foothill::ops {
 
-/// `table` without the axes `indexed`, and with `index_shape` at `position` among the rest.
-Status ShapeOfSlices(const Dims& table, AxisSet indexed, const Dims& index_shape, int position,
-                     Dims& shape);
+/// What the indices select, once their values are known.
+class Subscripted {
+ public:
+  const Dims& shape() const { return shape_; }
 
-/// For Gather and Scatter: `index` has the rank of `other`, and is no larger, except along `axis`.
-Status CheckIndexFits(const NamedView& index, const NamedView& other, int axis = -1);
+  /// Calls `body` on parts of the selection from `table`, each with its part of `values`, which
+  /// broadcasts to the shape. No element of the table is in two parts.
+  void ForEachPart(const View& table, const View& values, bool in_parallel,
+                   const std::function<void(const Selection&, const View&)>& body) const;
 
-/// The call's list `indices`, as in `self[indices]`.
+ private:
+  friend class Subscripts;
+
+  Dims shape_;
+  Dims index_shape_;
+  int position_ = 0;
+  std::vector<AxisIndex> indices_;
+  std::vector<Array> positions_;   // Of the masks' hits.
+  std::optional<Hits> only_mask_;  // With no index beside it, its hits need not all be listed.
+};
+
+/// What the shapes and dtypes of the indices tell.
 class Subscripts {
  public:
   Status Resolve(const ArrayCall& call);
 
-  /// Of `self[indices]`.
+  /// Of `self[indices]`, or the largest that masks can give.
   const Dims& shape() const { return shape_; }
+  bool depends_on_masks() const { return masked_axis_ >= 0; }
 
-  /// Checks the values. `memory` keeps what `indices` shows.
-  Status Read(const Tensors& t, std::vector<Array>& memory, std::vector<AxisIndex>& indices) const;
+  /// The same with the size of `other`, aligned at the right, on the axis that masks decide.
+  Dims ShapeLike(const Dims& other) const;
 
-  Selection In(const View& table, std::span<const AxisIndex> indices) const {
-    return SelectSlices(table, indices, index_shape_, position_);
-  }
+  /// Checks the values.
+  Status Read(const Tensors& t, Subscripted& found) const;
 
  private:
+  struct Item {
+    int item;  // In the list.
+    int axis;  // The first of `self` that it indexes.
+  };
+
+  /// Bit i of `wholes` makes a placeholder of the i-th item that might be one or an index.
+  Status ResolveAs(const ArrayCall& call, unsigned wholes);
+
+  /// Whether the call's `values` or `out` agrees with the shape.
+  bool Fits(const ArrayCall& call) const;
+
+  std::vector<Item> items_;  // Without the placeholders.
   AxisSet indexed_;
-  Dims index_shape_;
+  Dims index_shape_;  // A mask counts as having shape [1].
   int position_ = 0;
+  int masked_axis_ = -1;
   Dims shape_;
 };
 

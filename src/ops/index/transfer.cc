@@ -4,7 +4,6 @@
 
 #include "core/elements.h"
 #include "core/prefetch.h"
-#include "engine/array/parallel.h"
 #include "engine/array/walk.h"
 
 namespace foothill::ops {
@@ -110,9 +109,18 @@ T Updated(T a, T b) {
 
 template <Update kUpdate, class T>
 void UpdatePairs(Patch patch) {
-  ForEachPair(patch, [](std::byte* element, const std::byte* value) {
-    T& own = *reinterpret_cast<T*>(element);
-    own = Updated<kUpdate>(own, *reinterpret_cast<const T*>(value));
+  constexpr int64_t kSize = sizeof(T);
+  if (patch.cols.strides != Pairs::Offsets{kSize, 0, kSize} || patch.cols.size < 8) {
+    return ForEachPair(patch, [](std::byte* element, const std::byte* value) {
+      T& own = *reinterpret_cast<T*>(element);
+      own = Updated<kUpdate>(own, *reinterpret_cast<const T*>(value));
+    });
+  }
+  const int64_t count = std::exchange(patch.cols, std::exchange(patch.rows, {})).size;
+  ForEachPair(patch, [count](std::byte* elements, const std::byte* values) {
+    T* const own = reinterpret_cast<T*>(elements);
+    const T* const given = reinterpret_cast<const T*>(values);
+    for (int64_t i = 0; i < count; ++i) own[i] = Updated<kUpdate>(own[i], given[i]);
   });
 }
 
@@ -142,23 +150,24 @@ int SharedAxis(const Pairs& pairs, bool writes, int threads) {
   return -1;
 }
 
-void Transfer(const Selection& selection, const View& values, bool writes, PatchKernel kernel) {
-  if (values.count() == 0) return;
+/// Value i goes with `table[i]`, moved on by `offsets[i] * step` elements. The two have the values'
+/// shape, and `table` has stride 0 on the axes that indices decide.
+void TransferPairs(const View& table, const View& offsets, int64_t step, const View& values,
+                   bool writes, PatchKernel kernel) {
   const int size = SizeOf(values.dtype);
   Pairs pairs;
   for (int axis = 0; axis < values.rank(); ++axis) {
     pairs.Add(values.shape[axis],
-              {selection.table.strides[axis] * size, selection.offsets.strides[axis] * 8,
-               values.strides[axis] * size});
+              {table.strides[axis] * size, offsets.strides[axis] * 8, values.strides[axis] * size});
   }
   const auto run = [&](Pairs part, Pairs::Offsets start) {
     const Pairs::Axis cols = part.TakeInnermost();
     const Pairs::Axis rows = part.TakeInnermost();
     for (int64_t i = 0, count = part.count(); i < count; ++i) {
       const Pairs::Offsets at = part.OffsetsOf(i);
-      kernel({selection.table.data + start[kTable] + at[kTable],
-              selection.offsets.data + start[kOffsets] + at[kOffsets],
-              values.data + start[kValues] + at[kValues], selection.step * size, rows, cols});
+      kernel({table.data + start[kTable] + at[kTable],
+              offsets.data + start[kOffsets] + at[kOffsets],
+              values.data + start[kValues] + at[kValues], step * size, rows, cols});
     }
   };
   const int threads = ThreadsForElements(values.count(), 8 + 2 * size);
@@ -177,6 +186,51 @@ void Transfer(const Selection& selection, const View& values, bool writes, Patch
   });
 }
 
+/// Converts all that needs it at once.
+void TransferBlock(const Selection& selection, const View& values, bool writes,
+                   PatchKernel kernel) {
+  View table{selection.table.data, selection.table.dtype, selection.shape, {}};
+  for (const int64_t axis : selection.table_axes) {
+    table.strides.push_back(axis == Selection::kDecided ? 0 : selection.table.strides[axis]);
+  }
+  const std::optional<int64_t> stride = selection.OnlyStride();
+  const Array offsets = stride ? Array::Typed(selection.indices[0].index, DType::kInt64)
+                               : selection.Offsets(selection.VaryingShape());
+  TransferPairs(table, offsets.BroadcastTo(selection.shape), stride.value_or(1),
+                Array::Typed(values, table.dtype), writes, kernel);
+}
+
+/// The shape of what TransferBlock would have to hold in memory of its own.
+Dims StagedShape(const Selection& selection, const View& values) {
+  const auto suits = [](const View& view, DType dtype) {
+    return view.dtype == dtype && view.IsAligned();
+  };
+  const bool uses_index =
+      selection.OnlyStride() && suits(selection.indices[0].index, DType::kInt64);
+  const bool uses_values = suits(values, selection.table.dtype);
+  Dims staged = selection.VaryingShape();
+  for (int axis = 0; axis < staged.size(); ++axis) {
+    if (uses_index) staged[axis] = 1;
+    if (!uses_values && values.strides[axis] != 0) staged[axis] = values.shape[axis];
+  }
+  return staged;
+}
+
+void Transfer(const Selection& selection, const View& values, bool writes, PatchKernel kernel) {
+  if (values.count() == 0) return;
+  int64_t block = writes ? kUpdatedElements : kBlockElements;
+  if (values.count() <= block) return TransferBlock(selection, values, writes, kernel);
+  const Dims staged = StagedShape(selection, values);
+  if (ElementCount(staged) <= block) return TransferBlock(selection, values, writes, kernel);
+  for (int axis = staged.size() - 1; staged[axis] == 1; --axis) block *= values.shape[axis];
+  // With fewer blocks than threads, those do better to share each block.
+  const int threads = ThreadsForElements(values.count(), 32);
+  const bool takes_turns = writes || values.count() / block < threads;
+  ForEachBoxByBlocks(values.shape, block, takes_turns ? 1 : threads, [&](const Box& box) {
+    TransferBlock(selection.Part(box), box.Of(values), writes, kernel);
+  });
+}
+
 }  // namespace
 
 void ReadSelected(const Selection& selection, const View& values) {
@@ -184,9 +238,8 @@ void ReadSelected(const Selection& selection, const View& values) {
 }
 
 void UpdateSelected(const Selection& selection, Update update, const View& values) {
-  const DType dtype = selection.table.dtype;
-  Transfer(selection, Array::Typed(values, dtype).BroadcastTo(selection.table.shape), true,
-           UpdaterOf(update, dtype));
+  Transfer(selection, values.BroadcastTo(selection.shape), true,
+           UpdaterOf(update, selection.table.dtype));
 }
 
 }  // namespace foothill::ops

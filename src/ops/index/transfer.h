@@ -8,6 +8,10 @@ namespace foothill::ops {
 /// As the operators' `reduce` numbers them.
 enum class Update : uint8_t { kOverwrite, kAdd, kMultiply, kMax, kMin, kMean };
 
+/// How many values an update converts at a time. Such blocks must take turns, so each is large
+/// enough for threads to share.
+inline constexpr int64_t kUpdatedElements = 1 << 17;
+
 /// `values` has the table's dtype and the selection's shape.
 void ReadSelected(const Selection& selection, const View& values);
 

@@ -1,0 +1,75 @@
+#include "engine/array/blocks.h"
+
+namespace foothill {
+namespace {
+
+/// Calls `copy(part of view, its place in packed)`.
+template <class Copy>
+void PairRange(const View& view, int64_t first, const View& packed, const Copy& copy) {
+  if (view.IsContiguous()) return copy(view.Flat().Slice(0, first, packed.count()), packed.Flat());
+  View place = packed;
+  ForEachBox(view.shape, first, packed.count(), [&](const Box& box) {
+    place = place.Reshaped(box.shape);
+    copy(box.Of(view), place);
+    place.data += place.count() * SizeOf(place.dtype);
+  });
+}
+
+}  // namespace
+
+Dims Unravel(int64_t position, const Dims& shape) {
+  Dims index = shape;
+  for (int axis = shape.size() - 1; axis >= 0; position /= shape[axis--]) {
+    index[axis] = position % shape[axis];
+  }
+  return index;
+}
+
+View Box::Of(View view) const {
+  for (int axis = 0; axis < shape.size(); ++axis) view = view.Slice(axis, start[axis], shape[axis]);
+  return view;
+}
+
+void ForEachBox(const Dims& shape, int64_t first, int64_t count,
+                const std::function<void(const Box&)>& body) {
+  while (count > 0) {
+    Box box{Unravel(first, shape), shape};
+    int64_t taken = 1;
+    bool is_whole = true;  // Along the axes further in.
+    for (int axis = shape.size() - 1; axis >= 0; --axis) {
+      box.shape[axis] = is_whole ? std::min(shape[axis] - box.start[axis], count / taken) : 1;
+      is_whole = is_whole && box.shape[axis] == shape[axis];
+      taken *= box.shape[axis];
+    }
+    body(box);
+    first += taken;
+    count -= taken;
+  }
+}
+
+void ForEachBoxByBlocks(const Dims& shape, int64_t size, int threads,
+                        const std::function<void(const Box&)>& body) {
+  ForEachBlock(ElementCount(shape), size, threads,
+               [&](int64_t first, int64_t count) { ForEachBox(shape, first, count, body); });
+}
+
+void ReadRange(const View& from, int64_t first, const View& to) {
+  PairRange(from, first, to, CopyView);
+}
+
+void WriteRange(const View& from, const View& to, int64_t first) {
+  PairRange(to, first, from, [](const View& part, const View& place) { CopyView(place, part); });
+}
+
+Array DenseRange(const View& view, int64_t first, int64_t count, DType dtype) {
+  Array range = StandInForRange(view, first, count, dtype);
+  ReadRange(view, first, range);
+  return range;
+}
+
+Array StandInForRange(const View& view, int64_t first, int64_t count, DType dtype) {
+  if (!view.IsContiguous()) return {dtype, {count}};
+  return Array::StandIn(view.Flat().Slice(0, first, count), dtype);
+}
+
+}  // namespace foothill

@@ -1,0 +1,54 @@
+// Work on a large view a block at a time, so that converting or packing it takes little memory. A
+// range is a run of row-major positions.
+#pragma once
+
+#include <functional>
+
+#include "engine/array/array.h"
+#include "engine/array/parallel.h"
+
+namespace foothill {
+
+/// So many elements of any dtype stay in a core's own cache.
+inline constexpr int64_t kBlockElements = 1 << 14;
+
+/// Calls `body(first, count)` on ranges of at most `size` that cover [0, total). On one thread they
+/// come in order. It may throw, as for ParallelForEach.
+template <class Body>
+void ForEachBlock(int64_t total, int64_t size, int threads, const Body& body) {
+  ParallelForEach(CeilDiv(total, size), threads,
+                  [&](int64_t i) { body(i * size, std::min(size, total - i * size)); });
+}
+
+/// The indices of the element at a row-major position.
+Dims Unravel(int64_t position, const Dims& shape);
+
+/// A slice of each leading axis.
+struct Box {
+  View Of(View view) const;
+
+  Dims start;
+  Dims shape;
+};
+
+/// Calls `body` on the few boxes that make up a range of `shape`, in order.
+void ForEachBox(const Dims& shape, int64_t first, int64_t count,
+                const std::function<void(const Box&)>& body);
+
+/// The same for all of `shape`, in the blocks of ForEachBlock.
+void ForEachBoxByBlocks(const Dims& shape, int64_t size, int threads,
+                        const std::function<void(const Box&)>& body);
+
+/// Fills `to`, which is contiguous, from the range of `from` that starts at `first`.
+void ReadRange(const View& from, int64_t first, const View& to);
+
+/// Copies `from`, which is contiguous, to the range of `to` that starts at `first`.
+void WriteRange(const View& from, const View& to, int64_t first);
+
+/// Array::Dense of a range, with one axis.
+Array DenseRange(const View& view, int64_t first, int64_t count, DType dtype);
+
+/// Array::StandIn for a range, with one axis. WriteRange then delivers it.
+Array StandInForRange(const View& view, int64_t first, int64_t count, DType dtype);
+
+}  // namespace foothill
