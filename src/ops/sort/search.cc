@@ -55,8 +55,9 @@ Status PlanSearch(ArrayCall& call, const char* key) {
   return call.Then([=](Tensors& t) -> Status {
     Array order;
     if (const NamedView* sorter = t.Find("sorter")) {
-      FOOTHILL_TRY(ReadIndices(*sorter, length, Negatives::kRefused, order));
-      order = Array::Copy(order, order.dtype);
+      CheckedIndex checked;
+      FOOTHILL_TRY(CheckIndex(*sorter, length, Negatives::kRefused, checked));
+      order = Array::Dense(checked, DType::kInt64);
     }
     const auto carried = [&](const View& view) {
       return view.dtype == common ? Array::Dense(view, CarrierOf(common))
