@@ -31,7 +31,9 @@ def _as_indices(value: Any, subject: str) -> Any:
     is_integer = _dtypes.kind_of(dtype := _dtypes.name_of(array.dtype)) == _dtypes.INTEGER
     is_small = is_integer and dtype not in ("int32", "int64", "uint64")
     is_empty_list = isinstance(value, Sequence) and 0 in array.shape
-    return np.asarray(array).astype(np.int64) if is_small or is_empty_list else array
+    if not is_small and not is_empty_list:
+        return array
+    return np.asarray(array).astype(np.int64 if dtype == "uint32" else np.int32)
 
 
 def _argument(op: Operator, parameter: Parameter, value: Any, is_torch: bool) -> Any:
@@ -96,6 +98,11 @@ def _with_numpys_dtypes(op: Operator, given: Sequence[Any], arguments: list[Any]
     def cast(array: Any) -> Any:
         return array if array.dtype.name == common else np.asarray(astype(array, common))
 
+    if op.name in ("Cat", "Stack"):  # One part in that dtype makes the library convert the others.
+        parts = arguments[0]
+        least = min(range(len(parts)), key=lambda i: (dtypes[i] != common, parts[i].size))
+        parts[least] = cast(parts[least])
+        return arguments
     return [
         [*map(cast, x)] if p.role == "Tensors" else cast(x) if p.role == "Tensor" else x
         for p, x in zip(op.parameters, arguments, strict=True)

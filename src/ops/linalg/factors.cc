@@ -3,6 +3,7 @@
 #include <cmath>
 #include <complex>
 
+#include "engine/array/blocks.h"
 #include "ops/linalg/batches.h"
 #include "ops/linalg/declarations.h"
 
@@ -72,6 +73,14 @@ class ColumnMajor {
   Array columns_;
 };
 
+/// Calls `body` on parts of a batch, in order, so that only one part is held in double precision.
+void ForEachSubBatch(const View& matrices, const std::function<void(const Box&)>& body) {
+  constexpr int64_t kMostElements = 1 << 18;
+  const int64_t size = SaturatedProduct(matrices.shape[matrices.rank() - 2], matrices.shape.back());
+  const int64_t count = std::max<int64_t>(kMostElements / std::max<int64_t>(size, 1), 1);
+  ForEachBoxByBlocks(BatchOf(matrices), count, 1, body);
+}
+
 /// Calls `use(index, pivots)` as soon as each of the square matrices has become its LU factors.
 template <class Use>
 void FactorEach(const Blas& blas, const ColumnMajor& lu, const Use& use) {
@@ -97,34 +106,52 @@ bool IsSingular(const ColumnMajor& lu, int64_t index) {
   return false;
 }
 
-Status Invert(Tensors& t) {
-  const Blas* blas = nullptr;
-  FOOTHILL_TRY(LoadBlas(blas));
-  const auto lu = ColumnMajor::CopyOf(t["self"]);
+/// Returns how many matrices come before the first singular one. Only if that is all of them is
+/// `out` written.
+int64_t InvertEach(const Blas& blas, const View& self, const View& out) {
+  const auto lu = ColumnMajor::CopyOf(self);
   const int64_t n = lu.rows();
-  const auto inverses = ColumnMajor::Zeros(t["self"], n, n);
+  const auto inverses = ColumnMajor::Zeros(self, n, n);
   std::vector<char> singular(lu.count());
-  FactorEach(*blas, lu, [&](int64_t index, const int* pivots) {
+  FactorEach(blas, lu, [&](int64_t index, const int* pivots) {
     singular[index] = IsSingular(lu, index) ? 1 : 0;
     for (int64_t i = 0; i < n; ++i) *reinterpret_cast<double*>(inverses.Address(index, i, i)) = 1;
     if (singular[index] == 0)
-      blas->solve(lu.Matrix(index, n), pivots, inverses.Address(index, 0, 0));
+      blas.solve(lu.Matrix(index, n), pivots, inverses.Address(index, 0, 0));
   });
-  if (const auto bad = std::ranges::find(singular, 1); bad != singular.end()) {
-    return InvalidParam("`self` must have an inverse, but matrix {} of {} is singular",
-                        bad - singular.begin() + 1, singular.size());
+  const int64_t regular = std::ranges::find(singular, 1) - singular.begin();
+  if (regular == lu.count()) CopyView(inverses.Corner(n, n), out);
+  return regular;
+}
+
+Status Invert(Tensors& t) {
+  const Blas* blas = nullptr;
+  FOOTHILL_TRY(LoadBlas(blas));
+  const View& out = t["out"];
+  const int64_t count = ElementCount(BatchOf(out));
+  // `out` must stay as it is until the last matrix has proved regular.
+  const Array results = count == 1 ? Array::StandIn(out, out.dtype) : Array(out.dtype, out.shape);
+  int64_t regular = 0;
+  int64_t tried = 0;
+  ForEachSubBatch(out, [&](const Box& box) {
+    if (regular < tried) return;
+    regular += InvertEach(*blas, box.Of(t["self"]), box.Of(results));
+    tried += ElementCount(box.shape);
+  });
+  if (regular < count) {
+    return InvalidParam("`self` must have an inverse, but matrix {} of {} is singular", regular + 1,
+                        count);
   }
-  CopyView(inverses.Corner(n, n), t["out"]);
+  CopyView(results, out);
   return {};
 }
 
-Status FindDeterminants(Tensors& t) {
-  const Blas* blas = nullptr;
-  FOOTHILL_TRY(LoadBlas(blas));
-  const auto lu = ColumnMajor::CopyOf(t["self"]);
-  const Array signs(DType::kComplex128, t["signOut"].shape);
+void FindDeterminantOfEach(const Blas& blas, const View& self, const View& sign_out,
+                           const View& log_out) {
+  const auto lu = ColumnMajor::CopyOf(self);
+  const Array signs(DType::kComplex128, sign_out.shape);
   const Array logs(DType::kDouble, signs.shape);
-  FactorEach(*blas, lu, [&](int64_t index, const int* pivots) {
+  FactorEach(blas, lu, [&](int64_t index, const int* pivots) {
     std::complex<double> sign = 1;
     double log = 0;
     for (int64_t i = 0; i < lu.rows(); ++i) {
@@ -140,17 +167,23 @@ Status FindDeterminants(Tensors& t) {
     signs.As<std::complex<double>>()[index] = sign;
     logs.As<double>()[index] = log;
   });
-  CopyView(signs, t["signOut"]);
-  CopyView(logs, t["logOut"]);
+  CopyView(signs, sign_out);
+  CopyView(logs, log_out);
+}
+
+Status FindDeterminants(Tensors& t) {
+  const Blas* blas = nullptr;
+  FOOTHILL_TRY(LoadBlas(blas));
+  ForEachSubBatch(t["self"], [&](const Box& box) {
+    FindDeterminantOfEach(*blas, box.Of(t["self"]), box.Of(t["signOut"]), box.Of(t["logOut"]));
+  });
   return {};
 }
 
-/// `q` is null if it is not wanted.
-Status FactorQr(const View& self, const View* q, const View& r) {
-  const Blas* blas = nullptr;
-  FOOTHILL_TRY(LoadBlas(blas));
+/// `q` is absent if it is not wanted.
+void FactorQr(const Blas& blas, const View& self, const std::optional<View>& q, const View& r) {
   const int64_t n = self.shape.back();
-  const int64_t q_cols = q != nullptr ? q->shape.back() : 0;
+  const int64_t q_cols = q ? q->shape.back() : 0;
   const auto a = ColumnMajor::CopyOf(self, q_cols);
   const auto upper = ColumnMajor::Zeros(self, r.shape[r.rank() - 2], n);
   const int64_t count = std::min(a.rows(), n);
@@ -159,16 +192,15 @@ Status FactorQr(const View& self, const View* q, const View& r) {
   a.ForEach((count + work) * a.element_size(), [&](int64_t index, std::byte* scratch) {
     const Reflections reflections{static_cast<int>(count), scratch,
                                   scratch + count * a.element_size(), static_cast<int>(work)};
-    blas->factor_qr(a.Matrix(index, n), reflections);
+    blas.factor_qr(a.Matrix(index, n), reflections);
     for (int64_t col = 0; col < n; ++col) {
       std::memcpy(upper.Address(index, 0, col), a.Address(index, 0, col),
                   std::min(col + 1, count) * a.element_size());
     }
-    if (q != nullptr) blas->form_q(a.Matrix(index, q_cols), reflections);
+    if (q) blas.form_q(a.Matrix(index, q_cols), reflections);
   });
-  if (q != nullptr) CopyView(a.Corner(a.rows(), q_cols), *q);
+  if (q) CopyView(a.Corner(a.rows(), q_cols), *q);
   CopyView(upper.Corner(upper.rows(), n), r);
-  return {};
 }
 
 Status CheckMatrices(const NamedView& view) {
@@ -221,8 +253,16 @@ Status PlanQr(ArrayCall& call) {
     FOOTHILL_TRY(call.Expect(*q, {0}, dtype));
   }
   FOOTHILL_TRY(call.Expect(call["R"], Joined(BatchOf(self), {inner, n}), dtype));
-  return call.Then(
-      [=](Tensors& t) { return FactorQr(t["self"], mode != 2 ? &t["Q"] : nullptr, t["R"]); });
+  return call.Then([=](Tensors& t) -> Status {
+    const Blas* blas = nullptr;
+    FOOTHILL_TRY(LoadBlas(blas));
+    // A complete Q may be far larger than `self`.
+    ForEachSubBatch(mode == 1 && m > n ? t["Q"] : t["self"], [&](const Box& box) {
+      FactorQr(*blas, box.Of(t["self"]), mode != 2 ? std::optional(box.Of(t["Q"])) : std::nullopt,
+               box.Of(t["R"]));
+    });
+    return {};
+  });
 }
 
 }  // namespace foothill::ops

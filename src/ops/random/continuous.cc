@@ -29,38 +29,41 @@ UniformRange RangeWithin(double from, double to, DType dtype) {
 /// Calls `sample(sampler, draw, values)` until every real part of `out` has a value.
 template <class Sample>
 void FillParts(const View& out, RandomStream stream, const Sample& sample) {
-  const int64_t count = out.count() * (IsComplex(out.dtype) ? 2 : 1);
-  const View parts = View::Contiguous(out.data, RealOf(out.dtype), {count});
-  const Array values = Array::StandIn(parts, Widened(parts.dtype));
-  const Sampler& sampler = SamplerFor(values.dtype);
-  ForEachDraw(stream, count, [&](const Draw& draw) {
-    sample(sampler, draw, values.data + draw.first * SizeOf(values.dtype));
+  const DType part = RealOf(Widened(out.dtype));
+  const Sampler& sampler = SamplerFor(part);
+  FillByBlocks(out, Widened(out.dtype), 32, [&](int64_t first, const View& block) {
+    ForEachDraw(stream, first, block, [&](const Draw& draw, int64_t at) {
+      sample(sampler, draw, block.data + at * SizeOf(part));
+    });
   });
-  CopyView(values, parts);
 }
 
-void FillNormal(const View& out, RandomStream stream, const PerElement& means,
-                const PerElement& deviations) {
+/// `mean` and `deviation` stand in for the tensors that the call does not have.
+void FillNormal(const Tensors& t, RandomStream stream, double mean, double deviation) {
+  const View& out = t["out"];
   const bool is_complex = IsComplex(out.dtype);
-  const Array results = Array::StandIn(out, is_complex ? DType::kComplex128 : out.dtype);
-  FillParts(results, stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
-    sampler.normal(draw, 0, is_complex ? std::sqrt(0.5) : 1, values);
-    const auto move = [&]<class T>(T* z) {
-      for (int i = 0; i < draw.count; ++i) {
-        // The parts of a complex value share the variance, and only the real one has the mean.
-        const int64_t element = (draw.first + i) >> (is_complex ? 1 : 0);
-        const double mean = is_complex && i % 2 == 1 ? 0 : means[element];
-        z[i] = static_cast<T>(mean + deviations[element] * z[i]);
-      }
+  const DType dtype = is_complex ? DType::kComplex128 : Widened(out.dtype);
+  const Sampler& sampler = SamplerFor(RealOf(dtype));
+  FillByBlocks(out, dtype, 32, [&](int64_t first, const View& block) {
+    const PerElement means(t.Find("mean"), mean, out.shape, first, block.count());
+    const PerElement deviations(t.Find("std"), deviation, out.shape, first, block.count());
+    const auto fill = [&]<class T>(T* z) {
+      ForEachDraw(stream, first, block, [&](const Draw& draw, int64_t at) {
+        sampler.normal(draw, 0, is_complex ? std::sqrt(0.5) : 1, z + at);
+        for (int64_t i = at; i < at + draw.count; ++i) {
+          // The parts of a complex value share the variance, and only the real one has the mean.
+          const int64_t element = i >> (is_complex ? 1 : 0);
+          const double centre = is_complex && i % 2 == 1 ? 0 : means[element];
+          z[i] = static_cast<T>(centre + deviations[element] * z[i]);
+        }
+      });
     };
-    const bool is_double = RealOf(results.dtype) == DType::kDouble;
-    is_double ? move(static_cast<double*>(values)) : move(static_cast<float*>(values));
+    dtype == DType::kFloat ? fill(block.As<float>()) : fill(block.As<double>());
   });
-  CopyView(results, out);
 }
 
 /// The faster way for real values. The standard ones that it moves are the same.
-void FillNormal(const View& out, RandomStream stream, double mean, double deviation) {
+void FillRealNormal(const View& out, RandomStream stream, double mean, double deviation) {
   FillParts(out, stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
     sampler.normal(draw, mean, deviation, values);
   });
@@ -70,7 +73,8 @@ void FillNormal(const View& out, RandomStream stream, double mean, double deviat
 Status ExpectFromParameters(ArrayCall& call, const NamedView& a, const NamedView& b) {
   const std::optional<Dims> shape = Broadcast(a.shape, b.shape);
   if (!shape) return InvalidParam("{} and {} must broadcast", a.Describe(), b.Describe());
-  return call.Expect(call["out"], *shape, FloatingDType(call, CommonDType(a, b)));
+  return call.Expect(call["out"], *shape, FloatingDType(call, CommonDType(a, b)),
+                     Layout::kAnyStrides);
 }
 
 }  // namespace
@@ -86,7 +90,7 @@ Status PlanUniform(ArrayCall& call) {
         "`from` and `to` must be in order, finite in {} and a finite way apart, but are {} and {}",
         NameOf(dtype), from, to);
   }
-  FOOTHILL_TRY(call.Expect(out, out.shape, out.dtype));
+  FOOTHILL_TRY(call.Expect(out, out.shape, out.dtype, Layout::kAnyStrides));
   call.AllowInPlace();
   return call.Then([range = RangeWithin(from, to, dtype), stream = StreamOf(call)](Tensors& t) {
     FillParts(t["out"], stream, [&](const Sampler& sampler, const Draw& draw, void* values) {
@@ -112,21 +116,19 @@ Status PlanNormal(ArrayCall& call) {
                                   DType::kComplex32, DType::kComplex64, DType::kComplex128}));
     if (means != nullptr) FOOTHILL_TRY(CheckBroadcastsTo(*means, out.shape));
     if (deviations != nullptr) FOOTHILL_TRY(CheckBroadcastsTo(*deviations, out.shape));
-    FOOTHILL_TRY(call.Expect(out, out.shape, out.dtype));
+    FOOTHILL_TRY(call.Expect(out, out.shape, out.dtype, Layout::kAnyStrides));
   }
   if (call.tensors.Find("self") != nullptr) call.AllowInPlace();
 
   const RandomStream stream = StreamOf(call);
   if (first == nullptr && !IsComplex(out.dtype)) {
-    return call.Then([=](Tensors& t) { FillNormal(t["out"], stream, mean, deviation); });
+    return call.Then([=](Tensors& t) { FillRealNormal(t["out"], stream, mean, deviation); });
   }
   return call.Then([=](Tensors& t) -> Status {
     if (const NamedView* given = t.Find("std")) {
       FOOTHILL_TRY(CheckValues(*given, 0, HUGE_VAL, "0 or more"));
     }
-    const View& result = t["out"];
-    FillNormal(result, stream, PerElement(t.Find("mean"), mean, result.shape),
-               PerElement(t.Find("std"), deviation, result.shape));
+    FillNormal(t, stream, mean, deviation);
     return {};
   });
 }

@@ -32,6 +32,19 @@ bool HasWholeNumbers(DType dtype, int64_t lowest, int64_t highest) {
   return lowest >= -(int64_t{1} << digits) && highest <= int64_t{1} << digits;
 }
 
+/// Fisher and Yates's shuffle of the numbers below `n`. Place i holds its partner until its turn.
+template <class T>
+void Shuffle(RandomStream stream, T* values, int64_t n) {
+  ParallelFor(n, ThreadsForElements(n, 200), [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) values[i] = static_cast<T>(DrawBelow(stream, i, i + 1));
+  });
+  for (int64_t i = 0; i < n; ++i) {
+    const T partner = values[i];
+    values[i] = values[partner];
+    values[partner] = static_cast<T>(i);
+  }
+}
+
 }  // namespace
 
 Status PlanBernoulli(ArrayCall& call) {
@@ -44,17 +57,16 @@ Status PlanBernoulli(ArrayCall& call) {
   return call.Then([stream = StreamOf(call)](Tensors& t) -> Status {
     FOOTHILL_TRY(CheckValues(t["prob"], 0, 1, "in [0, 1]"));
     const View& out = t["out"];
-    const PerElement chances(&t["prob"], 0, out.shape);
-    const Array hits(DType::kBool, out.shape);
     const Sampler& sampler = SamplerFor(DType::kDouble);
-    ForEachDraw(stream, out.count(), [&](const Draw& draw) {
-      double fractions[kDrawSize];
-      sampler.uniform(draw, {}, fractions);
-      for (int i = 0; i < draw.count; ++i) {
-        hits.As<bool>()[draw.first + i] = fractions[i] < chances[draw.first + i];
-      }
+    FillByBlocks(out, DType::kBool, 32, [&](int64_t first, const View& hits) {
+      const PerElement chances(&t["prob"], 0, out.shape, first, hits.count());
+      ForEachDraw(stream, first, hits, [&](const Draw& draw, int64_t at) {
+        double fractions[kDrawSize];
+        sampler.uniform(draw, {}, fractions);
+        for (int i = 0; i < draw.count; ++i)
+          hits.As<bool>()[at + i] = fractions[i] < chances[at + i];
+      });
     });
-    CopyView(hits, out);
     return {};
   });
 }
@@ -69,15 +81,15 @@ Status PlanRandom(ArrayCall& call) {
         "and {}",
         NameOf(out.dtype), from, to);
   }
-  FOOTHILL_TRY(call.Expect(out, out.shape, DType::kInt64));
+  FOOTHILL_TRY(call.Expect(out, out.shape, out.dtype, Layout::kAnyStrides));
   call.AllowInPlace();
   const auto start = static_cast<uint64_t>(from);
   const uint64_t bound = static_cast<uint64_t>(to) - start;
   return call.Then([=, stream = StreamOf(call)](Tensors& t) {
-    auto* values = t["out"].As<uint64_t>();
-    const int64_t count = t["out"].count();
-    ParallelFor(count, ThreadsForElements(count, 200), [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) values[i] = start + DrawBelow(stream, i, bound);
+    FillByBlocks(t["out"], DType::kInt64, 200, [&](int64_t first, const View& block) {
+      for (int64_t i = 0, count = block.count(); i < count; ++i) {
+        block.As<uint64_t>()[i] = start + DrawBelow(stream, first + i, bound);
+      }
     });
   });
 }
@@ -90,20 +102,11 @@ Status PlanRandperm(ArrayCall& call) {
     return InvalidParam("`out` must have a real dtype with every whole number below {}, but has {}",
                         n, NameOf(out.dtype));
   }
-  FOOTHILL_TRY(call.Expect(out, {n}, DType::kInt64));
+  const bool is_narrow = !out.is_open && SizeOf(out.dtype) <= 4 && n <= INT32_MAX;
+  FOOTHILL_TRY(call.Expect(out, {n}, is_narrow ? DType::kInt32 : DType::kInt64));
   return call.Then([=, stream = StreamOf(call)](Tensors& t) {
-    // Fisher and Yates's shuffle. Place i holds its partner until its turn comes.
-    auto* values = t["out"].As<int64_t>();
-    ParallelFor(n, ThreadsForElements(n, 200), [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) {
-        values[i] = static_cast<int64_t>(DrawBelow(stream, i, i + 1));
-      }
-    });
-    for (int64_t i = 0; i < n; ++i) {
-      const int64_t partner = values[i];
-      values[i] = values[partner];
-      values[partner] = i;
-    }
+    const View& result = t["out"];
+    is_narrow ? Shuffle(stream, result.As<int32_t>(), n) : Shuffle(stream, result.As<int64_t>(), n);
   });
 }
 

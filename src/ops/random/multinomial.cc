@@ -1,5 +1,6 @@
 #include <cfloat>
 #include <cmath>
+#include <cstring>
 
 #include "ops/random/declarations.h"
 #include "ops/random/draws.h"
@@ -43,39 +44,59 @@ class WeightTree {
   double* nodes_;
 };
 
-Status DrawIndices(const NamedView& self, bool replaces, RandomStream stream, const View& out) {
+/// Calls `body(row, weights)` for rows [begin, end), which are converted a few at a time.
+template <class Body>
+void ForEachRowOfWeights(const View& self, int64_t begin, int64_t end, const Body& body) {
+  const int64_t size = self.shape.back();
+  ForEachBlock(end - begin, CeilDiv(kBlockElements, size), 1, [&](int64_t first, int64_t rows) {
+    const Array weights = DenseRange(self, (begin + first) * size, rows * size, DType::kDouble);
+    for (int64_t i = 0; i < rows; ++i) {
+      body(begin + first + i, std::span<const double>(weights.As<double>() + i * size, size));
+    }
+  });
+}
+
+Status CheckWeights(const NamedView& self, int64_t rows, int64_t fewest) {
   FOOTHILL_TRY(CheckValues(self, 0, DBL_MAX, "finite and 0 or more"));
-  const Array weights = Array::Dense(self, DType::kDouble);
+  Status status;
+  ForEachRowOfWeights(self, 0, rows, [&](int64_t row, std::span<const double> weights) {
+    const int64_t positive = std::ranges::count_if(weights, [](double x) { return x > 0; });
+    if (positive >= fewest || !status.ok()) return;
+    status =
+        InvalidParam("`self` must have {} or more positive weights in each row, but row {} has {}",
+                     fewest, row, positive);
+  });
+  return status;
+}
+
+Status DrawIndices(const NamedView& self, bool replaces, RandomStream stream, const View& out) {
   const int64_t size = self.shape.back();
   const int64_t samples = out.shape.back();
   const int64_t rows = out.count() / samples;
-  const auto row_of = [&](int64_t row) {
-    return std::span(weights.As<double>() + row * size, size);
-  };
-  for (int64_t row = 0; row < rows; ++row) {
-    const int64_t positive = std::ranges::count_if(row_of(row), [](double x) { return x > 0; });
-    if (positive >= (replaces ? 1 : samples)) continue;
-    return InvalidParam(
-        "`self` must have {} or more positive weights in each row, but row {} has {}",
-        replaces ? 1 : samples, row, positive);
-  }
+  FOOTHILL_TRY(CheckWeights(self, rows, replaces ? 1 : samples));
 
-  const Array fractions(DType::kDouble, out.shape);
+  // Each element of `out` holds its random fraction until it gets its index.
+  const View fractions = View::Contiguous(out.data, DType::kDouble, out.shape);
   const Sampler& sampler = SamplerFor(DType::kDouble);
-  ForEachDraw(stream, out.count(), [&](const Draw& draw) {
-    sampler.uniform(draw, {}, fractions.As<double>() + draw.first);
+  FillByBlocks(fractions, DType::kDouble, 32, [&](int64_t first, const View& block) {
+    ForEachDraw(stream, first, block, [&](const Draw& draw, int64_t at) {
+      sampler.uniform(draw, {}, block.As<double>() + at);
+    });
   });
-  const auto run = [&](int64_t begin, int64_t end, std::byte* nodes) {
-    for (int64_t row = begin; row < end; ++row) {
-      WeightTree tree(row_of(row), reinterpret_cast<double*>(nodes));
-      for (int64_t i = row * samples; i < (row + 1) * samples; ++i) {
-        out.As<int64_t>()[i] = tree.IndexAt(fractions.As<double>()[i]);
-        if (!replaces) tree.Remove(out.As<int64_t>()[i]);
-      }
-    }
-  };
-  ParallelForWithScratch(rows, ThreadsForElements(weights.count() + out.count(), 64),
-                         2 * size * SizeOf(DType::kDouble), run);
+  const int threads = ThreadsForElements(self.count() + out.count(), 64);
+  ForEachBlock(rows, CeilDiv(rows, threads), threads, [&](int64_t first, int64_t count) {
+    const Array nodes(DType::kDouble, {2 * size});
+    ForEachRowOfWeights(
+        self, first, first + count, [&](int64_t row, std::span<const double> weights) {
+          WeightTree tree(weights, nodes.As<double>());
+          for (int64_t& index : std::span(out.As<int64_t>() + row * samples, samples)) {
+            double fraction = 0;
+            std::memcpy(&fraction, &index, sizeof fraction);
+            index = tree.IndexAt(fraction);
+            if (!replaces) tree.Remove(index);
+          }
+        });
+  });
   return {};
 }
 

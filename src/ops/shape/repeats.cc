@@ -1,4 +1,5 @@
 // Repeating and rolling.
+#include "engine/array/blocks.h"
 #include "engine/array/walk.h"
 #include "ops/shape/declarations.h"
 
@@ -109,7 +110,10 @@ Status PlanRoll(ArrayCall& call) {
                            flat ? Layout::kContiguous : Layout::kAnyStrides));
   return call.Then([=](Tensors& t) {
     if (!flat) return RollFrom(0, shifts, t["self"], t["out"]);
-    RollFrom(0, shifts, Array::Dense(t["self"], t["self"].dtype).Flat(), t["out"].Flat());
+    const View out = t["out"].Flat();
+    const int64_t rest = shape[0] - shifts[0];
+    ReadRange(t["self"], 0, out.Slice(0, shifts[0], rest));
+    ReadRange(t["self"], rest, out.Slice(0, 0, shifts[0]));
   });
 }
 
