@@ -102,13 +102,17 @@ def test_agrees_with_pytorch(case):
 
 @pytest.mark.parametrize("case", [c for c in CASES if c.name.islower()], ids=lambda c: c.name)
 def test_a_gradient_is_refused_rather_than_lost(case):
-    for trial in range(20, 60):
-        arguments = case.draw(Draw(case.name, trial))
-        floats = [x for x in tensors_in(arguments) if x.is_floating_point()]
-        if floats and reference(case, arguments):
-            floats[0].requires_grad_()
+    refused = 0
+    for trial in range(20, 50):
+        arguments = case.draw(Draw(f"{case.name} {trial}", trial))
+        floats = [x for x in tensors_in(arguments) if x.is_floating_point() or x.is_complex()]
+        for x in floats if floats and reference(case, arguments) else ():
+            x.requires_grad_()
             with pytest.raises(ValueError, match="must not require a gradient"):
                 case.ours(*arguments)
+            x.requires_grad_(False)
+            refused += 1
+    assert refused > 0
 
 
 def test_every_operator_is_reached(monkeypatch):
