@@ -5,7 +5,10 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pytest
+
+import foothill
 
 KERNELS = """
 #include "kernel_operator.h"
@@ -61,3 +64,14 @@ def test_ctrl_c(file, call):
         finally:
             deadline.cancel()
             process.kill()
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_product_that_is_cut_into_bands_has_every_row(order):
+    rows, size = 4100, 4096
+    a = np.zeros((rows, size), np.float32, order)
+    a[:, 0], a[:, -1] = np.arange(rows), 1
+    b = np.zeros((size, size), np.float32)
+    b[0], b[-1] = 1, np.arange(size) / 2
+    expected = np.arange(rows)[:, None] + np.arange(size) / 2
+    np.testing.assert_array_equal(foothill.matmul(a, b), expected)

@@ -29,7 +29,10 @@ using Clock = std::chrono::steady_clock;
 constexpr auto kSpinTime = std::chrono::microseconds(50);
 constexpr int kPiecesPerShare = 8;
 constexpr int kSharesWorthAWakeUp = 8;
-constexpr int64_t kLooksPerShare = 64;  // At the interrupt flag.
+
+// Between two looks at the interrupt flag. Steps start small, and grow while they are short.
+constexpr int64_t kMostSteps = 4096;
+constexpr auto kShortStep = std::chrono::milliseconds(10);
 
 /// Spins until `done()` or for kSpinTime, and says whether it is done.
 template <class Predicate>
@@ -224,10 +227,13 @@ void RunRanges(int64_t count, int threads, RangeFunction function, const void* c
 /// It throws rather than return, since later steps may index memory by this one's results.
 void RunInterruptibly(int64_t count, int threads, RangeFunction function, const void* context) {
   const int* flag = std::exchange(interrupt_flag, nullptr);  // A nested loop must not throw.
-  const int64_t step = CeilDiv(count, std::max(threads, 1) * kLooksPerShare);
   const auto in_steps = [&](int64_t begin, int64_t end) {
-    for (; begin < end && !IsRaised(flag); begin += step) {
-      function(context, begin, std::min(begin + step, end));
+    Clock::time_point last_look = Clock::now();
+    for (int64_t step = CeilDiv(count, kMostSteps); begin < end && !IsRaised(flag);) {
+      const int64_t stop = std::min(begin + step, end);
+      function(context, std::exchange(begin, stop), stop);
+      const Clock::time_point now = Clock::now();
+      if (now - std::exchange(last_look, now) < kShortStep) step = std::min(step * 4, count);
     }
   };
   RunRanges(count, threads, CallOnRange<decltype(in_steps)>, &in_steps);

@@ -53,13 +53,22 @@ void MultiplyReadable(const Blas& blas, const View& a, const View& b, const View
     m *= batch.TakeInnermost().size;
   }
   const int threads = ThreadsForMatrices(batch.count(), SaturatedProduct(m * n, k));
-  ParallelFor(batch.count(), threads, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) {
+  // Nothing can interrupt a call of BLAS, so a product of many seconds is cut into bands of rows.
+  constexpr int64_t kMostProducts = int64_t{1} << 36;
+  constexpr int64_t kLeastRows = 1024;
+  const int64_t band = std::max(kMostProducts / (n * k), kLeastRows);
+  const int64_t bands = CeilDiv(m, band);
+  const int64_t row_bytes = (left.transposed ? 1 : left.stride) * size;
+  ParallelFor(batch.count() * bands, threads, [&](int64_t begin, int64_t end) {
+    for (int64_t at = begin; at < end; ++at) {
+      const int64_t i = at / bands;
+      const int64_t row = at % bands * band;
       const auto offsets = batch.OffsetsOf(i);
-      blas.multiply(out.dtype, static_cast<int>(m), static_cast<int>(n), static_cast<int>(k),
-                    {a.data + offsets[0], left.transposed, left.stride},
+      blas.multiply(out.dtype, static_cast<int>(std::min(band, m - row)), static_cast<int>(n),
+                    static_cast<int>(k),
+                    {a.data + offsets[0] + row * row_bytes, left.transposed, left.stride},
                     {b.data + offsets[1], right.transposed, right.stride},
-                    out.data + i * m * n * size);
+                    out.data + (i * m + row) * n * size);
     }
   });
 }
