@@ -3,21 +3,82 @@
 
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"
+#include "runtime/range_watch.h"
 
 namespace foothill::ops {
 namespace {
 
-/// For real values. The sum of doubles rounds, which a second pass makes up for.
-Array MeansOf(const Reduction& reduction, DType dtype) {
+/// Doubles, in the order of a reduction's states.
+struct Moments {
+  Array means;
+  Array spreads;  // Variances, or their roots.
+};
+
+/// How the squared deviations of real values become a result.
+struct Spread {
+  DType dtype;
+  double correction;
+  bool takes_root;
+};
+
+Moments PlainMomentsOf(const Reduction& reduction, const Spread& spread, const Mapping* mapping) {
   const auto length = static_cast<double>(reduction.length());
-  Array means = reduction.Run(Measure::kSum);
+  Array means = reduction.Run(Measure::kSum, {.mapping = mapping});
   for (double& mean : Doubles(means)) mean /= length;
-  if (dtype != DType::kDouble) return means;
-  const Array excess = reduction.Run(Measure::kDeviations, {.centers = &means});
-  for (int64_t i = 0; i < means.count(); ++i) {
-    if (std::isfinite(Doubles(excess)[i])) Doubles(means)[i] += Doubles(excess)[i] / length;
+  const ReduceOptions centered{.mapping = mapping, .centers = &means};
+
+  // A sum of doubles rounds, which a second pass makes up for. What even then does not fit in the
+  // mean is in every deviation, and is taken out of their squares.
+  Array rests;
+  if (spread.dtype == DType::kDouble) {
+    rests = reduction.Run(Measure::kDeviations, centered);
+    for (double* mean = means.As<double>(); double& rest : Doubles(rests)) {
+      const double rough = *mean;
+      const double excess = rest / length;
+      if (std::isfinite(excess)) *mean += excess;
+      rest = std::isfinite(excess) ? (rough - *mean) + excess : 0;
+      ++mean;
+    }
   }
-  return means;
+  Array spreads = reduction.Run(Measure::kSquaredDeviations, centered);
+  const double freedom = std::max(length - spread.correction, 0.0);
+  for (const double* rest = rests.As<double>(); double& x : Doubles(spreads)) {
+    if (rest != nullptr) x = std::max(x - length * *rest * *rest, 0.0), ++rest;
+    x = spread.takes_root ? std::sqrt(x / freedom) : x / freedom;
+  }
+  return {std::move(means), std::move(spreads)};
+}
+
+/// Squares of doubles may leave the range. The results that they spoil are found again, from values
+/// that a power of 2 brings back into it.
+Moments MomentsOf(const Reduction& reduction, const Spread& spread) {
+  const RangeWatch watch;
+  Moments moments = PlainMomentsOf(reduction, spread, nullptr);
+  if (spread.dtype != DType::kDouble || !watch.tripped()) return moments;
+
+  const std::span<double> means = Doubles(moments.means);
+  const std::span<double> spreads = Doubles(moments.spreads);
+  const auto redo = [&](double scale, const auto& is_spoiled) {
+    if (std::ranges::none_of(spreads, is_spoiled)) return;
+    const Mapping scaling = Scaling(spread.dtype, scale);
+    const Moments scaled = PlainMomentsOf(reduction, spread, &scaling);
+    for (size_t i = 0; i < spreads.size(); ++i) {
+      const double mean = Doubles(scaled.means)[i];
+      const double x = Doubles(scaled.spreads)[i];
+      if (!std::isfinite(means[i]) && !std::isnan(mean)) means[i] = mean / scale;
+      if (!is_spoiled(spreads[i]) || std::isnan(x)) continue;
+      spreads[i] = spread.takes_root ? x / scale : x / scale / scale;
+    }
+  };
+  const double least = spread.takes_root ? 0x1p-450 : 0x1p-900;
+  redo(0x1p-560, [](double x) { return !std::isfinite(x); });
+  redo(0x1p600, [&](double x) { return x < least || std::isnan(x); });
+  return moments;
+}
+
+/// That of complex values, from those of their parts.
+double JointSpread(double re, double im, bool takes_root) {
+  return takes_root && !std::isnan(re + im) ? std::hypot(re, im) : re + im;
 }
 
 Status PlanSpread(ArrayCall& call, const char* key, bool takes_root) {
@@ -33,24 +94,26 @@ Status PlanSpread(ArrayCall& call, const char* key, bool takes_root) {
   return call.Then([=](Tensors& t) {
     const View& self = t["self"];
     const DType real = IsIntegral(self.dtype) ? DType::kDouble : RealOf(self.dtype);
-    const Array spreads(DType::kDouble, shape);
-    double freedom = 0;
+    Array spreads;
     for (int part = 0; part < (IsComplex(dtype) ? 2 : 1); ++part) {
       const Reduction reduction(IsComplex(dtype) ? self.ComplexPart(part) : self, axes, real);
-      freedom = std::max(static_cast<double>(reduction.length()) - correction, 0.0);
-      const Array means = MeansOf(reduction, real);
-      const Array squares = reduction.Run(Measure::kSquaredDeviations, {.centers = &means});
-      const Array ordered = Array::Dense(reduction.Shaped(squares), DType::kDouble);
-      for (int64_t i = 0; i < spreads.count(); ++i) {
-        Doubles(spreads)[i] = Doubles(ordered)[i] + (part > 0 ? Doubles(spreads)[i] : 0);
-      }
+      Moments moments = MomentsOf(reduction, {real, correction, takes_root});
       if (const NamedView* mean = t.Find("meanOut")) {
-        const View to = mean->Reshaped(ordered.shape);
-        CopyView(reduction.Shaped(means), IsComplex(dtype) ? to.ComplexPart(part) : to);
+        const View means = reduction.Shaped(moments.means);
+        const View to = mean->Reshaped(means.shape);
+        CopyView(means, IsComplex(dtype) ? to.ComplexPart(part) : to);
       }
+      if (IsComplex(dtype) && part == 0) {
+        spreads = std::move(moments.spreads);
+        continue;
+      }
+      // The parts have the same strides, and so their states the same order.
+      for (int64_t i = 0; part == 1 && i < reduction.count(); ++i) {
+        double& x = Doubles(moments.spreads)[i];
+        x = JointSpread(Doubles(spreads)[i], x, takes_root);
+      }
+      reduction.Store(moments.spreads, t[key]);
     }
-    for (double& x : Doubles(spreads)) x = takes_root ? std::sqrt(x / freedom) : x / freedom;
-    CopyView(spreads, t[key]);
   });
 }
 

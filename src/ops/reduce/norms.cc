@@ -2,62 +2,93 @@
 // out of range overflows or underflows.
 #include <cmath>
 
-#include "engine/array/parallel.h"
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"
+#include "simd/unbounded.h"
 
 namespace foothill::ops {
 namespace {
 
-Array MagnitudesOf(const View& complex) {
-  const Array values = Array::Dense(complex, DType::kComplex128);
-  Array magnitudes(DType::kDouble, complex.shape);
-  const int64_t count = complex.count();
-  ParallelFor(count, ThreadsForElements(count, 200), [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) {
-      const auto [re, im] = values.As<Complex<double>>()[i];
-      magnitudes.As<double>()[i] = std::hypot(re, im);
-    }
-  });
-  return magnitudes;
+/// Real values, or what `mapping` makes of complex ones.
+struct NormedValues {
+  Array Run(Measure measure, const Array* centers = nullptr, double order = 0) const {
+    return reduction.Run(measure, {.mapping = mapping, .centers = centers, .parameter = order});
+  }
+
+  const Reduction& reduction;
+  const Mapping* mapping;
+  bool has_doubles;
+};
+
+Measure DominantMagnitude(double order) {
+  return order > 0 ? Measure::kLargestMagnitude : Measure::kSmallestMagnitude;
 }
 
 /// For each result, the magnitude with the largest power, or 1 if that is of no use as a unit.
-Array UnitsFor(const Reduction& reduction, double order) {
-  Array units = reduction.Run(order > 0 ? Measure::kLargestMagnitude : Measure::kSmallestMagnitude);
+Array UnitsFor(const NormedValues& values, double order) {
+  Array units = values.Run(DominantMagnitude(order));
   for (double& x : Doubles(units)) x = std::isfinite(x) && x != 0 ? x : 1;
   return units;
 }
 
-Array OnesFor(const Reduction& reduction) {
-  Array ones(DType::kDouble, {reduction.count()});
+Array OnesFor(const NormedValues& values) {
+  Array ones(DType::kDouble, {values.reduction.count()});
   std::ranges::fill(Doubles(ones), 1);
   return ones;
 }
 
 /// They are scaled by powers of 2, which is exact and needs no division.
-Array EuclideanNormsOf(const Reduction& reduction, DType dtype) {
-  // A double holds the square of any float.
-  const Array scales = dtype == DType::kDouble ? UnitsFor(reduction, 2) : OnesFor(reduction);
+Array EuclideanNormsOf(const NormedValues& values) {
+  // A double holds the square of any float or integer.
+  const Array scales = values.has_doubles ? UnitsFor(values, 2) : OnesFor(values);
   for (double& x : Doubles(scales)) {
     x = std::ldexp(1.0, -std::ilogb(std::max(x, std::numeric_limits<double>::min())));
   }
-  Array norms = reduction.Run(Measure::kSquares, {.centers = &scales});
+  Array norms = values.Run(Measure::kSquares, &scales);
   for (int64_t i = 0; double& x : Doubles(norms)) x = std::sqrt(x) / Doubles(scales)[i++];
   return norms;
 }
 
-Array NormsOf(const Reduction& reduction, double order, DType dtype) {
-  if (order == 0) return reduction.Run(Measure::kNonzeros);
-  if (order == 1 || reduction.length() == 0) return reduction.Run(Measure::kMagnitudes);
-  if (std::isinf(order)) {
-    return reduction.Run(order > 0 ? Measure::kLargestMagnitude : Measure::kSmallestMagnitude);
+/// unit sum^(1 / order). The root of a low order can be out of range though the product is not.
+double NormFrom(double sum, double order, double unit) {
+  const double root = std::pow(sum, 1 / order);
+  if (std::isnormal(root)) return root * unit;
+  const Unbounded quarter = std::pow(sum, 0.25 / order);
+  return static_cast<double>(quarter * quarter * (quarter * quarter) * unit);
+}
+
+Array NormsOf(const NormedValues& values, double order) {
+  if (order == 0) return values.Run(Measure::kNonzeros);
+  if (order == 1 || values.reduction.length() == 0) return values.Run(Measure::kMagnitudes);
+  if (std::isinf(order)) return values.Run(DominantMagnitude(order));
+  if (order == 2) return EuclideanNormsOf(values);
+  // The powers of a low order are all in range, and a quotient that is not may still count.
+  const bool is_low = std::abs(order) <= 0.5;
+  const Array units = UnitsFor(values, order);
+  const Array ones = is_low ? OnesFor(values) : Array();
+  Array norms = values.Run(Measure::kPowers, is_low ? &ones : &units, order);
+  for (const double* unit = units.As<double>(); double& x : Doubles(norms)) {
+    x = NormFrom(is_low ? x / std::pow(*unit, order) : x, order, *unit);
+    ++unit;
   }
-  if (order == 2) return EuclideanNormsOf(reduction, dtype);
-  // The powers of a low order are all in range, and it is their root that a unit would spoil.
-  const Array units = std::abs(order) > 0.5 ? UnitsFor(reduction, order) : OnesFor(reduction);
-  Array norms = reduction.Run(Measure::kPowers, {.centers = &units, .parameter = order});
-  for (int64_t i = 0; double& x : Doubles(norms)) x = std::pow(x, 1 / order) * Doubles(units)[i++];
+  return norms;
+}
+
+Array ComplexNormsOf(const Reduction& reduction, double order, bool has_doubles) {
+  const Mapping magnitudes = Magnitudes();
+  const NormedValues values{reduction, &magnitudes, has_doubles};
+  Array norms = NormsOf(values, order);
+  if (!has_doubles || order >= 0 || std::isinf(order)) return norms;
+
+  // A norm of a negative order is below every magnitude, so it may be finite though one is not.
+  const Array largest = values.Run(Measure::kLargestMagnitude);
+  if (std::ranges::none_of(Doubles(largest), [](double x) { return std::isinf(x); })) return norms;
+  const Mapping halved = Magnitudes(0.5);
+  const Array halves = NormsOf({reduction, &halved, has_doubles}, order);
+  for (int64_t i = 0; i < norms.count(); ++i) {
+    const double half = Doubles(halves)[i];
+    if (std::isinf(Doubles(largest)[i]) && std::isnormal(half)) Doubles(norms)[i] = 2 * half;
+  }
   return norms;
 }
 
@@ -75,12 +106,12 @@ Status PlanNormOfOrder(ArrayCall& call, const char* name) {
   const DType dtype = RealOf(call.dtype.value_or(FloatingDType(call, self.dtype)));
   FOOTHILL_TRY(call.Expect(call["out"], ReducedShape(call, axes), dtype));
   return call.Then([=](Tensors& t) {
-    const View& given = t["self"];
-    const Array values =
-        IsComplex(given.dtype) ? MagnitudesOf(given) : Array::Typed(given, given.dtype);
-    const DType real = IsIntegral(values.dtype) ? DType::kDouble : values.dtype;
-    const Reduction reduction(values, axes, real);
-    reduction.Store(NormsOf(reduction, order, real), t["out"]);
+    const DType own = t["self"].dtype;
+    const bool has_doubles = RealOf(own) == DType::kDouble;
+    const Reduction reduction(t["self"], axes, IsIntegral(own) ? DType::kDouble : own);
+    reduction.Store(IsComplex(own) ? ComplexNormsOf(reduction, order, has_doubles)
+                                   : NormsOf({reduction, nullptr, has_doubles}, order),
+                    t["out"]);
   });
 }
 

@@ -1,3 +1,6 @@
+#include <cfenv>
+#include <cmath>
+
 #include "support/expect.h"
 
 namespace foothill::testing {
@@ -133,6 +136,66 @@ TEST(ReduceSum, OfFloatsIsThatOfTheSameValuesAsDoubles) {
       };
       ExpectValues(sums(floats), sums(doubles).Values());
     }
+  });
+}
+
+TEST(ReduceSum, OverflowsOnlyIfItsResultDoes) {
+  constexpr double kHuge = 0x1.8p1023;
+  OnEveryTarget([] {
+    const Tensor x = Tensor::Of(ACL_DOUBLE, {5}, {kHuge, kHuge, kHuge, -kHuge, -kHuge});
+    ExpectValues(Total("ReduceSum", x), {kHuge});
+    ExpectValues(Total("Mean", Tensor::Of(ACL_DOUBLE, {8192}, {kHuge})), {kHuge});
+  });
+}
+
+TEST(Prod, NeitherOverflowsNorUnderflowsEarly) {
+  OnEveryTarget([] {
+    for (const aclDataType dtype : {ACL_DOUBLE, ACL_COMPLEX128}) {
+      // Each lane has factors of one size.
+      const Tensor x = Tensor::Of(dtype, {5000}, {0x1p-700, 0x1p-700, -0x1p700, -0x1p700});
+      const Tensor products(dtype, {9});
+      Invoke("ProdDim", {x.View({5000, 9}, {1, 0}), 0, false, dtype, products});
+      for (int i = 0; i < 9; ++i) EXPECT_EQ(*reinterpret_cast<double*>(products.at(i)), 1);
+    }
+    const Tensor zero(ACL_DOUBLE, {});
+    Invoke("Prod", {Tensor::Of(ACL_DOUBLE, {3}, {1e200, -1e200, 0}), ACL_DOUBLE, zero});
+    ExpectValues(zero, {-0.0});
+  });
+}
+
+TEST(Prod, HasTheSameBitsEverywhere) {
+  for (const aclDataType dtype : {ACL_DOUBLE, ACL_COMPLEX128}) {
+    const Tensor x = Random(6).Noise(dtype, {70, 3000});
+    const Tensor out(dtype, {3000});
+    ExpectSameBitsEverywhere("ProdDim", {x, 0, false, dtype, out}, out);
+    // One column out of range, which only one thread sees.
+    *reinterpret_cast<double*>(x.at(2999)) = *reinterpret_cast<double*>(x.at(98'999)) = 1e200;
+    *reinterpret_cast<double*>(x.at(5999)) = 1e-200;
+    ExpectSameBitsEverywhere("ProdDim", {x, 0, false, dtype, out}, out);
+  }
+}
+
+TEST(Reductions, LeaveTheCallersExceptionFlagsRaised) {
+  const volatile double tiny = 1e-200;
+  std::feclearexcept(FE_ALL_EXCEPT);
+  const volatile double vanished = tiny * tiny;
+  ExpectValues(Total("ReduceSum", Tensor::Of(ACL_DOUBLE, {3}, {1})), {3 + vanished});
+  EXPECT_NE(std::fetestexcept(FE_UNDERFLOW), 0);
+}
+
+TEST(Std, NeitherOverflowsNorUnderflowsEarly) {
+  for (const double size : {0x1p1023, 0x1p-1070}) {
+    const Tensor out(ACL_DOUBLE, {});
+    Invoke("Std", {Tensor::Of(ACL_DOUBLE, {100}, {size, -size}), Arg::Ints({}), 0, false, out});
+    ExpectValues(out, {size});
+  }
+}
+
+TEST(LogSumExp, KeepsATermFarBelowTheLargest) {
+  OnEveryTarget([] {
+    const Tensor out(ACL_DOUBLE, {});
+    Invoke("LogSumExp", {Tensor::Of(ACL_DOUBLE, {2}, {0, -40}), Arg::Ints({}), false, out});
+    EXPECT_DOUBLE_EQ(*out.data<double>(), std::exp(-40.0));
   });
 }
 

@@ -12,6 +12,8 @@
 #include "ops/reduce/bulk-inl.h"
 #include "ops/reduce/reducer.h"
 #include "runtime/settings.h"
+#include "simd/complex_product.h"
+#include "simd/unbounded.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
@@ -54,13 +56,11 @@ struct Product {
   static HWY_INLINE T Combine(T a, T b) { return a * b; }
 };
 
-template <>
-struct Product<Complex128> {
-  using State = Complex128;
+template <class Part>
+struct Product<Complex<Part>> {
+  using State = Complex<Part>;
   static constexpr State kIdentity{1, 0};
-  static HWY_INLINE State Combine(State a, State b) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-  }
+  static HWY_INLINE State Combine(State a, State b) { return ComplexProduct(a, b); }
 };
 
 /// NaN beats every number.
@@ -90,8 +90,22 @@ constexpr auto kSquare = [](double x, double scale, double)
                              HWY_ATTR { return (x * scale) * (x * scale); };
 constexpr auto kPower = [](double x, double unit, double p)
                             HWY_ATTR { return std::pow(std::abs(x) / unit, p); };
+constexpr auto kOneApart = [](double x, double, double) HWY_ATTR {
+  return Complex128{x == 1 ? 0 : x, x == 1 ? 1.0 : 0.0};
+};
+constexpr auto kUnboundedParts = [](Complex128 x, double, double) HWY_ATTR {
+  return Complex<Unbounded>{x.re, x.im};
+};
 constexpr auto kMagnitude = [](double x, double, double) HWY_ATTR { return std::abs(x); };
 constexpr auto kNonzero = [](double x, double, double) HWY_ATTR { return x != 0 ? 1.0 : 0.0; };
+
+/// The elements that hold a state.
+template <class State>
+struct CellOf : std::type_identity<State> {};
+template <>
+struct CellOf<Unbounded> : std::type_identity<double> {};
+template <>
+struct CellOf<Complex<Unbounded>> : std::type_identity<Complex128> {};
 
 template <class In, class Fold, class Map>
 struct BulkOf : NoBulk {};
@@ -188,7 +202,9 @@ struct Loops {
     for (int64_t i = 0; i < count; ++i) a[i] = Fold::Combine(a[i], b[i]);
   }
 
-  static constexpr Reducer kReducer{DTypeOf<In>(), DTypeOf<State>(), Rows, Columns, Merge};
+  using Cell = typename CellOf<State>::type;
+  static constexpr Reducer kReducer{DTypeOf<In>(), DTypeOf<Cell>(), sizeof(State) / sizeof(Cell),
+                                    Rows,          Columns,         Merge};
 };
 
 template <class T, bool kLargest>
@@ -259,9 +275,9 @@ struct ExtremeLoops : Loops<T, Extreme<T, kLargest>, kItself> {
     }
   }
 
-  static constexpr Reducer kReducer{DTypeOf<T>(),    DTypeOf<T>(), Base::Rows,
-                                    Base::Columns,   Base::Merge,  LocateInRows,
-                                    LocateInColumns, Beats,        MergeLater};
+  static constexpr Reducer kReducer{
+      DTypeOf<T>(), DTypeOf<T>(),    1,     Base::Rows, Base::Columns, Base::Merge,
+      LocateInRows, LocateInColumns, Beats, MergeLater};
 };
 
 template <class Fold, const auto& kMap, bool kCentered = false>
@@ -305,6 +321,10 @@ const Reducer& Choose(Measure measure, DType dtype) {
       return OfNumbers<Sum, kUnlessNan>(dtype);
     case Measure::kProduct:
       return OfNumbers<Product, kItself>(dtype);
+    case Measure::kUnboundedProduct:
+      return IsComplex(dtype)
+                 ? Loops<Complex128, Product<Complex<Unbounded>>, kUnboundedParts>::kReducer
+                 : Loops<double, Product<Unbounded>, kItself>::kReducer;
     case Measure::kMax:
       return OfExtremes<true>(dtype);
     case Measure::kMin:
@@ -317,6 +337,8 @@ const Reducer& Choose(Measure measure, DType dtype) {
       return OfReals<Sum<double>, kSquare, true>(dtype);
     case Measure::kPowers:
       return Loops<double, Sum<double>, kPower, true>::kReducer;
+    case Measure::kOnesApart:
+      return Loops<double, Sum<Complex128>, kOneApart>::kReducer;
     case Measure::kMagnitudes:
       return Loops<double, Sum<double>, kMagnitude>::kReducer;
     case Measure::kNonzeros:

@@ -33,6 +33,7 @@ struct ReducedBlock {
 struct Reducer {
   DType input;
   DType state;
+  int state_width;                       // Elements of that dtype in one state.
   void (*rows)(const ReducedBlock&);     // Each is a chunk.
   void (*columns)(const ReducedBlock&);  // Each is a lane.
   void (*merge)(std::byte* states, const std::byte* others, int64_t count);
@@ -50,6 +51,7 @@ enum class Measure : uint8_t {
   kSum,
   kNanSum,
   kProduct,
+  kUnboundedProduct,  // Of floating or complex values. Each part of a state is an Unbounded.
   kMax,
   kMin,
   // These are of real values, in double precision.
@@ -57,6 +59,7 @@ enum class Measure : uint8_t {
   kSquaredDeviations,  // Of (x - center)^2.
   kSquares,            // Of (x center)^2.
   kPowers,             // Of (|x| / center)^parameter.
+  kOnesApart,          // Complex: the sum of the values that are not 1, and the count of the ones.
   kMagnitudes,
   kNonzeros,
   kLargestMagnitude,

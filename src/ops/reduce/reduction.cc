@@ -5,7 +5,9 @@
 
 #include "engine/array/parallel.h"
 #include "ops/reduce/stage.h"
+#include "runtime/range_watch.h"
 #include "runtime/settings.h"
+#include "simd/unbounded.h"
 
 namespace foothill::ops {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 constexpr int64_t kFewestColumns = 8;
 constexpr int64_t kMostColumns = 4096;  // Their states fit in the second-level cache.
 constexpr int64_t kMostStagedColumns = 256;
+constexpr int kMappingCost = 4;
 constexpr int kFolds = std::countr_zero(unsigned{kLanes});
 
 /// Whether row-major order would take one value from each line of a large array.
@@ -38,24 +41,27 @@ class Reduction::Pass {
       : of_(of),
         reducer_(reducer),
         options_(options),
-        conversion_(Settings::Get().simd_target(), {of.input_.dtype, of.dtype_, reducer.input}),
+        fetched_(options.mapping != nullptr ? options.mapping->from : reducer.input),
+        conversion_(Settings::Get().simd_target(), {of.input_.dtype, of.dtype_, fetched_}),
         size_(SizeOf(of.input_.dtype)),
-        state_size_(SizeOf(reducer.state)),
+        state_size_(SizeOf(reducer.state) * reducer.state_width),
         outer_(of.kept_),
         across_(outer_.TakeInnermost()),
         along_(of.reduced_.innermost()),
         chunks_(std::max<int64_t>(CeilDiv(of.length_, kChunk), 1)),
-        states_(reducer.state, {chunks_, of.count_}) {
+        states_(reducer.state, {chunks_, of.count_ * reducer.state_width}) {
     if (options.indices != nullptr) indices_ = Array(DType::kInt64, states_.shape);
   }
 
   Array Run() {
-    const int threads = ThreadsForElements(of_.input_.count(), SizeOf(reducer_.input));
+    const bool maps = options_.mapping != nullptr;
+    const int threads =
+        ThreadsForElements(of_.input_.count(), SizeOf(fetched_) * (maps ? kMappingCost : 1));
     const bool interleaved = across_.size > 1 && of_.length_ > 0 &&
                              std::abs(across_.strides[0]) < std::abs(along_.strides[0]);
     const bool by_columns =
         interleaved && of_.reduced_.axes.size() == 1 && across_.size >= kFewestColumns;
-    const bool staged = !conversion_.empty() || !of_.input_.IsAligned() ||
+    const bool staged = maps || !conversion_.empty() || !of_.input_.IsAligned() ||
                         (by_columns ? across_ : along_).strides[0] != size_ ||
                         of_.reduced_.axes.size() > 1;
     int64_t group = kChunk / std::clamp<int64_t>(of_.length_, 1, kChunk);
@@ -69,9 +75,10 @@ class Reduction::Pass {
     const int64_t stage_bytes = staged ? Stage::kBytes : 0;
     const int64_t lane_bytes = by_columns ? (kFolds + 1) * group * state_size_ : 0;
 
+    std::atomic<uint32_t> raised = 0;
     const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
-      const Stage stage(conversion_, size_, SizeOf(reducer_.input), of_.input_.IsAligned(),
-                        scratch);
+      const RangeWatch watch;
+      const Stage stage(conversion_, size_, SizeOf(fetched_), of_.input_.IsAligned(), scratch);
       Leader leader;
       for (int64_t task = begin; task < end; ++task) {
         // Tasks that follow each other read memory that does.
@@ -86,8 +93,10 @@ class Reduction::Pass {
           RunRows(own, stage, leader);
         }
       }
+      if (watch.tripped()) raised |= watch.flags();
     };
     ParallelForWithScratch(all_groups * chunks_, threads, stage_bytes + lane_bytes, run);
+    RangeWatch::Raise(raised);  // The caller watches only its own thread.
     return FoldChunks();
   }
 
@@ -119,7 +128,17 @@ class Reduction::Pass {
             results, std::min(kChunk, of_.length_ - block.first_index), block};
   }
 
-  static ReducedBlock With(ReducedBlock block, const TileLayout& tile, TileShape shape) {
+  /// `center_strides` lead from a value to the centers of those below and beside it.
+  ReducedBlock With(ReducedBlock block, TileLayout tile, TileShape shape, const Stage& stage,
+                    const Dims& center_strides) const {
+    if (const Mapping* mapping = options_.mapping; mapping != nullptr && shape.cols > 0) {
+      const Dims sizes{shape.rows, shape.cols};
+      auto* centers = reinterpret_cast<std::byte*>(const_cast<double*>(block.centers));
+      mapping->apply({tile.data, fetched_, sizes, {tile.row_stride / SizeOf(fetched_), 1}},
+                     {centers, DType::kDouble, sizes, center_strides}, mapping->factor,
+                     View::Contiguous(stage.spare(), mapping->to, sizes));
+      tile = TileLayout::Packed(stage.spare(), shape, SizeOf(mapping->to));
+    }
     block.data = tile.data;
     block.row_stride = tile.row_stride;
     block.rows = shape.rows;
@@ -134,7 +153,7 @@ class Reduction::Pass {
       tile =
           stage.Fetch(task.data, across_.strides[0], of_.reduced_, task.block.first_index, shape);
     }
-    const ReducedBlock block = With(task.block, tile, shape);
+    const ReducedBlock block = With(task.block, tile, shape, stage, {1, 0});
     reducer_.rows(block);
     if (block.indices == nullptr) return;
     // A chunk that does not beat an earlier one needs no index.
@@ -150,7 +169,7 @@ class Reduction::Pass {
       const TileShape shape{std::min(batch, available), task.results};
       const TileLayout memory{task.data + (task.block.first_index + first) * along_.strides[0],
                               step * along_.strides[0], across_.strides[0]};
-      return With(task.block, stage.Fetch(memory, shape), shape);
+      return With(task.block, stage.Fetch(memory, shape), shape, stage, {0, 1});
     };
 
     // In bit-reversed order, each lane comes next to the one that it folds with. So the states are
@@ -203,6 +222,7 @@ class Reduction::Pass {
   const Reduction& of_;
   const Reducer& reducer_;
   const ReduceOptions& options_;
+  DType fetched_;
   Conversion conversion_;
   int size_;
   int state_size_;
@@ -215,13 +235,15 @@ class Reduction::Pass {
 };
 
 Reduction::Reduction(const View& input, AxisSet axes, DType dtype) : input_(input), dtype_(dtype) {
-  if (ReadsAcrossLines(input, axes)) {
+  const bool order_matters = !IsIntegral(dtype);
+  if (order_matters && ReadsAcrossLines(input, axes)) {
     transposed_ = Array::Copy(input, input.dtype);
     input_ = transposed_;
   }
   const int64_t size = input.count() > 0 ? SizeOf(input.dtype) : 0;  // No stride of it is used.
   results_ = View::Contiguous(nullptr, dtype, input.shape);
   Dims kept;
+  Dims reduced;
   for (int axis = 0; axis < input.rank(); ++axis) {
     if (!axes[axis]) {
       kept.push_back(axis);
@@ -229,10 +251,14 @@ Reduction::Reduction(const View& input, AxisSet axes, DType dtype) : input_(inpu
     }
     results_.shape[axis] = 1;
     length_ = SaturatedProduct(length_, input.shape[axis]);
-    if (size > 0) reduced_.Add(input.shape[axis], {input_.strides[axis] * size});
+    if (size > 0) reduced.push_back(axis);
   }
-  kept.sort(
-      [&](int a, int b) { return std::abs(input_.strides[a]) > std::abs(input_.strides[b]); });
+  const auto is_further_out = [&](int a, int b) {
+    return std::abs(input_.strides[a]) > std::abs(input_.strides[b]);
+  };
+  kept.sort(is_further_out);
+  if (!order_matters) reduced.sort(is_further_out);
+  for (const int64_t axis : reduced) reduced_.Add(input.shape[axis], {input_.strides[axis] * size});
   for (const int64_t axis : kept) kept_.Add(input.shape[axis], {input_.strides[axis] * size});
   for (int i = kept.size() - 1; i >= 0; --i) {
     results_.strides[kept[i]] = std::exchange(count_, count_ * input.shape[kept[i]]);
@@ -240,7 +266,35 @@ Reduction::Reduction(const View& input, AxisSet axes, DType dtype) : input_(inpu
 }
 
 Array Reduction::Run(Measure measure, const ReduceOptions& options) const {
-  return Pass(*this, ReducerFor(measure, dtype_), options).Run();
+  const DType dtype = options.mapping != nullptr ? options.mapping->to : dtype_;
+  return Pass(*this, ReducerFor(measure, dtype), options).Run();
+}
+
+Array Reduction::Sums(Measure measure, double divisor) const {
+  const auto quotients = [&](const Mapping* mapping) {
+    Array sums = Run(measure, {.mapping = mapping});
+    if (divisor == 1) return sums;
+    for (double& part : Doubles(sums)) part /= divisor;
+    return sums;
+  };
+  const RangeWatch watch;
+  Array sums = quotients(nullptr);
+  if (RealOf(dtype_) == DType::kDouble && watch.overflowed()) {
+    const Mapping scaling = Scaling(dtype_, kSumScale);
+    MendSums(Doubles(sums), Doubles(quotients(&scaling)));
+  }
+  return sums;
+}
+
+Array Reduction::Products() const {
+  const RangeWatch watch;
+  Array products = Run(Measure::kProduct);
+  if (IsIntegral(dtype_) || !watch.tripped()) return products;
+  const Array unbounded = Run(Measure::kUnboundedProduct);
+  for (const auto* next = unbounded.As<Unbounded>(); double& part : Doubles(products)) {
+    part = static_cast<double>(*next++);
+  }
+  return products;
 }
 
 View Reduction::Shaped(const View& states) const {

@@ -4,14 +4,17 @@
 
 #include "engine/array/array.h"
 #include "engine/array/walk.h"
+#include "ops/reduce/mapping.h"
 #include "ops/reduce/reducer.h"
 
 namespace foothill::ops {
 
 struct ReduceOptions {
+  const Mapping* mapping = nullptr;
   const Array* centers = nullptr;  // Doubles, in the order of the states.
   double parameter = 0;
-  Array* indices = nullptr;  // For an extreme: gets its first position, in the order of the states.
+  Array* indices =
+      nullptr;  // For an extreme: gets its first position on the one axis, in that order too.
 };
 
 class Reduction {
@@ -26,6 +29,12 @@ class Reduction {
 
   /// A state for each result, in an order that the input's strides decide.
   Array Run(Measure measure, const ReduceOptions& options = {}) const;
+
+  /// Run for kSum or kNanSum, over `divisor` if the values are floating. No partial sum overflows.
+  Array Sums(Measure measure = Measure::kSum, double divisor = 1) const;
+
+  /// Run for kProduct. No partial product overflows or underflows.
+  Array Products() const;
 
   /// Anything in that order, as a view with the input's shape, but size 1 on the reduced axes.
   View Shaped(const View& states) const;
@@ -46,9 +55,10 @@ class Reduction {
   int64_t length_ = 1;
 };
 
-/// The elements of a contiguous array of doubles.
+/// The elements of a contiguous array of doubles, or the parts of complex ones.
 inline std::span<double> Doubles(const View& array) {
-  return {array.As<double>(), static_cast<size_t>(array.count())};
+  return {array.As<double>(),
+          static_cast<size_t>(array.count() * (IsComplex(array.dtype) ? 2 : 1))};
 }
 
 }  // namespace foothill::ops

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "engine/array/parallel.h"
-#include "engine/loop.h"
+#include "engine/array/slabs.h"
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"
 #include "ops/reduce/softmax_kernels.h"
@@ -11,75 +11,73 @@
 namespace foothill::ops {
 namespace {
 
-constexpr int64_t kSlab = 32 << 10;  // Elements.
-constexpr int kExpCost = 4;
-
-void Combine(const Kernels& kernels, DType dtype, int cost, const View& a, const View& b,
-             const View& out) {
-  const SimdTarget target = Settings::Get().simd_target();
-  Loop loop(out.shape, kernels[target][dtype], {.cost = cost});
-  loop.Add(a, {target, {a.dtype, dtype}});
-  loop.Add(b, {target, {b.dtype, dtype}});
-  loop.Add(out, {target, {dtype, out.dtype}});
-  loop.Run();
-}
+constexpr int64_t kPowerCost = kExpCost * int64_t{sizeof(double)};
+constexpr int64_t kMostKeptPowers = 8 * kSlabElements;
 
 using SlabFunction = void (*)(const View& in, const View& out, AxisSet axes);
 
 /// Calls `function` on matching parts of the two, cut along the axes before all of `axes`.
 void ForEachSlab(const View& in, const View& out, AxisSet axes, SlabFunction function) {
-  const int threads = ThreadsForElements(in.count(), kExpCost * int64_t{sizeof(double)});
-  const int64_t most = std::min(kSlab, CeilDiv(in.count(), threads));
-  Dims steps = in.shape;
-  int64_t size = in.count();
-  int64_t slabs = 1;
-  int cut = 0;
-  for (; size > most && !axes[cut] && cut + 1 < in.rank(); ++cut) {
-    size /= in.shape[cut];
-    steps[cut] = std::max<int64_t>(most / size, 1);
-    slabs *= CeilDiv(in.shape[cut], steps[cut]);
-    size *= steps[cut];
+  const int threads = ThreadsForElements(in.count(), kPowerCost);
+  const int64_t most = std::min(kSlabElements, CeilDiv(in.count(), threads));
+  AxisSet uncut;
+  for (int axis = 0; axis < in.rank(); ++axis) {
+    uncut[axis] = axes[axis] || axis + 1 == in.rank() || (axis > 0 && uncut[axis - 1]);
   }
+  const Slabs slabs(in.shape, most, uncut);
   // A thread keeps a slab from pass to pass. A few large ones are better shared within each pass.
-  const bool whole = size <= most || slabs >= int64_t{4} * threads;
-  ParallelForEach(slabs, whole ? threads : 1, [&](int64_t slab) {
-    View in_part = in;
-    View out_part = out;
-    for (int axis = cut - 1; axis >= 0; --axis) {
-      const int64_t pieces = CeilDiv(in.shape[axis], steps[axis]);
-      const int64_t start = slab % pieces * steps[axis];
-      const int64_t length = std::min(steps[axis], in.shape[axis] - start);
-      in_part = in_part.Slice(axis, start, length);
-      out_part = out_part.Slice(axis, start, length);
-      slab /= pieces;
-    }
-    function(in_part, out_part, axes);
+  const bool whole = slabs.largest() <= most || slabs.count() >= int64_t{4} * threads;
+  ParallelForEach(slabs.count(), whole ? threads : 1,
+                  [&](int64_t slab) { function(slabs.Of(in, slab), slabs.Of(out, slab), axes); });
+}
+
+Array ReciprocalsOf(const Array& sums, DType dtype) {
+  for (double& sum : Doubles(sums)) sum = 1 / sum;
+  return Array::Copy(sums, dtype);
+}
+
+/// For an output that cannot hold the powers: they are found once to be added, and once more.
+void SoftmaxInTwoRounds(const View& in, const View& out, AxisSet axes, DType dtype) {
+  const Reduction reduction(in, axes, dtype);
+  const Array maxima = Array::Copy(reduction.Run(Measure::kMax), DType::kDouble);
+  const Mapping exponentials = Exponentials(dtype);
+  const Array factors = ReciprocalsOf(
+      reduction.Run(Measure::kSum, {.mapping = &exponentials, .centers = &maxima}), dtype);
+  const Slabs slabs(in.shape);
+  ParallelForEach(slabs.count(), ThreadsForElements(in.count(), kPowerCost), [&](int64_t slab) {
+    const auto part = [&](const View& view) { return slabs.Of(view.BroadcastTo(in.shape), slab); };
+    const Array powers(dtype, part(in).shape);
+    ExpOfDifference(dtype, part(in), part(reduction.Shaped(maxima)), powers);
+    Multiply(dtype, powers, part(reduction.Shaped(factors)), part(out));
   });
 }
 
 void SoftmaxOfSlab(const View& in, const View& out, AxisSet axes) {
-  const DType dtype = Widened(out.dtype);
+  const bool exceeds_floats = IsIntegral(in.dtype) && SizeOf(in.dtype) > 2;
+  const DType dtype = exceeds_floats ? DType::kDouble : Widened(out.dtype);
+  if (dtype != out.dtype && in.count() > kMostKeptPowers) {
+    return SoftmaxInTwoRounds(in, out, axes, dtype);
+  }
   const Reduction of_values(in, axes, dtype);
   const Array powers = Array::StandIn(out, dtype);
-  Combine(kExpOfDifferenceKernels, dtype, kExpCost, in,
-          of_values.Shaped(of_values.Run(Measure::kMax)), powers);
+  ExpOfDifference(dtype, in, of_values.Shaped(of_values.Run(Measure::kMax)), powers);
   const Reduction of_powers(powers, axes);
-  const Array sums = of_powers.Run(Measure::kSum);
-  for (double& sum : Doubles(sums)) sum = 1 / sum;
-  Combine(kProductKernels, dtype, 1, powers, of_powers.Shaped(Array::Dense(sums, dtype)), out);
+  Multiply(dtype, powers, of_powers.Shaped(ReciprocalsOf(of_powers.Run(Measure::kSum), dtype)),
+           out);
 }
 
+/// The maximum's own power is left out of the sum, where it would round away the small ones.
 void LogSumExpOfSlab(const View& in, const View& out, AxisSet axes) {
-  const Reduction of_values(in, axes, DType::kDouble);
-  const Array maxima = of_values.Run(Measure::kMax);
+  const Reduction reduction(in, axes, DType::kDouble);
+  const Array maxima = reduction.Run(Measure::kMax);
   for (double& x : Doubles(maxima)) x = std::isinf(x) ? 0 : x;  // Or it would cancel itself.
-  const Array powers(DType::kDouble, in.shape);
-  if (in.count() > 0) {
-    Combine(kExpOfDifferenceKernels, powers.dtype, kExpCost, in, of_values.Shaped(maxima), powers);
+  const Mapping exponentials = Exponentials(DType::kDouble);
+  const Array sums =
+      reduction.Run(Measure::kOnesApart, {.mapping = &exponentials, .centers = &maxima});
+  for (auto& [others, ones] : std::span(sums.As<Complex<double>>(), sums.count())) {
+    others += ones - 1;
   }
-  const Reduction of_powers(powers, axes);
-  Combine(kPlusLogKernels, powers.dtype, kExpCost, of_values.Shaped(maxima),
-          of_powers.Shaped(of_powers.Run(Measure::kSum)), out);
+  PlusLog1p(reduction.Shaped(maxima), reduction.Shaped(sums).ComplexPart(0), out);
 }
 
 }  // namespace

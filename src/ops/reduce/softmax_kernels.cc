@@ -1,8 +1,11 @@
 #define HWY_TARGET_INCLUDE "ops/reduce/softmax_kernels.cc"
 #include <hwy/foreach_target.h>
 
+#include "engine/elementwise.h"
+#include "engine/loop.h"
 #include "engine/map-inl.h"
 #include "ops/reduce/softmax_kernels.h"
+#include "runtime/settings.h"
 #include "simd/exp-inl.h"
 #include "simd/log-inl.h"
 
@@ -18,13 +21,13 @@ struct Product {
   static HWY_INLINE auto Apply(auto /*d*/, auto a, auto b) { return a * b; }
 };
 
-struct PlusLog {
-  static HWY_INLINE auto Apply(auto d, auto a, auto b) { return a + Log(d, b); }
+struct PlusLogOfOnePlus {
+  static HWY_INLINE auto Apply(auto d, auto a, auto b) { return a + Log1p(d, b); }
 };
 
 constexpr KernelTable kExpOfDifference = kBinary<ExpOfDifference, float, double>;
 constexpr KernelTable kProduct = kBinary<Product, float, double>;
-constexpr KernelTable kPlusLog = kBinary<PlusLog, double>;
+constexpr KernelTable kPlusLog1p = kBinary<PlusLogOfOnePlus, double>;
 
 }  // namespace
 }  // namespace foothill::HWY_NAMESPACE
@@ -32,10 +35,31 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace foothill::ops {
+namespace {
 
-constinit const Kernels kExpOfDifferenceKernels = FOOTHILL_PER_TARGET(kExpOfDifference);
-constinit const Kernels kProductKernels = FOOTHILL_PER_TARGET(kProduct);
-constinit const Kernels kPlusLogKernels = FOOTHILL_PER_TARGET(kPlusLog);
+void Combine(const Kernels& kernels, DType dtype, int cost, const View& a, const View& b,
+             const View& out) {
+  const SimdTarget target = Settings::Get().simd_target();
+  Loop loop(out.shape, kernels[target][dtype], {.cost = cost});
+  loop.Add(a, {target, {a.dtype, dtype}});
+  loop.Add(b, {target, {b.dtype, dtype}});
+  loop.Add(out, {target, {dtype, out.dtype}});
+  loop.Run();
+}
+
+}  // namespace
+
+void ExpOfDifference(DType dtype, const View& a, const View& b, const View& out) {
+  Combine(FOOTHILL_PER_TARGET(kExpOfDifference), dtype, kExpCost, a, b, out);
+}
+
+void Multiply(DType dtype, const View& a, const View& b, const View& out) {
+  Combine(FOOTHILL_PER_TARGET(kProduct), dtype, 1, a, b, out);
+}
+
+void PlusLog1p(const View& a, const View& b, const View& out) {
+  Combine(FOOTHILL_PER_TARGET(kPlusLog1p), DType::kDouble, kExpCost, a, b, out);
+}
 
 }  // namespace foothill::ops
 #endif

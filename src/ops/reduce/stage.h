@@ -29,6 +29,9 @@ class Stage {
   TileLayout Fetch(std::byte* data, int64_t row_stride, const Walk<1>& walk, int64_t first,
                    TileShape shape) const;
 
+  /// Room for kChunk values, which no fetched tile uses.
+  std::byte* spare() const { return memory_ + kBufferBytes; }
+
  private:
   TileLayout Converted(std::byte* packed, TileShape shape) const;
 

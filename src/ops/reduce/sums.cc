@@ -1,7 +1,10 @@
 // Sums, products and means.
+#include "engine/array/parallel.h"
+#include "engine/array/slabs.h"
 #include "engine/loop.h"
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"
+#include "runtime/range_watch.h"
 
 namespace foothill::ops {
 namespace {
@@ -15,8 +18,28 @@ Status PlanTotal(ArrayCall& call, Measure measure) {
   const DType values = nan_would_be_true ? call["self"].dtype : dtype;
   return call.Then([=](Tensors& t) {
     const Reduction reduction(t["self"], axes, values);
-    reduction.Store(reduction.Run(measure), t["out"]);
+    reduction.Store(measure == Measure::kProduct ? reduction.Products() : reduction.Sums(measure),
+                    t["out"]);
   });
+}
+
+/// One slab of the sum of `terms`, each of which counts as `dtype` and is multiplied by `scale`.
+Array SumOfTerms(std::span<const NamedView> terms, DType dtype, const Dims& shape,
+                 const Slabs& slabs, int64_t slab, double scale) {
+  const Reducer& reducer = ReducerFor(Measure::kSum, dtype);
+  Array sum;
+  for (const NamedView& term : terms) {
+    Array next = Array::Copy(slabs.Of(term.BroadcastTo(shape), slab), dtype, reducer.state);
+    if (scale != 1) {
+      for (double& part : Doubles(next)) part *= scale;
+    }
+    if (term.item == 0) {
+      sum = std::move(next);
+    } else {
+      reducer.merge(sum.data, next.data, sum.count());
+    }
+  }
+  return sum;
 }
 
 }  // namespace
@@ -34,11 +57,8 @@ Status PlanMean(ArrayCall& call) {
   const bool of_integers = IsIntegral(dtype) || (IsIntegral(own) && !call.dtype);
   return call.Then([=](Tensors& t) {
     const Reduction reduction(t["self"], axes, of_integers ? DType::kDouble : dtype);
-    const Array sums = reduction.Run(Measure::kSum);
     const auto length = static_cast<double>(reduction.length());
-    const int64_t parts = sums.count() * (IsComplex(dtype) ? 2 : 1);
-    for (double& part : std::span(sums.As<double>(), parts)) part /= length;
-    reduction.Store(sums, t["out"]);
+    reduction.Store(reduction.Sums(Measure::kSum, length), t["out"]);
   });
 }
 
@@ -57,14 +77,19 @@ Status PlanSumOfList(ArrayCall& call) {
   const DType dtype = CommonDType(terms);
   FOOTHILL_TRY(call.Expect(call["out"], shape, dtype, Layout::kAnyStrides));
   return call.Then([=](Tensors& t) {
-    const Reducer& reducer = ReducerFor(Measure::kSum, dtype);
-    const Array sum(reducer.state, shape);
-    const Array next(reducer.state, shape);
-    for (const NamedView& term : t.List("tensors")) {
-      ConvertView(term, dtype, term.item == 0 ? sum : next);
-      if (term.item > 0) reducer.merge(sum.data, next.data, sum.count());
-    }
-    CopyView(sum, t["out"]);
+    const Slabs slabs(shape);
+    const int threads = ThreadsForElements(ElementCount(shape), 8 * std::ssize(t.all));
+    ParallelForEach(slabs.count(), threads, [&](int64_t slab) {
+      const auto scaled_by = [&](double scale) {
+        return SumOfTerms(t.List("tensors"), dtype, shape, slabs, slab, scale);
+      };
+      const RangeWatch watch;
+      const Array sum = scaled_by(1);
+      if (RealOf(dtype) == DType::kDouble && watch.overflowed()) {
+        MendSums(Doubles(sum), Doubles(scaled_by(kSumScale)));
+      }
+      CopyView(sum, slabs.Of(t["out"], slab));
+    });
   });
 }
 
