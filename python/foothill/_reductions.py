@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ._arrays import is_array
 from ._compute import as_array, compute
 from ._dtypes import INTEGER, kind_of, name_of
 from ._numbers import as_size, is_set
@@ -131,8 +132,11 @@ def cumsum(
         return compute("Cumsum", x, axis, dtype, out=out)
     if dtype is None:
         return compute("CumsumV2", x, axis, exclusive, reverse, out=out)
-    sums = compute("CumsumV2", astype(x, dtype), axis, exclusive, reverse)
-    return astype(sums, dtype, out=out)
+    values = astype(x, dtype)
+    if not is_array(values) or name_of(values.dtype) == "bool":
+        return astype(compute("CumsumV2", values, axis, exclusive, reverse), dtype, out=out)
+    sums = compute("CumsumV2", values, axis, exclusive, reverse, out=values)
+    return sums if out is None else astype(sums, dtype, out=out)
 
 
 def cumprod(

@@ -1,15 +1,29 @@
+#include "core/convert.h"
 #include "engine/array/parallel.h"
 #include "engine/array/walk.h"
+#include "engine/loop.h"
 #include "ops/scan/declarations.h"
 
 namespace foothill::ops {
 namespace {
 
+template <class T>
+auto AsNumber(T x) {
+  if constexpr (std::is_class_v<T>) {
+    return Convert<float>(x);
+  } else {
+    return x;
+  }
+}
+
+/// The outputs are dense. The first stands in for an input that is not.
 template <class T, bool kLargest>
-void RunningExtremes(const View& in, int axis, const View& values_out, const View& indices_out) {
+void RunningExtremes(const View& in, int axis, const View& extremes, const View& indices_out) {
   constexpr int64_t kWidth = 256;
-  const Array given = Array::Dense(in, DTypeOf<T>());
-  const Array extremes = Array::StandIn(values_out, DTypeOf<T>());
+  const bool is_dense = in.IsContiguous() && in.IsAligned() && in.dtype != DType::kBool;
+  if (!is_dense)
+    ConvertView(in, DTypeOf<T>(), {extremes.data, DTypeOf<T>(), extremes.shape, extremes.strides});
+  const View& given = is_dense ? in : extremes;
   const AroundAxis around(in.shape, axis);
   const int64_t inner = around.inner;
   const int64_t tiles = CeilDiv(inner, kWidth);
@@ -21,12 +35,14 @@ void RunningExtremes(const View& in, int axis, const View& values_out, const Vie
       T* values = extremes.As<T>() + offset;
       int64_t* indices = indices_out.As<int64_t>() + offset;
       const int64_t cols = std::min(kWidth, inner - first);
-      std::copy_n(x, cols, values);
+      if (is_dense) std::copy_n(x, cols, values);
       std::fill_n(indices, cols, 0);
       for (int64_t row = 1; row < around.length; ++row) {
         for (int64_t i = row * inner; i < row * inner + cols; ++i) {
           const T last = values[i - inner];
-          const bool takes = x[i] != x[i] || (kLargest ? x[i] >= last : x[i] <= last);
+          const auto next = AsNumber(x[i]);
+          const bool takes =
+              next != next || (kLargest ? next >= AsNumber(last) : next <= AsNumber(last));
           values[i] = takes ? x[i] : last;
           indices[i] = takes ? row : indices[i - inner];
         }
@@ -34,7 +50,6 @@ void RunningExtremes(const View& in, int axis, const View& values_out, const Vie
     }
   };
   ParallelFor(around.outer * tiles, ThreadsForElements(in.count(), 32), run);
-  CopyView(extremes, values_out);
 }
 
 template <bool kLargest>
@@ -44,10 +59,10 @@ Status PlanRunningExtreme(ArrayCall& call) {
   FOOTHILL_TRY(ResolveDim(call, axis));
   FOOTHILL_TRY(call.Expect(call["valuesOut"], self.shape, self.dtype));
   FOOTHILL_TRY(ExpectIndices(call, call["indicesOut"], self.shape, self.AtLeast1D().shape[axis]));
-  const auto run = Widened(self.dtype) == DType::kFloat ? RunningExtremes<float, kLargest>
-                   : self.dtype == DType::kDouble       ? RunningExtremes<double, kLargest>
-                   : self.dtype == DType::kUInt64       ? RunningExtremes<uint64_t, kLargest>
-                                                        : RunningExtremes<int64_t, kLargest>;
+  void (*run)(const View&, int, const View&, const View&) = RunningExtremes<uint8_t, kLargest>;
+  VisitElement(self.dtype, [&]<class T>(std::type_identity<T>) {
+    if constexpr (!kIsComplex<T> && !std::is_same_v<T, Bool>) run = RunningExtremes<T, kLargest>;
+  });
   return call.Then(
       [=](Tensors& t) { run(t["self"].AtLeast1D(), axis, t["valuesOut"], t["indicesOut"]); });
 }

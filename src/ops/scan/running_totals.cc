@@ -1,109 +1,172 @@
 // Running sums and products, in double precision or 64 bits.
 #include "engine/array/parallel.h"
+#include "engine/array/slabs.h"
 #include "engine/array/walk.h"
 #include "engine/loop.h"
 #include "ops/scan/declarations.h"
 #include "ops/scan/scanner.h"
+#include "runtime/range_watch.h"
+#include "simd/unbounded.h"
 
 namespace foothill::ops {
 namespace {
 
-constexpr int64_t kScanChunk = 4096;
-constexpr int64_t kScanColumns = 2048;
-constexpr int64_t kLargestState = 16;
-
-/// `in` and `out` are dense, and of the scanner's dtype.
+/// Neighbouring lines form a slab, which one thread takes from end to end, a piece at a time. A
+/// piece passes through a buffer unless its array is dense and of the scanner's dtype.
 class Scan {
  public:
   Scan(const Scanner& scanner, const View& in, const View& out, int axis)
       : scanner_(scanner),
-        in_(in.data),
-        out_(out.data),
-        size_(SizeOf(scanner.dtype)),
+        in_(in),
+        out_(out),
+        axis_(axis),
         around_(in.shape, axis),
-        threads_(ThreadsForElements(in.count(), 4 * size_)) {}
+        threads_(ThreadsForElements(in.count(), 4 * SizeOf(scanner.dtype))),
+        // A piece that leaves the range is done again, so its values must outlive its results.
+        overwrites_(scanner.unbounded != nullptr && in.data == out.data),
+        reads_directly_(in.dtype == out.dtype && Suits(in) && !overwrites_),
+        writes_directly_(Suits(out)) {}
 
   void Run() const {
-    if (around_.inner > 1) return DownColumns();
-    if (scanner_.chunk == nullptr || around_.outer >= threads_) {
-      return ParallelFor(around_.outer, threads_, [&](int64_t begin, int64_t end) {
-        for (int64_t row = begin; row < end; ++row) AlongRow(row);
-      });
-    }
-    for (int64_t row = 0; row < around_.outer; ++row) AlongSharedRow(row);
+    const int64_t lines = around_.outer * around_.inner;
+    const bool shares_rows = scanner_.total != nullptr && around_.inner == 1 && lines < threads_ &&
+                             around_.length > kSlabElements && !overwrites_;
+    const int64_t grain = around_.inner > 1 ? kCacheLine : 1;
+    const int64_t most =
+        std::min(std::max(kSlabElements / around_.length, std::min(around_.inner, kMostColumns)),
+                 CeilDiv(lines, threads_ * grain) * grain);
+    const Slabs slabs(in_.Slice(axis_, 0, 1).shape, most);
+    ParallelForEach(slabs.count(), shares_rows ? 1 : threads_, [&](int64_t slab) {
+      const View in = slabs.Of(in_, slab);
+      const View out = slabs.Of(out_, slab);
+      if (!shares_rows || !TrySharedRow(in, out)) RunSlab(in, out);
+    });
   }
 
  private:
-  void DownColumns() const {
-    const auto [outer, length, inner] = around_;
-    const int64_t pieces = std::max(CeilDiv(threads_, outer), CeilDiv(inner, kScanColumns));
-    const int64_t width = CeilDiv(inner, pieces * kCacheLine) * kCacheLine;
-    const int64_t tiles = CeilDiv(inner, width);
-    const auto run = [&, length = length, inner = inner](int64_t begin, int64_t end,
-                                                         std::byte* states) {
-      for (int64_t task = begin; task < end; ++task) {
-        const int64_t first = task % tiles * width;
-        const int64_t offset = (task / tiles * length * inner + first) * size_;
-        scanner_.columns(in_ + offset, out_ + offset, length, std::min(width, inner - first), inner,
-                         states);
-      }
+  static constexpr int64_t kMostColumns = 2048;
+
+  bool Suits(const View& view) const {
+    return view.dtype == scanner_.dtype && view.IsContiguous() && view.IsAligned();
+  }
+
+  /// The places from `first` on of a slab's lines, but no more than `most`.
+  View Piece(const View& slab, int64_t first, int64_t most) const {
+    return slab.Slice(axis_, first, std::min(most, around_.length - first));
+  }
+
+  /// Empty if `needed` is false.
+  Array BufferFor(const View& piece, bool needed) const {
+    return needed ? Array(scanner_.dtype, {piece.count()}) : Array();
+  }
+
+  View Fetch(const View& in, const View& buffer) const {
+    if (reads_directly_) return in;
+    const View values = buffer.Reshaped(in.shape);
+    ConvertView(in, out_.dtype, values);
+    return values;
+  }
+
+  void RunPiece(const Scanner& scanner, const View& values, const View& out, const View& buffer,
+                std::byte* states, bool resumes) const {
+    const AroundAxis piece(out.shape, axis_);
+    const auto laid_out = [&](std::byte* data, bool directly) -> ScannedArray {
+      const AroundAxis& of = directly ? around_ : piece;
+      return {data, of.length * of.inner, of.inner};
     };
-    ParallelForWithScratch(outer * tiles, threads_, width * kLargestState, run);
+    (around_.inner > 1 ? scanner.columns : scanner.rows)(
+        {laid_out(values.data, reads_directly_),
+         laid_out(writes_directly_ ? out.data : buffer.data, writes_directly_), piece.outer,
+         piece.length, piece.inner, states, resumes});
   }
 
-  double OnChunk(decltype(Scanner::chunk) kernel, int64_t row, int64_t chunk, double carry) const {
-    const int64_t first = chunk * kScanChunk;
-    const int64_t offset = (row * around_.length + first) * size_;
-    return kernel(in_ + offset, out_ + offset, std::min(kScanChunk, around_.length - first), carry);
+  void Deliver(const View& buffer, const View& out) const {
+    if (!writes_directly_) CopyView(buffer.Reshaped(out.shape), out);
   }
 
-  int64_t chunks() const { return CeilDiv(around_.length, kScanChunk); }
-
-  void AlongRow(int64_t row) const {
-    const int64_t offset = row * around_.length * size_;
-    if (scanner_.chunk == nullptr) return scanner_.row(in_ + offset, out_ + offset, around_.length);
-    double carry = -0.0;
-    for (int64_t chunk = 0; chunk < chunks(); ++chunk) {
-      carry += OnChunk(scanner_.chunk, row, chunk, carry);
+  void RunSlab(const View& in, const View& out) const {
+    const AroundAxis slab(in.shape, axis_);
+    const int64_t step = slab.outer > 1 ? slab.length : kSlabElements / slab.inner;
+    const Array in_buffer = BufferFor(Piece(in, 0, step), !reads_directly_);
+    const Array out_buffer = BufferFor(Piece(in, 0, step), !writes_directly_);
+    const Array states(DType::kUInt8, {slab.inner * kLargestScanState});
+    const bool may_return = scanner_.unbounded != nullptr && step < slab.length;
+    std::vector<double> earlier(may_return ? slab.inner * scanner_.state_size / sizeof(double) : 0);
+    const Scanner* scanner = &scanner_;
+    for (int64_t first = 0; first < slab.length; first += step) {
+      const View values = Fetch(Piece(in, first, step), in_buffer);
+      const View results = Piece(out, first, step);
+      if (first > 0 && scanner == &scanner_) {
+        std::copy_n(states.As<double>(), earlier.size(), earlier.begin());
+      }
+      const RangeWatch watch;
+      RunPiece(*scanner, values, results, out_buffer, states.data, first > 0);
+      if (scanner->unbounded != nullptr && watch.tripped()) {
+        scanner = scanner->unbounded;
+        std::ranges::copy(earlier, states.As<Unbounded>());
+        RunPiece(*scanner, values, results, out_buffer, states.data, first > 0);
+      }
+      Deliver(out_buffer, results);
     }
   }
 
-  void AlongSharedRow(int64_t row) const {
-    std::vector<double> carries(chunks());
-    ParallelFor(chunks(), threads_, [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) carries[i] = OnChunk(scanner_.total, row, i, 0);
+  /// Adds one long row on all threads. False if a sum overflowed, which leaves it to be done again.
+  bool TrySharedRow(const View& in, const View& out) const {
+    std::atomic<bool> overflowed = false;
+    const auto for_each_piece = [&](const auto& body) {
+      ParallelForEach(CeilDiv(around_.length, kSlabElements), threads_, [&](int64_t piece) {
+        const View given = Piece(in, piece * kSlabElements, kSlabElements);
+        const Array buffer = BufferFor(given, !reads_directly_);
+        const View values = Fetch(given, buffer);
+        const RangeWatch watch;
+        body(values, piece * kSlabElements);
+        if (watch.overflowed()) overflowed = true;
+      });
+    };
+    std::vector<double> carries(CeilDiv(around_.length, kScanChunk));
+    for_each_piece([&](const View& values, int64_t first) {
+      for (int64_t done = 0; done < values.count(); done += kScanChunk) {
+        carries[(first + done) / kScanChunk] = scanner_.total(
+            values.data + done * SizeOf(values.dtype), std::min(kScanChunk, values.count() - done));
+      }
     });
+    const RangeWatch watch;
     double carry = -0.0;
     for (double& total : carries) total = std::exchange(carry, carry + total);
-    ParallelFor(chunks(), threads_, [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) OnChunk(scanner_.chunk, row, i, carries[i]);
+    for_each_piece([&](const View& values, int64_t first) {
+      const View results = Piece(out, first, kSlabElements);
+      const Array buffer = BufferFor(results, !writes_directly_);
+      auto* state = reinterpret_cast<std::byte*>(&carries[first / kScanChunk]);
+      RunPiece(scanner_, values, results, buffer, state, true);
+      Deliver(buffer, results);
     });
+    return scanner_.unbounded == nullptr || !(overflowed || watch.overflowed());
   }
 
   const Scanner& scanner_;
-  const std::byte* in_;
-  std::byte* out_;
-  int64_t size_;
+  const View& in_;
+  const View& out_;
+  int axis_;
   AroundAxis around_;
   int threads_;
+  bool overwrites_;
+  bool reads_directly_;
+  bool writes_directly_;
 };
 
 void ScanInto(bool multiplies, const View& in, const View& out, int axis) {
-  if (out.count() == 0) return;
-  const Scanner& scanner = ScannerFor(multiplies, out.dtype);
-  const Array results = Array::StandIn(out, scanner.dtype);
-  const bool reads_in_place =
-      in.dtype == out.dtype && in.dtype == scanner.dtype && in.IsContiguous() && in.IsAligned();
-  if (!reads_in_place) ConvertView(in, out.dtype, results);
-  Scan(scanner, reads_in_place ? in : results, results, axis).Run();
-  CopyView(results, out);
+  if (out.count() > 0) Scan(ScannerFor(multiplies, out.dtype), in, out, axis).Run();
 }
 
 Status PlanRunningTotal(ArrayCall& call, bool multiplies) {
   int axis = 0;
   FOOTHILL_TRY(ResolveDim(call, axis));
-  FOOTHILL_TRY(
-      call.Expect(call["out"], call["self"].shape, AccumulatedDType(call), Layout::kAnyStrides));
+  // Integers wrap, so a narrow output gets the same bits from totals in its own dtype.
+  DType dtype = AccumulatedDType(call);
+  const DType output = call.DTypeOfOutput("out").value_or(dtype);
+  const bool wraps = IsIntegral(call["self"].dtype) && KindOf(output) == Kind::kInteger;
+  if (wraps && KindOf(dtype) == Kind::kInteger && SizeOf(output) <= SizeOf(dtype)) dtype = output;
+  FOOTHILL_TRY(call.Expect(call["out"], call["self"].shape, dtype, Layout::kAnyStrides));
   const bool exclusive = call.Flag("exclusive");
   const bool reverse = call.Flag("reverse");
   if (!exclusive) call.AllowInPlace();

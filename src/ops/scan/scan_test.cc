@@ -25,6 +25,28 @@ TEST(Cumsum, KeepsWithinItsBuffersAtEveryShortLength) {
   });
 }
 
+TEST(RunningTotals, ComeBackIntoRange) {
+  OnEveryTarget([] {
+    const Tensor out(ACL_DOUBLE, {5});
+    const Tensor factors = Tensor::Of(ACL_DOUBLE, {5}, {0x1p700, 0x1p700, 0x1p-700, 0x1p-700, 0});
+    Invoke("Cumprod", {factors, Scalar{0, ACL_INT64}, ACL_DOUBLE, out});
+    ExpectValues(out, {0x1p700, kInf, 0x1p700, 1, 0});
+    const Tensor terms = Tensor::Of(ACL_DOUBLE, {5}, {1e308, 1e308, -1e308, -1e308, 5e-324});
+    Invoke("Cumsum", {terms, 0, ACL_DOUBLE, terms});
+    ExpectValues(terms, {1e308, kInf, 1e308, 0, 5e-324});
+  });
+}
+
+TEST(Cumprod, HasTheSameBitsEverywhere) {
+  for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE, ACL_COMPLEX128}) {
+    for (const Shape& shape : {Shape{20, 4000}, Shape{2500, 70}}) {
+      const Tensor out(dtype, shape);
+      ExpectSameBitsEverywhere(
+          "Cumprod", {Random(5).Noise(dtype, shape), Scalar{0, ACL_INT64}, dtype, out}, out);
+    }
+  }
+}
+
 TEST(Cumsum, HasTheSameBitsEverywhere) {
   for (const Shape& shape : {Shape{300'001}, Shape{3, 100'000}, Shape{700, 300}}) {
     const Tensor x = Random(4).Noise(ACL_DOUBLE, shape);

@@ -7,11 +7,14 @@
 #include "core/convert.h"
 #include "ops/scan/scanner.h"
 #include "runtime/settings.h"
+#include "simd/complex_product.h"
+#include "simd/unbounded.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 namespace {
 
+using ops::ScannedBlock;
 using ops::Scanner;
 
 template <bool kMultiplies, class T>
@@ -19,48 +22,71 @@ HWY_INLINE T Combine(T a, T b) {
   if constexpr (!kIsComplex<T>) {
     return kMultiplies ? a * b : a + b;
   } else if constexpr (kMultiplies) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    return ComplexProduct(a, b);
   } else {
     return {a.re + b.re, a.im + b.im};
   }
 }
 
+/// Between a value and a state.
+template <class To, class From>
+HWY_INLINE To As(From x) {
+  if constexpr (kIsComplex<To>) {
+    return {As<decltype(To::re)>(x.re), As<decltype(To::re)>(x.im)};
+  } else if constexpr (std::is_same_v<From, Unbounded>) {
+    return static_cast<To>(static_cast<double>(x));
+  } else {
+    return static_cast<To>(x);
+  }
+}
+
+template <class T>
+HWY_INLINE T* Line(const ops::ScannedArray& array, int64_t outer) {
+  return reinterpret_cast<T*>(array.data) + outer * array.outer_stride;
+}
+
 template <class T, class State, bool kMultiplies>
-void Columns(const std::byte* in, std::byte* out, int64_t rows, int64_t cols, int64_t stride,
-             std::byte* memory) {
-  State* __restrict states = reinterpret_cast<State*>(memory);
-  const T* x = reinterpret_cast<const T*>(in);
-  T* y = reinterpret_cast<T*>(out);
-  for (int64_t col = 0; col < cols; ++col) states[col] = y[col] = x[col];
-  for (int64_t row = 1; row < rows; ++row) {
-    x += stride;
-    y += stride;
-    for (int64_t col = 0; col < cols; ++col) {
-      states[col] = Combine<kMultiplies, State>(states[col], x[col]);
-      y[col] = static_cast<T>(states[col]);
+void Columns(const ScannedBlock& given) {
+  const ScannedBlock block = given;  // No store can change a copy.
+  State* __restrict states = reinterpret_cast<State*>(block.states);
+  for (int64_t outer = 0; outer < block.outer; ++outer) {
+    for (int64_t row = 0; row < block.length; ++row) {
+      const T* x = Line<T>(block.in, outer) + row * block.in.stride;
+      T* y = Line<T>(block.out, outer) + row * block.out.stride;
+      if (row == 0 && !block.resumes) {
+        for (int64_t col = 0; col < block.inner; ++col) states[col] = As<State>(y[col] = x[col]);
+        continue;
+      }
+      for (int64_t col = 0; col < block.inner; ++col) {
+        states[col] = Combine<kMultiplies>(states[col], As<State>(x[col]));
+        y[col] = As<T>(states[col]);
+      }
     }
   }
 }
 
 template <class T, class State, bool kMultiplies>
-void Row(const std::byte* in, std::byte* out, int64_t count) {
-  const T* x = reinterpret_cast<const T*>(in);
-  T* y = reinterpret_cast<T*>(out);
-  State state = y[0] = x[0];
-  for (int64_t i = 1; i < count; ++i) {
-    state = Combine<kMultiplies, State>(state, x[i]);
-    y[i] = static_cast<T>(state);
+void Rows(const ScannedBlock& given) {
+  const ScannedBlock block = given;
+  auto* last = reinterpret_cast<State*>(block.states);
+  for (int64_t outer = 0; outer < block.outer; ++outer) {
+    const T* x = Line<T>(block.in, outer);
+    T* y = Line<T>(block.out, outer);
+    State state = block.resumes ? *last : As<State>(y[0] = x[0]);
+    for (int64_t i = block.resumes ? 0 : 1; i < block.length; ++i) {
+      state = Combine<kMultiplies>(state, As<State>(x[i]));
+      y[i] = As<T>(state);
+    }
+    *last = state;
   }
 }
 
 /// Takes four values a step. Each sum extends the one before it, so sums of values that are not
 /// negative never fall. The compiler's own vectors keep that order on every target.
-template <class T, bool kStores>
-double Chunk(const std::byte* in, std::byte* out, int64_t count, double carry) {
+template <bool kStores, class T>
+HWY_INLINE double Chunk(const T* x, T* y, int64_t count, double carry) {
   using Sums [[gnu::vector_size(4 * sizeof(double))]] = double;
   using Values [[gnu::vector_size(4 * sizeof(T))]] = T;
-  const T* x = reinterpret_cast<const T*>(in);
-  T* y = reinterpret_cast<T*>(out);
   const Sums zeros = -Sums{};
   Sums total = zeros;
   int64_t i = 0;
@@ -82,25 +108,80 @@ double Chunk(const std::byte* in, std::byte* out, int64_t count, double carry) {
   return rest;
 }
 
+/// The same additions, one at a time.
+template <bool kStores>
+HWY_INLINE Unbounded Chunk(const double* x, double* y, int64_t count, Unbounded carry) {
+  Unbounded total = -0.0;
+  int64_t i = 0;
+  for (; i + 4 <= count; i += 4) {
+    const Unbounded pair = Unbounded(x[i]) + x[i + 1];
+    const Unbounded sums[] = {x[i], pair, x[i + 2] + pair, (Unbounded(x[i + 2]) + x[i + 3]) + pair};
+    for (int j = 0; j < 4; ++j) y[i + j] = As<double>(carry + (total + sums[j]));
+    total = total + sums[3];
+  }
+  for (; i < count; ++i) {
+    total = total + x[i];
+    y[i] = As<double>(carry + total);
+  }
+  return total;
+}
+
+template <class T, class State>
+void RowsInChunks(const ScannedBlock& given) {
+  const ScannedBlock block = given;
+  auto* last = reinterpret_cast<State*>(block.states);
+  for (int64_t outer = 0; outer < block.outer; ++outer) {
+    State carry = block.resumes ? *last : State(-0.0);
+    for (int64_t done = 0; done < block.length; done += ops::kScanChunk) {
+      carry = carry + Chunk<true>(Line<const T>(block.in, outer) + done,
+                                  Line<T>(block.out, outer) + done,
+                                  std::min(ops::kScanChunk, block.length - done), carry);
+    }
+    *last = carry;
+  }
+}
+
+template <class T>
+double TotalOfChunk(const std::byte* in, int64_t count) {
+  return Chunk<false, T>(reinterpret_cast<const T*>(in), nullptr, count, 0.0);
+}
+
 template <class T, class State, bool kMultiplies>
-constexpr Scanner Describe() {
-  Scanner scanner{DTypeOf<T>(), Columns<T, State, kMultiplies>, Row<T, State, kMultiplies>};
+constexpr Scanner Describe(const Scanner* unbounded = nullptr) {
+  static_assert(sizeof(State) <= ops::kLargestScanState);
+  Scanner scanner{DTypeOf<T>(), sizeof(State), Columns<T, State, kMultiplies>, nullptr, unbounded};
   if constexpr (std::is_floating_point_v<T> && !kMultiplies) {
-    scanner.chunk = Chunk<T, true>;
-    scanner.total = Chunk<T, false>;
+    scanner.rows = RowsInChunks<T, State>;
+    scanner.total = TotalOfChunk<T>;
+  } else {
+    scanner.rows = Rows<T, State, kMultiplies>;
   }
   return scanner;
 }
 
+template <class T, class State, bool kMultiplies>
+constexpr Scanner kPlain = Describe<T, State, kMultiplies>();
+
+template <class T, class State, class UnboundedState, bool kMultiplies>
+constexpr Scanner kGuarded =
+    Describe<T, State, kMultiplies>(&kPlain<T, UnboundedState, kMultiplies>);
+
 template <bool kMultiplies>
 const Scanner& OfDType(DType dtype) {
-  static constexpr Scanner kFloat = Describe<float, double, kMultiplies>();
-  static constexpr Scanner kDouble = Describe<double, double, kMultiplies>();
-  static constexpr Scanner kComplex = Describe<Complex<double>, Complex<double>, kMultiplies>();
-  static constexpr Scanner kSigned{DType::kInt64, Columns<uint64_t, uint64_t, kMultiplies>,
-                                   Row<uint64_t, uint64_t, kMultiplies>};
-  if (IsIntegral(dtype)) return kSigned;  // Unsigned arithmetic, so that it wraps.
-  return IsComplex(dtype) ? kComplex : dtype == DType::kFloat ? kFloat : kDouble;
+  using Complex128 = Complex<double>;
+  // Unsigned arithmetic, so that it wraps.
+  static constexpr Scanner kSigned{DType::kInt64, sizeof(uint64_t),
+                                   Columns<uint64_t, uint64_t, kMultiplies>,
+                                   Rows<uint64_t, uint64_t, kMultiplies>};
+  if (IsIntegral(dtype)) return kSigned;
+  if constexpr (kMultiplies) {
+    if (dtype == DType::kFloat) return kGuarded<float, double, Unbounded, true>;
+  } else if (RealOf(dtype) != DType::kDouble) {  // No sum of these overflows a double.
+    if (IsComplex(dtype)) return kPlain<Complex128, Complex128, false>;
+    return dtype == DType::kFloat ? kPlain<float, double, false> : kPlain<double, double, false>;
+  }
+  return IsComplex(dtype) ? kGuarded<Complex128, Complex128, Complex<Unbounded>, kMultiplies>
+                          : kGuarded<double, double, Unbounded, kMultiplies>;
 }
 
 const Scanner& Choose(bool multiplies, DType dtype) {

@@ -8,22 +8,39 @@
 
 namespace foothill::ops {
 
-/// Values and results have one dtype, and may be the same memory. A state has at most 16 bytes.
+inline constexpr int64_t kScanChunk = 4096;
+inline constexpr int64_t kLargestScanState = 32;
+
+/// Elements as [outer, length, inner], packed along the last.
+struct ScannedArray {
+  std::byte* data;
+  int64_t outer_stride;  // In elements.
+  int64_t stride;
+};
+
+/// Values and results have one dtype, and may be the same memory.
+struct ScannedBlock {
+  ScannedArray in;
+  ScannedArray out;
+  int64_t outer;
+  int64_t length;
+  int64_t inner;
+  std::byte* states;  // `inner` of them, which the last lines leave behind.
+  bool resumes;       // The lines go on from those. Then `outer` is 1.
+};
+
 struct Scanner {
   DType dtype;
+  int state_size;
+  void (*columns)(const ScannedBlock&);
+  void (*rows)(const ScannedBlock&);  // For packed lines. They resume at a multiple of kScanChunk.
 
-  /// Runs down `cols` packed columns at once, whose rows are `stride` elements apart. `states` is
-  /// room for one for each.
-  void (*columns)(const std::byte* in, std::byte* out, int64_t rows, int64_t cols, int64_t stride,
-                  std::byte* states);
+  /// The same scan with Unbounded for each double of a state. Null if doubles always do.
+  const Scanner* unbounded = nullptr;
 
-  /// Runs along packed values.
-  void (*row)(const std::byte* in, std::byte* out, int64_t count);
-
-  // A sum of floats goes in chunks instead, so that threads can share a row: a result is `carry`
-  // plus the sum within the chunk. Each returns that of the whole chunk, in the same order.
-  double (*chunk)(const std::byte* in, std::byte* out, int64_t count, double carry) = nullptr;
-  double (*total)(const std::byte* in, std::byte* out, int64_t count, double carry) = nullptr;
+  /// A row of floats is added in chunks, so that threads can share it: a result is the state before
+  /// its chunk plus the sum within that. This gives what a chunk adds to the state.
+  double (*total)(const std::byte* in, int64_t count) = nullptr;
 };
 
 /// For the instruction set in use. Its dtype holds every value of `dtype`, or their low 64 bits.
