@@ -5,6 +5,7 @@
 #include <hwy/base.h>
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "core/dtype.h"
@@ -19,20 +20,21 @@ constexpr DType CarrierOf(DType dtype, bool wide = false) {
   return wide ? DType::kUInt64 : DType::kUInt32;
 }
 
-/// Maps the bits of a carrier to keys. All NaNs share the last key, and both zeros share one.
+/// Maps the bits of a dtype to keys. All NaNs share the last key, and both zeros share one.
 template <class Bits>
 class Keys {
  public:
   using Entry = std::conditional_t<sizeof(Bits) == 4, uint64_t, hwy::uint128_t>;
 
-  Keys(DType carrier, bool descending)
-      : floating_(!IsIntegral(carrier)),
-        flip_((descending ? kNan : 0) ^ (IsSigned(carrier) ? kSign : 0)) {}
+  Keys(DType dtype, bool descending)
+      : floating_(!IsIntegral(dtype)),
+        is_bfloat_(dtype == DType::kBFloat16),
+        flip_((descending ? kNan : 0) ^ (IsSigned(dtype) ? kSign : 0)) {}
 
   Bits Of(Bits bits) const {
     const Bits magnitude = bits & ~kSign;
     const Bits of_number = bits >= kSign ? kSign - magnitude : kSign + magnitude;
-    const Bits of_float = magnitude > kInfinity ? kNan : of_number;
+    const Bits of_float = magnitude > Infinity() ? kNan : of_number;
     return (floating_ ? of_float : bits) ^ flip_;
   }
 
@@ -64,12 +66,16 @@ class Keys {
   static int64_t IndexOf(const hwy::uint128_t& entry) { return static_cast<int64_t>(entry.lo); }
 
  private:
-  static constexpr Bits kNan = ~Bits{0};
-  static constexpr Bits kSign = ~(kNan >> 1);
-  static constexpr auto kInfinity =
-      static_cast<Bits>(sizeof(Bits) == 4 ? 0x7f800000 : 0x7ff0000000000000);
+  static constexpr Bits kNan = std::numeric_limits<Bits>::max();
+  static constexpr Bits kSign = kNan / 2 + 1;
+
+  Bits Infinity() const {
+    if constexpr (sizeof(Bits) == 2) return is_bfloat_ ? 0x7f80 : 0x7c00;
+    return static_cast<Bits>(sizeof(Bits) == 4 ? 0x7f800000 : 0x7ff0000000000000);
+  }
 
   bool floating_;
+  bool is_bfloat_;
   Bits flip_;
 };
 

@@ -4,7 +4,10 @@
 
 #include "engine/array/array.h"
 #include "engine/array/parallel.h"
+#include "engine/array/slabs.h"
 #include "ops/sort/keys.h"
+#include "ops/sort/narrow.h"
+#include "ops/sort/selection.h"
 
 namespace foothill::ops {
 namespace {
@@ -82,8 +85,7 @@ class LineSorter {
     if (ranks_.rule == Ranks::Rule::kGiven) return ranks_.first;
     const int64_t numbers =
         CountLeading(length_, [&](int64_t i) { return !keys_.IsNan(keys_.KeyOf(entries[i])); });
-    if (ranks_.rule == Ranks::Rule::kMedian && numbers < length_) return numbers;
-    return std::max<int64_t>(numbers - 1, 0) / 2;
+    return ranks_.FirstPlace(length_, length_ - numbers);
   }
 
   /// Results [begin, end) of a line.
@@ -188,11 +190,13 @@ class LineSorter {
   int64_t needed_;  // Places, from the first of the line on.
 };
 
-}  // namespace
+DType CarrierOfLines(const View& lines) {
+  return CarrierOf(lines.dtype, lines.shape.back() > UINT32_MAX);
+}
 
-void SortLines(const View& lines, const Ranks& ranks, const View* values, const View* indices) {
-  if (lines.count() == 0) return;
-  const DType carrier = CarrierOf(lines.dtype, lines.shape.back() > UINT32_MAX);
+/// It copies whatever is not dense or not of the carrier.
+void SortAsEntries(const View& lines, const Ranks& ranks, const View* values, const View* indices) {
+  const DType carrier = CarrierOfLines(lines);
   const Array given = Array::Dense(lines, carrier);
   const Array sorted = values != nullptr ? Array::StandIn(*values, carrier) : Array();
   const Array origins = indices != nullptr ? Array::StandIn(*indices, DType::kInt64) : Array();
@@ -203,6 +207,76 @@ void SortLines(const View& lines, const Ranks& ranks, const View* values, const 
   }
   if (values != nullptr) CopyView(sorted, *values);
   if (indices != nullptr) CopyView(origins, *indices);
+}
+
+/// A few places from the start of a long line are among those of its pieces.
+void SelectFromPieces(const View& line, const Ranks& ranks, const View* values,
+                      const View* indices) {
+  const int64_t needed = ranks.first + ranks.count;
+  const int64_t pieces = line.count() / kLongLine;
+  const Array best(line.dtype, {pieces, needed});
+  const Array origins(DType::kInt64, best.shape);
+  ParallelForEach(pieces, ThreadsForElements(line.count(), 8), [&](int64_t piece) {
+    const int64_t start = piece * kLongLine;
+    const View own_best = best.At(0, piece);
+    const View own_origins = origins.At(0, piece);
+    SortAsEntries(line.Slice(0, start, piece + 1 < pieces ? kLongLine : line.count() - start),
+                  {.count = needed, .descending = ranks.descending}, &own_best, &own_origins);
+    for (int64_t& origin : std::span(own_origins.As<int64_t>(), needed)) origin += start;
+  });
+  const Array chosen(DType::kInt64, {ranks.count});
+  SortAsEntries(best.Flat(), ranks, values, &chosen);
+  if (indices == nullptr) return;
+  for (int64_t& i : std::span(chosen.As<int64_t>(), ranks.count)) i = origins.As<int64_t>()[i];
+  CopyView(chosen, *indices);
+}
+
+/// The way that takes least memory for one long line. All three arguments are vectors.
+void SortLongLine(const View& line, const Ranks& ranks, const View* values, const View* indices) {
+  const bool wants_few =
+      ranks.rule == Ranks::Rule::kGiven && ranks.first + ranks.count <= kLongLine / 32;
+  if (wants_few) {
+    const bool is_dense =
+        line.dtype == CarrierOfLines(line) && line.IsContiguous() && line.IsAligned();
+    return (is_dense ? SortAsEntries : SelectFromPieces)(line, ranks, values, indices);
+  }
+  if (ranks.count == 1) {
+    const auto [element, position] = FindRank(line, ranks);
+    if (values != nullptr) CopyView(element, *values);
+    if (indices != nullptr) Fill(*indices, Scalar::Of(position));
+    return;
+  }
+  if (IsCounted(line.dtype, line.count()))
+    return SortByCounting(line, ranks.descending, values, indices);
+  SortAsEntries(line, ranks, values, indices);
+}
+
+/// The one line of a slab, as a vector.
+View OnlyLine(const View& slab) {
+  return {slab.data, slab.dtype, {slab.shape.back()}, {slab.strides.back()}};
+}
+
+}  // namespace
+
+void SortLines(const View& lines, const Ranks& ranks, const View* values, const View* indices) {
+  if (lines.count() == 0) return;
+  const int64_t length = lines.shape.back();
+  const bool is_long = length >= kLongLine;
+  const int threads = ThreadsForElements(lines.count(), 16);
+  const Slabs slabs(lines.shape, is_long ? length : kLongLine * threads,
+                    AxisSet().set(lines.rank() - 1));
+  ParallelForEach(
+      slabs.count(), is_long && slabs.count() >= threads ? threads : 1, [&](int64_t slab) {
+        const auto part = [&](const View* view) {
+          if (view == nullptr) return View();
+          return is_long ? OnlyLine(slabs.Of(*view, slab)) : slabs.Of(*view, slab);
+        };
+        const View own_values = part(values);
+        const View own_indices = part(indices);
+        (is_long ? SortLongLine : SortAsEntries)(part(&lines), ranks,
+                                                 values != nullptr ? &own_values : nullptr,
+                                                 indices != nullptr ? &own_indices : nullptr);
+      });
 }
 
 }  // namespace foothill::ops

@@ -3,6 +3,7 @@
 
 #include "ops/sort/declarations.h"
 #include "ops/sort/lines.h"
+#include "ops/sort/selection.h"
 
 namespace foothill::ops {
 namespace {
@@ -51,7 +52,10 @@ Status PlanMiddle(ArrayCall& call, Ranks::Rule rule) {
   return call.Then([=](Tensors& t) {
     const View out = t["out"].Flat();
     if (t["self"].count() == 0) Fill(out, Scalar::Of(std::numeric_limits<double>::quiet_NaN()));
-    SortLines(Array::Dense(t["self"], out.dtype).Flat(), {.rule = rule}, &out, nullptr);
+    if (t["self"].count() < kLongLine) {
+      return SortLines(Array::Dense(t["self"], out.dtype).Flat(), {.rule = rule}, &out, nullptr);
+    }
+    CopyView(FindRank(t["self"], {.rule = rule}).element, out);
   });
 }
 

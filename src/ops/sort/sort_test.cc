@@ -55,6 +55,17 @@ TEST(Sort, RefusesIndicesThatCouldNotHoldEveryPlace) {
                 "`out` must have an integer dtype that holds 199, but has INT8");
 }
 
+TEST(SearchSorted, ComparesSignedAndUnsignedIntegersByValue) {
+  const Tensor sequence(ACL_UINT64, {4});
+  const Tensor needles(ACL_INT64, {2});
+  for (int i = 0; i < 4; ++i) sequence.data<uint64_t>()[i] = uint64_t{INT64_MAX} - 2 + i;
+  needles.data<int64_t>()[0] = -1;
+  needles.data<int64_t>()[1] = INT64_MAX;
+  const Tensor places(ACL_INT64, {2});
+  Invoke("Bucketize", {needles, sequence, false, false, places});
+  ExpectValues(places, {0, 2});
+}
+
 TEST(Unique, TellsItsDescriptorsTheRealShapes) {
   const Tensor values(ACL_FLOAT, {5});
   const Tensor counts(ACL_INT64, {5});
