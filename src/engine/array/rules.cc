@@ -146,7 +146,8 @@ Status ExpectIndices(ArrayCall& call, const NamedView& output, const Dims& shape
 
 DType FloatingDType(const ArrayCall& call, DType dtype, std::string_view key) {
   if (!IsIntegral(dtype)) return dtype;
-  return call.DTypeOfOutput(key) == DType::kDouble ? DType::kDouble : DType::kFloat;
+  const DType output = call.DTypeOfOutput(key).value_or(DType::kFloat);
+  return RealOf(output) == DType::kDouble ? DType::kDouble : DType::kFloat;
 }
 
 DType AccumulatedDType(const ArrayCall& call) {
