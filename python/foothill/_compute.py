@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _arrays, _dtypes, _native, _promotion
+from ._comparands import COMPARING, compared
 from ._composites import positive
 from ._declarations import ARRAY_OPERATORS
 from ._dtypes import FLOAT
@@ -18,7 +19,7 @@ from ._symbols import ArraySymbol
 
 ARRAY_ROLES = ("Tensor", "InOut", "Index", "Condition")
 # Their arrays meet in one dtype. The others convert to that of `x`, or keep each as it is.
-PROMOTING = ("Bucketize", "Cat", "Dot", "Einsum", "Equal", "Matmul", "SearchSorted", "Stack", "Sum")
+PROMOTING = ("Cat", "Dot", "Einsum", "Matmul", "Stack", "Sum")
 
 
 def as_array(value: Any, subject: str) -> Any:
@@ -77,7 +78,7 @@ def _arrays_in(op: Operator, arguments: Sequence[Any], roles: Sequence[str]) -> 
 
 
 def _with_numpys_dtypes(op: Operator, given: Sequence[Any], arguments: list[Any]) -> list[Any]:
-    """The library would promote as PyTorch does, and take integers as float32."""
+    """The library would promote as PyTorch does."""
     dtypes = [
         type(x)() if _arrays.is_number(x) else _dtypes.name_of(array.dtype)
         for x, array in zip(
@@ -88,10 +89,11 @@ def _with_numpys_dtypes(op: Operator, given: Sequence[Any], arguments: list[Any]
     if not dtypes:
         return arguments
     common = _promotion.common_in_numpy(dtypes)
-    if op.promotion == "to_float" and _dtypes.kind_of(common) < FLOAT:
-        common = "float64"
-    elif op.name not in PROMOTING or not all(isinstance(dtype, str) for dtype in dtypes):
+    if op.name not in PROMOTING or not all(isinstance(dtype, str) for dtype in dtypes):
         return arguments
+    if op.name == "Sum":  # A term of that dtype that adds nothing makes the library convert all.
+        shape = (1,) * any(term.ndim for term in arguments[0])
+        return [[*arguments[0], astype(np.full(shape, complex(-0.0, -0.0)), common)]]
 
     def cast(array: Any) -> Any:
         return array if array.dtype.name == common else np.asarray(astype(array, common))
@@ -126,6 +128,22 @@ def _into(op: Operator, arguments: tuple[Any, ...], wanted: tuple[Any, ...], out
     return out if op.outputs == 1 else tuple(outs)
 
 
+def _gives_float64(op: Operator, arguments: tuple[Any, ...]) -> bool:
+    """For NumPy's integers. The library would give float32, unless its outputs are float64."""
+    if op.promotion != "to_float" or _dtypes.kind_of(arguments[0].dtype.name) >= FLOAT:
+        return False
+    pairs = zip(op.parameters, arguments, strict=True)
+    return all(x is None for p, x in pairs if p.role == "DataType")
+
+
+def _in_float64(op: Operator, arguments: tuple[Any, ...], wanted: tuple[Any, ...]) -> Any:
+    described = _native.describe(op.name, arguments, wanted)
+    outs = tuple(_native.empty("float64", shape, False) for _, shape in described)
+    _native.compute(op.name, arguments, outs, False)
+    results = tuple(x if x.ndim else x[()] for x in outs)
+    return results[0] if op.outputs == 1 else results
+
+
 def _update(op: Operator, x: Any, arguments: tuple[Any, ...], out: Any, is_torch: bool) -> Any:
     """For an operator that works in place, which it does only if `out` is `x`."""
     subject, (source, *rest) = f"{op.function}: `out`", arguments
@@ -155,12 +173,16 @@ def _convert_and_compute(op: Operator, given: Sequence[Any], out: Any, wanted: A
         raise not_elementwise(op.function)
     is_torch = any(map(_arrays.is_tensor, arrays))
     converted = [_argument(op, p, x, is_torch) for p, x in zip(op.parameters, listed, strict=True)]
+    if op.name in COMPARING:
+        converted = compared(op, listed, converted, is_torch)
     arguments = tuple(converted if is_torch else _with_numpys_dtypes(op, listed, converted))
     with explained(op.function, op):
         if op.parameters[0].role == "InOut":
             result = _update(op, given[0], arguments, out, is_torch)
         elif out is not None:
             result = _into(op, arguments, wanted, out)
+        elif not is_torch and _gives_float64(op, arguments):
+            result = _in_float64(op, arguments, wanted)
         else:
             result = _native.compute(op.name, arguments, wanted, is_torch)
     model = next(filter(_arrays.is_foreign, arrays), None)
