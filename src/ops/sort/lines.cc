@@ -231,24 +231,26 @@ void SelectFromPieces(const View& line, const Ranks& ranks, const View* values,
   CopyView(chosen, *indices);
 }
 
-/// The way that takes least memory for one long line. All three arguments are vectors.
-void SortLongLine(const View& line, const Ranks& ranks, const View* values, const View* indices) {
-  const bool wants_few =
-      ranks.rule == Ranks::Rule::kGiven && ranks.first + ranks.count <= kLongLine / 32;
-  if (wants_few) {
+void FindOnePlace(const View& line, const Ranks& ranks, const View* values, const View* indices) {
+  const auto [element, position] = FindRank(line, ranks);
+  if (values != nullptr) CopyView(element, *values);
+  if (indices != nullptr) Fill(*indices, Scalar::Of(position));
+}
+
+using Ordering = void (*)(const View& lines, const Ranks& ranks, const View* values,
+                          const View* indices);
+
+/// A way that takes one long line at a time, as a vector, and no copy of it. Null if there is none.
+Ordering LeanOrderingOf(const View& lines, const Ranks& ranks) {
+  const int64_t length = lines.shape.back();
+  if (length < kLongLine) return nullptr;
+  if (ranks.rule == Ranks::Rule::kGiven && ranks.first + ranks.count <= kLongLine / 32) {
     const bool is_dense =
-        line.dtype == CarrierOfLines(line) && line.IsContiguous() && line.IsAligned();
-    return (is_dense ? SortAsEntries : SelectFromPieces)(line, ranks, values, indices);
+        lines.dtype == CarrierOfLines(lines) && lines.IsContiguous() && lines.IsAligned();
+    return is_dense ? nullptr : SelectFromPieces;
   }
-  if (ranks.count == 1) {
-    const auto [element, position] = FindRank(line, ranks);
-    if (values != nullptr) CopyView(element, *values);
-    if (indices != nullptr) Fill(*indices, Scalar::Of(position));
-    return;
-  }
-  if (IsCounted(line.dtype, line.count()))
-    return SortByCounting(line, ranks.descending, values, indices);
-  SortAsEntries(line, ranks, values, indices);
+  if (ranks.count == 1) return FindOnePlace;
+  return IsCounted(lines.dtype, length) ? SortByCounting : nullptr;
 }
 
 /// The one line of a slab, as a vector.
@@ -261,22 +263,23 @@ View OnlyLine(const View& slab) {
 void SortLines(const View& lines, const Ranks& ranks, const View* values, const View* indices) {
   if (lines.count() == 0) return;
   const int64_t length = lines.shape.back();
-  const bool is_long = length >= kLongLine;
-  const int threads = ThreadsForElements(lines.count(), 16);
-  const Slabs slabs(lines.shape, is_long ? length : kLongLine * threads,
-                    AxisSet().set(lines.rank() - 1));
-  ParallelForEach(
-      slabs.count(), is_long && slabs.count() >= threads ? threads : 1, [&](int64_t slab) {
-        const auto part = [&](const View* view) {
-          if (view == nullptr) return View();
-          return is_long ? OnlyLine(slabs.Of(*view, slab)) : slabs.Of(*view, slab);
-        };
-        const View own_values = part(values);
-        const View own_indices = part(indices);
-        (is_long ? SortLongLine : SortAsEntries)(part(&lines), ranks,
-                                                 values != nullptr ? &own_values : nullptr,
-                                                 indices != nullptr ? &own_indices : nullptr);
-      });
+  const Ordering lean = LeanOrderingOf(lines, ranks);
+  const int threads = ThreadsForElements(lines.count(), 200);
+  const int64_t most =
+      lean != nullptr ? length : SaturatedProduct(std::max(length, kLongLine), threads);
+  const Slabs slabs(lines.shape, most, AxisSet().set(lines.rank() - 1));
+  const bool shares_slabs = lean != nullptr && slabs.count() >= threads;
+  ParallelForEach(slabs.count(), shares_slabs ? threads : 1, [&](int64_t slab) {
+    const auto part = [&](const View* view) {
+      if (view == nullptr) return View();
+      return lean != nullptr ? OnlyLine(slabs.Of(*view, slab)) : slabs.Of(*view, slab);
+    };
+    const View own_values = part(values);
+    const View own_indices = part(indices);
+    (lean != nullptr ? lean : SortAsEntries)(part(&lines), ranks,
+                                             values != nullptr ? &own_values : nullptr,
+                                             indices != nullptr ? &own_indices : nullptr);
+  });
 }
 
 }  // namespace foothill::ops

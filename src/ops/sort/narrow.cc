@@ -39,8 +39,8 @@ class NarrowKeys {
 
 /// Each thread counts a part of the line, and then knows where its values go.
 template <class Bits>
-void SortNarrowLine(const View& line, bool descending, const View* values, const View* indices) {
-  const NarrowKeys<Bits> keys(line.dtype, descending);
+void SortNarrowLine(const View& line, const Ranks& ranks, const View* values, const View* indices) {
+  const NarrowKeys<Bits> keys(line.dtype, ranks.descending);
   const int64_t key_count = KeyCountOf(line.dtype);
   const int64_t length = line.count();
   const int threads = ThreadsForElements(length, 32);
@@ -50,17 +50,16 @@ void SortNarrowLine(const View& line, bool descending, const View* values, const
     int64_t* counts = &places[part * key_count];
     keys.ForEach(parts.Of(line, part), [=](Bits key, Bits /*value*/) { ++counts[key]; });
   });
-  for (int64_t key = 0, next = 0; key < key_count; ++key) {
+  for (int64_t key = 0, next = -ranks.first; key < key_count; ++key) {
     for (int64_t part = 0; part < parts.count(); ++part) {
       next += std::exchange(places[part * key_count + key], next);
     }
   }
-  const int64_t wanted = (values != nullptr ? values : indices)->count();
   ParallelForEach(parts.count(), threads, [&](int64_t part) {
     int64_t* next = &places[part * key_count];
     int64_t index = part * parts.largest();
     keys.ForEach(parts.Of(line, part), [&](Bits key, Bits value) {
-      if (const int64_t place = next[key]++; place < wanted) {
+      if (const int64_t place = next[key]++; place >= 0 && place < ranks.count) {
         if (values != nullptr) values->As<Bits>()[place * values->strides[0]] = value;
         if (indices != nullptr) indices->As<int64_t>()[place * indices->strides[0]] = index;
       }
@@ -104,9 +103,9 @@ bool IsCounted(DType dtype, int64_t length) {
   return SizeOf(dtype) <= 2 && length >= std::max(KeyCountOf(dtype), kSlabElements);
 }
 
-void SortByCounting(const View& line, bool descending, const View* values, const View* indices) {
+void SortByCounting(const View& line, const Ranks& ranks, const View* values, const View* indices) {
   const auto sort = SizeOf(line.dtype) == 1 ? SortNarrowLine<uint8_t> : SortNarrowLine<uint16_t>;
-  sort(line, descending, values, indices);
+  sort(line, ranks, values, indices);
 }
 
 Tally TallyOf(const View& view, int64_t* inverse) {

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "engine/array/array.h"
+#include "ops/sort/lines.h"
 
 namespace foothill::ops {
 
 /// Whether counting `length` values of `dtype` pays for the table of counts.
 bool IsCounted(DType dtype, int64_t length);
 
-/// Writes the first places of a sorted `line`, as many as the outputs have. All three are vectors.
-/// `values` has the line's dtype and `indices` INT64; either may be null.
-void SortByCounting(const View& line, bool descending, const View* values, const View* indices);
+/// SortLines for vectors, and for places that are given.
+void SortByCounting(const View& line, const Ranks& ranks, const View* values, const View* indices);
 
 struct Tally {
   Array values;  // The distinct ones, in order. Each NaN is distinct.
