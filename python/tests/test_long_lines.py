@@ -102,6 +102,24 @@ def test_running_totals_through_buffers(shape, dtype):
         assert_array_equal(fh.cumprod(whole | 1, axis, dtype), (whole | 1).cumprod(axis))
 
 
+@pytest.mark.parametrize(
+    ("shape", "axes"),
+    [
+        ((1201, 703), None),
+        ((1301, 9, 75), (0, 2)),
+        ((3, 1400, 150), (1, 2)),
+        ((1, 900, 31, 33), None),
+    ],
+    ids=str,
+)
+def test_reductions_across_the_order_in_memory(shape, axes):
+    x = np.random.default_rng(4).normal(size=shape)
+    turned = np.asfortranarray(x)
+    assert_allclose(fh.sum(turned, axes), x.sum(axes), 0, 1e-10)
+    for function in (fh.sum, fh.var, fh.amax, fh.logsumexp):
+        assert_array_equal(function(turned, axes), function(x, axes))
+
+
 def test_softmax_of_half_values_is_that_of_floats_rounded():
     x = np.random.default_rng(2).normal(0, 4, (600, 500)).astype("float16")
     for values, axis in ((x, 0), (x.ravel(), 0)):

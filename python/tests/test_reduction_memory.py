@@ -32,6 +32,7 @@ for call in sys.argv[2:]:
 FOR_ALL = [
     "mean(x)",
     "var(table, 0)",
+    "std(table.T)",
     "vector_norm(x)",
     "sum(x, dtype='complex128')",
     "cumsum(x, dtype=x.dtype)",

@@ -99,7 +99,7 @@ constexpr auto kUnboundedParts = [](Complex128 x, double, double) HWY_ATTR {
 constexpr auto kMagnitude = [](double x, double, double) HWY_ATTR { return std::abs(x); };
 constexpr auto kNonzero = [](double x, double, double) HWY_ATTR { return x != 0 ? 1.0 : 0.0; };
 
-/// The elements that hold a state.
+/// The elements that hold a state. An Unbounded takes two.
 template <class State>
 struct CellOf : std::type_identity<State> {};
 template <>
@@ -203,8 +203,8 @@ struct Loops {
   }
 
   using Cell = typename CellOf<State>::type;
-  static constexpr Reducer kReducer{DTypeOf<In>(), DTypeOf<Cell>(), sizeof(State) / sizeof(Cell),
-                                    Rows,          Columns,         Merge};
+  static constexpr int kCells = std::is_same_v<Cell, State> ? 1 : 2;
+  static constexpr Reducer kReducer{DTypeOf<In>(), DTypeOf<Cell>(), kCells, Rows, Columns, Merge};
 };
 
 template <class T, bool kLargest>

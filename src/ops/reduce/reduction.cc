@@ -18,20 +18,6 @@ constexpr int64_t kMostStagedColumns = 256;
 constexpr int kMappingCost = 4;
 constexpr int kFolds = std::countr_zero(unsigned{kLanes});
 
-/// Whether row-major order would take one value from each line of a large array.
-bool ReadsAcrossLines(const View& input, AxisSet axes) {
-  int64_t innermost = 0;
-  int64_t smallest = INT64_MAX;
-  for (int axis = 0; axis < input.rank(); ++axis) {
-    if (input.shape[axis] == 1) continue;
-    if (input.strides[axis] == 0) return false;  // A copy could be far larger than the input.
-    if (!axes[axis]) continue;
-    innermost = std::abs(input.strides[axis]) * SizeOf(input.dtype);
-    smallest = std::min(smallest, innermost);
-  }
-  return input.count() > kChunk && innermost >= kCacheLine && smallest < kCacheLine;
-}
-
 }  // namespace
 
 /// One run of a reducer. A task is one chunk of a group of neighbouring results.
@@ -76,14 +62,16 @@ class Reduction::Pass {
     const int64_t lane_bytes = by_columns ? (kFolds + 1) * group * state_size_ : 0;
 
     std::atomic<uint32_t> raised = 0;
+    int64_t first_chunk = 0;
+    int64_t chunks = 0;
     const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
       const RangeWatch watch;
       const Stage stage(conversion_, size_, SizeOf(fetched_), of_.input_.IsAligned(), scratch);
       Leader leader;
       for (int64_t task = begin; task < end; ++task) {
         // Tasks that follow each other read memory that does.
-        const int64_t chunk = interleaved ? task / all_groups : task % chunks_;
-        const int64_t number = interleaved ? task % all_groups : task / chunks_;
+        const int64_t chunk = first_chunk + (interleaved ? task / all_groups : task % chunks);
+        const int64_t number = interleaved ? task % all_groups : task / chunks;
         const int64_t first = number % groups * group;
         const Task own =
             MakeTask(chunk, number / groups, first, std::min(group, across_.size - first));
@@ -95,7 +83,11 @@ class Reduction::Pass {
       }
       if (watch.tripped()) raised |= watch.flags();
     };
-    ParallelForWithScratch(all_groups * chunks_, threads, stage_bytes + lane_bytes, run);
+    for (; first_chunk < chunks_; first_chunk += chunks) {
+      chunks = std::min(of_.bands_ ? of_.bands_->chunks() : chunks_, chunks_ - first_chunk);
+      if (of_.bands_) first_held_ = of_.bands_->Load(first_chunk);
+      ParallelForWithScratch(all_groups * chunks, threads, stage_bytes + lane_bytes, run);
+    }
     RangeWatch::Raise(raised);  // The caller watches only its own thread.
     return FoldChunks();
   }
@@ -150,8 +142,8 @@ class Reduction::Pass {
     const TileShape shape{task.results, task.length};
     TileLayout tile{};
     if (task.length > 0) {
-      tile =
-          stage.Fetch(task.data, across_.strides[0], of_.reduced_, task.block.first_index, shape);
+      tile = stage.Fetch(task.data, across_.strides[0], of_.reduced_,
+                         task.block.first_index - first_held_, shape);
     }
     const ReducedBlock block = With(task.block, tile, shape, stage, {1, 0});
     reducer_.rows(block);
@@ -167,8 +159,9 @@ class Reduction::Pass {
     const int64_t batch = staged ? kChunk / task.results : kChunk;
     const auto rows = [&](int64_t first, int64_t step, int64_t available) {
       const TileShape shape{std::min(batch, available), task.results};
-      const TileLayout memory{task.data + (task.block.first_index + first) * along_.strides[0],
-                              step * along_.strides[0], across_.strides[0]};
+      const TileLayout memory{
+          task.data + (task.block.first_index - first_held_ + first) * along_.strides[0],
+          step * along_.strides[0], across_.strides[0]};
       return With(task.block, stage.Fetch(memory, shape), shape, stage, {0, 1});
     };
 
@@ -230,16 +223,14 @@ class Reduction::Pass {
   Walk<1>::Axis across_;  // From one result to the next.
   Walk<1>::Axis along_;   // From one value to the next.
   int64_t chunks_;
+  int64_t first_held_ = 0;  // The position of the value at which the data starts.
   Array states_;
   Array indices_;
 };
 
 Reduction::Reduction(const View& input, AxisSet axes, DType dtype) : input_(input), dtype_(dtype) {
   const bool order_matters = !IsIntegral(dtype);
-  if (order_matters && ReadsAcrossLines(input, axes)) {
-    transposed_ = Array::Copy(input, input.dtype);
-    input_ = transposed_;
-  }
+  if (order_matters && Bands::AreNeeded(input, axes)) input_ = bands_.emplace(input, axes).view();
   const int64_t size = input.count() > 0 ? SizeOf(input.dtype) : 0;  // No stride of it is used.
   results_ = View::Contiguous(nullptr, dtype, input.shape);
   Dims kept;

@@ -2,8 +2,11 @@
 // suits their layout; reducer.h says why that does not change the result.
 #pragma once
 
+#include <optional>
+
 #include "engine/array/array.h"
 #include "engine/array/walk.h"
+#include "ops/reduce/bands.h"
 #include "ops/reduce/mapping.h"
 #include "ops/reduce/reducer.h"
 
@@ -45,7 +48,7 @@ class Reduction {
  private:
   class Pass;
 
-  Array transposed_;  // A copy of an input whose reduced axes lie in the wrong order.
+  std::optional<Bands> bands_;
   View input_;
   DType dtype_;
   View results_;  // Only a shape and strides.
