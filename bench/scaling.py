@@ -1,4 +1,4 @@
-"""How the time and the memory of the array operators grow from 10 million floats to 100 million."""
+"""How the time and the memory of the array operators grow from 10 million elements to 100 million."""
 
 import math
 import multiprocessing
@@ -24,6 +24,12 @@ JOBS: dict[str, Callable[[Any], Any]] = {
     "take, last axis": lambda x: fh.take(x, fh.randperm(len(x), seed=1), 1),
     "normal": lambda x: fh.normal(seed=1, out=x),
     "softmax, last axis": fh.softmax,
+    "split, pieces of 100": lambda x: fh.split(x.ravel(), 100),
+    "einsum, three operands": lambda x: fh.einsum("ij,kl,jk->il", x[:8], x[:, :8], x),
+    "mean of uint8": fh.mean,
+    "median of uint8": fh.median,
+    "unique of uint8": lambda x: fh.unique(x, return_counts=True),
+    "add to a row of float16": lambda x: fh.index_put(x, [[3]], x[:1].copy(), True, out=x),
 }
 
 
@@ -35,7 +41,11 @@ def _bytes(field: str) -> int:
 
 def _measure(name: str, size: int) -> tuple[float, float]:
     """Nanoseconds, and bytes at the peak beyond the input, for each element."""
-    x = fh.uniform(shape=(math.isqrt(size),) * 2, dtype="float32", seed=0)
+    shape, dtype = (math.isqrt(size),) * 2, name.partition(" of ")[2]
+    if dtype == "uint8":
+        x = fh.randint(0, 256, shape=shape, dtype=dtype, seed=0)
+    else:
+        x = fh.uniform(shape=shape, dtype=dtype if dtype == "float16" else "float32", seed=0)
     before = _bytes("VmRSS")
     JOBS[name](x)
     peak = _bytes("VmHWM") - before

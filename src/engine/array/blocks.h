@@ -31,13 +31,35 @@ struct Box {
   Dims shape;
 };
 
-/// Calls `body` on the few boxes that make up a range of `shape`, in order.
-void ForEachBox(const Dims& shape, int64_t first, int64_t count,
-                const std::function<void(const Box&)>& body);
+/// The same as kBlockElements, for the second-level cache.
+inline constexpr int64_t kSlabElements = 32 << 10;
 
-/// The same for all of `shape`, in the blocks of ForEachBlock.
-void ForEachBoxByBlocks(const Dims& shape, int64_t size, int threads,
-                        const std::function<void(const Box&)>& body);
+/// Cuts a shape into boxes of at most `most` elements. Outer axes are cut first: the slabs follow
+/// in row-major order. The axes in `whole` are never cut, even if that leaves a slab larger.
+class Slabs {
+ public:
+  explicit Slabs(const Dims& shape, int64_t most = kSlabElements, AxisSet whole = {});
+
+  int64_t count() const { return count_; }
+
+  /// The elements of the largest slab.
+  int64_t largest() const { return largest_; }
+
+  Box operator[](int64_t slab) const;
+
+  /// A slab of any view that has the shape's sizes on the axes that are cut.
+  View Of(View view, int64_t slab) const;
+
+ private:
+  Dims shape_;
+  Dims steps_;
+  int64_t largest_;
+  int64_t count_ = 1;
+};
+
+/// Calls `body` on each slab of at most `most` elements, as ForEachBlock does on ranges.
+void ForEachSlab(const Dims& shape, int64_t most, int threads,
+                 const std::function<void(const Box&)>& body);
 
 /// Fills `to`, which is contiguous, from the range of `from` that starts at `first`.
 void ReadRange(const View& from, int64_t first, const View& to);

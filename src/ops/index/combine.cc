@@ -53,7 +53,7 @@ Feed FeedOf(const View& values, const Scalar& factor) {
     if (factor.number().re == 1 && factor.number().im == 0) {
       return UpdateSelected(selection, update, values);
     }
-    ForEachBoxByBlocks(selection.shape, kUpdatedElements, 1, [&](const Box& box) {
+    ForEachSlab(selection.shape, kUpdatedElements, 1, [&](const Box& box) {
       const Array scaled = Array::Copy(box.Of(values), selection.table.dtype);
       UpdateWith(SelectSlices(scaled, {}, {}, 0), Update::kMultiply, factor);
       UpdateSelected(selection.Part(box), update, scaled);
@@ -205,7 +205,7 @@ void CombineByRows(const Selection& selection, const Combination& how, const Vie
     const AxisIndex in_order{decided.begin, decided.end - decided.begin, AsIndex(places)};
     const Selection sources = SelectSlices(values, {&in_order, 1}, {count}, decided.begin);
     const Feed feed = [&](const Selection& targets, Update update) {
-      ForEachBoxByBlocks(sources.shape, kUpdatedElements, 1, [&](const Box& box) {
+      ForEachSlab(sources.shape, kUpdatedElements, 1, [&](const Box& box) {
         const Array block(values.dtype, box.shape);
         ReadSelected(sources.Part(box), block);
         FeedOf(block, how.factor)(targets.Part(box), update);
@@ -255,7 +255,7 @@ void Combine(const Selection& selection, const Combination& how, const View& val
   const bool is_dense = line_elements <= line_values * (has_rows ? 2 : 16);
   const int64_t fewest = are_interleaved ? kCacheLine / SizeOf(dtype) : 1;
   const int64_t slab = std::max(room / (is_dense ? line_elements : line_values), fewest);
-  ForEachBoxByBlocks(lines, slab, threads, [&](Box box) {
+  ForEachSlab(lines, slab, threads, [&](Box box) {
     for (int axis = 0; axis < lines.size(); ++axis) {
       if (!selection.IsFree(axis)) box.shape[axis] = selection.shape[axis];
     }

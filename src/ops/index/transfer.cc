@@ -226,7 +226,7 @@ void Transfer(const Selection& selection, const View& values, bool writes, Patch
   // With fewer blocks than threads, those do better to share each block.
   const int threads = ThreadsForElements(values.count(), 32);
   const bool takes_turns = writes || values.count() / block < threads;
-  ForEachBoxByBlocks(values.shape, block, takes_turns ? 1 : threads, [&](const Box& box) {
+  ForEachSlab(values.shape, block, takes_turns ? 1 : threads, [&](const Box& box) {
     TransferBlock(selection.Part(box), box.Of(values), writes, kernel);
   });
 }

@@ -56,7 +56,7 @@ class Contraction {
     Term sums{Array(dtype_, equation_.ShapeOf(kept)), kept};
     if (sums.values.count() > 0) {
       const Reduction reduction(Arranged(term, order), summed);
-      reduction.Store(reduction.Run(Measure::kSum), sums.values);
+      reduction.Store(reduction.Sums(), sums.values);
     }
     term = std::move(sums);
   }

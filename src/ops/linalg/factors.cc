@@ -78,7 +78,7 @@ void ForEachSubBatch(const View& matrices, const std::function<void(const Box&)>
   constexpr int64_t kMostElements = 1 << 18;
   const int64_t size = SaturatedProduct(matrices.shape[matrices.rank() - 2], matrices.shape.back());
   const int64_t count = std::max<int64_t>(kMostElements / std::max<int64_t>(size, 1), 1);
-  ForEachBoxByBlocks(BatchOf(matrices), count, 1, body);
+  ForEachSlab(BatchOf(matrices), count, 1, body);
 }
 
 /// Calls `use(index, pivots)` as soon as each of the square matrices has become its LU factors.

@@ -1,6 +1,6 @@
 #include "core/promotion.h"
+#include "engine/array/blocks.h"
 #include "engine/array/compare.h"
-#include "engine/array/slabs.h"
 #include "ops/reduce/declarations.h"
 
 namespace foothill::ops {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "engine/array/slabs.h"
+#include "engine/array/blocks.h"
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"
 #include "runtime/range_watch.h"

@@ -2,8 +2,8 @@
 // They work through slabs that stay in the caches from one pass to the next.
 #include <cmath>
 
+#include "engine/array/blocks.h"
 #include "engine/array/parallel.h"
-#include "engine/array/slabs.h"
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"
 #include "ops/reduce/softmax_kernels.h"
@@ -17,7 +17,7 @@ constexpr int64_t kMostKeptPowers = 8 * kSlabElements;
 using SlabFunction = void (*)(const View& in, const View& out, AxisSet axes);
 
 /// Calls `function` on matching parts of the two, cut along the axes before all of `axes`.
-void ForEachSlab(const View& in, const View& out, AxisSet axes, SlabFunction function) {
+void RunBySlabs(const View& in, const View& out, AxisSet axes, SlabFunction function) {
   const int threads = ThreadsForElements(in.count(), kPowerCost);
   const int64_t most = std::min(kSlabElements, CeilDiv(in.count(), threads));
   AxisSet uncut;
@@ -88,7 +88,7 @@ Status PlanSoftmax(ArrayCall& call) {
   FOOTHILL_TRY(ResolveReducedAxes(call, axes));
   FOOTHILL_TRY(call.Expect(call["out"], self.shape, FloatingDType(call, self.dtype)));
   call.AllowInPlace();
-  return call.Then([=](Tensors& t) { ForEachSlab(t["self"], t["out"], axes, SoftmaxOfSlab); });
+  return call.Then([=](Tensors& t) { RunBySlabs(t["self"], t["out"], axes, SoftmaxOfSlab); });
 }
 
 Status PlanLogSumExp(ArrayCall& call) {
@@ -99,7 +99,7 @@ Status PlanLogSumExp(ArrayCall& call) {
   Dims kept = self.shape;
   for (int axis = 0; axis < kept.size(); ++axis) kept[axis] = axes[axis] ? 1 : kept[axis];
   return call.Then(
-      [=](Tensors& t) { ForEachSlab(t["self"], t["out"].Reshaped(kept), axes, LogSumExpOfSlab); });
+      [=](Tensors& t) { RunBySlabs(t["self"], t["out"].Reshaped(kept), axes, LogSumExpOfSlab); });
 }
 
 }  // namespace foothill::ops

@@ -1,6 +1,6 @@
 // Sums, products and means.
+#include "engine/array/blocks.h"
 #include "engine/array/parallel.h"
-#include "engine/array/slabs.h"
 #include "engine/loop.h"
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"

@@ -1,6 +1,6 @@
 // Running sums and products, in double precision or 64 bits.
+#include "engine/array/blocks.h"
 #include "engine/array/parallel.h"
-#include "engine/array/slabs.h"
 #include "engine/array/walk.h"
 #include "engine/loop.h"
 #include "ops/scan/declarations.h"

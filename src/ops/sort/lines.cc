@@ -3,8 +3,8 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include "engine/array/array.h"
+#include "engine/array/blocks.h"
 #include "engine/array/parallel.h"
-#include "engine/array/slabs.h"
 #include "ops/sort/keys.h"
 #include "ops/sort/narrow.h"
 #include "ops/sort/selection.h"

@@ -1,7 +1,7 @@
 #include "ops/sort/narrow.h"
 
+#include "engine/array/blocks.h"
 #include "engine/array/parallel.h"
-#include "engine/array/slabs.h"
 #include "ops/sort/keys.h"
 
 namespace foothill::ops {

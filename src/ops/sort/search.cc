@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "core/convert.h"
+#include "engine/array/blocks.h"
 #include "engine/array/indices.h"
 #include "engine/array/parallel.h"
-#include "engine/array/slabs.h"
 #include "engine/array/walk.h"
 #include "ops/sort/declarations.h"
 #include "ops/sort/keys.h"

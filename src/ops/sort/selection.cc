@@ -3,8 +3,8 @@
 #include "ops/sort/selection.h"
 
 #include "engine/array/array.h"
+#include "engine/array/blocks.h"
 #include "engine/array/parallel.h"
-#include "engine/array/slabs.h"
 #include "ops/sort/keys.h"
 
 namespace foothill::ops {

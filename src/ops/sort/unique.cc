@@ -1,6 +1,6 @@
 // Runs of equal values. Unique finds them after sorting.
+#include "engine/array/blocks.h"
 #include "engine/array/compare.h"
-#include "engine/array/slabs.h"
 #include "ops/sort/declarations.h"
 #include "ops/sort/lines.h"
 #include "ops/sort/narrow.h"
