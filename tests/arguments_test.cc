@@ -109,7 +109,7 @@ TEST_P(Arguments, RankAboveEightIsRefused) {
 TEST_P(Arguments, PackedFormatIsRefused) {
   ExpectEachRefused({2, 3}, ACL_FLOAT, ACL_FORMAT_NC1HWC0, memory_,
                     " must have format ND, or one that only labels its axes, such as NCHW, but has "
-                    "format 3");
+                    "format NC1HWC0");
 }
 
 TEST_P(Arguments, TypeThatNoOperatorTakesIsRefused) {

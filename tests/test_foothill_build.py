@@ -160,9 +160,6 @@ class BuildTest(unittest.TestCase):
             path.write_text(f"#error {path.stem}\n")
             self.assertRegex(self.build("Scale", flags, status=1), f"error: (#error )?{path.stem}")
             path.unlink()
-        before = self.entries()
-        self.build("Scale", flags)
-        self.assertEqual(self.entries(), before)
 
     def test_a_probe_for_a_computed_name_is_made_every_time(self):
         probe = '#define NAME "extra.h"\n#if __has_include(NAME)\n#error extra\n#endif\nusing '

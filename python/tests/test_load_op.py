@@ -120,7 +120,7 @@ def test_a_checkers_error_is_an_exception_with_its_report(scale, capfd):
 
 def test_a_checkers_warning_points_at_the_call(scale):
     with pytest.warns(foothill.KernelWarning, match=r"bytes \[128, 132\) of `y`") as caught:
-        scale(np.ones(33, "f4"), out=np.zeros(33, "f4"))
+        scale(np.ones(33, "f4"), out=np.ones(33, "f4"))
     assert caught[0].message.report.name == "unwritten-output"
     assert caught[0].filename == __file__
 

@@ -66,7 +66,7 @@ void WriteAtExit() {
 
 }  // namespace
 
-double RoundedTime(double microseconds) { return std::round(microseconds * 1e4) / 1e4; }
+double RoundedTime(double microseconds) { return std::round(microseconds * 1e5) / 1e5; }
 
 KernelTotals& KernelTotals::operator+=(const KernelTotals& more) {
   launches += more.launches;

@@ -18,7 +18,7 @@ namespace foothill {
 /// A core's pipes, in the order of pipe_t.
 inline constexpr std::array kPipeNames = {"S", "V", "MTE2", "MTE3"};
 
-/// To a tenth of a nanosecond, for files that have many times.
+/// To a hundredth of a nanosecond, for files that have many times.
 double RoundedTime(double microseconds);
 
 /// Times are the model's estimates, in microseconds.
