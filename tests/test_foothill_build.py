@@ -161,6 +161,18 @@ class BuildTest(unittest.TestCase):
             self.assertRegex(self.build("Scale", flags, status=1), f"error: (#error )?{path.stem}")
             path.unlink()
 
+    def test_so_it_does_in_the_folders_that_the_environment_names(self):
+        self.edit("Scale/op_kernel/scale.cpp", "using ", "#include <value.h>\nusing ")
+        for folder in ("first", "second"):
+            (self.work / folder).mkdir()
+        (self.work / "second/value.h").write_text("#if __has_include(<x.h>)\n#error x\n#endif\n")
+        folders = f"{self.work}/first:{self.work}/second"
+        self.build("Scale", CPATH=folders)
+        for name in ("first/value.h", "second/x.h"):
+            (path := self.work / name).write_text("#error value\n")
+            self.assertIn("#error", self.build("Scale", CPATH=folders, status=1))
+            path.unlink()
+
     def test_a_probe_for_a_computed_name_is_made_every_time(self):
         probe = '#define NAME "extra.h"\n#if __has_include(NAME)\n#error extra\n#endif\nusing '
         self.edit("Scale/op_kernel/scale.cpp", "using ", probe)

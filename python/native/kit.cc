@@ -59,10 +59,15 @@ model::Node ToNode(const Tensors& inputs, const nb::list& attributes, const Tens
   return node;
 }
 
+const void* CodeOf(const model::OperatorRecord& op) {
+  return reinterpret_cast<const void*>(op.functions.tiling);
+}
+
 Tensors InferOutputs(uintptr_t record, const Tensors& inputs, const nb::list& attributes,
                      const Tensors& outputs) {
   model::Node node = ToNode(inputs, attributes, outputs);
-  Check(model::InferNode(*At<model::OperatorRecord>(record), node));
+  const auto& op = *At<model::OperatorRecord>(record);
+  RunInterruptibly([&] { return model::InferNode(op, node); }, CodeOf(op));
   Tensors inferred;
   for (const std::vector<gert::Tensor>& items : node.outputs) {
     inferred.emplace_back();
@@ -81,8 +86,11 @@ void RunOperator(uintptr_t record, const Tensors& inputs, const nb::list& attrib
   const auto& op = *At<model::OperatorRecord>(record);
   model::Node node = ToNode(inputs, attributes, outputs);
   model::Tiling tiling;
-  Check(model::TileNode(op, node, tiling));
-  RunInterruptibly([&] { return model::RunNode(op, node, tiling); });
+  const auto run = [&] {
+    const int status = model::TileNode(op, node, tiling);
+    return status != ACL_SUCCESS ? status : model::RunNode(op, node, tiling);
+  };
+  RunInterruptibly(run, CodeOf(op));
 }
 
 std::vector<std::tuple<int, size_t>> KernelParameters(uintptr_t address) {
@@ -114,10 +122,11 @@ void LaunchKernel(uintptr_t address, int64_t blocks, uint64_t tiling_key, const 
   memory.reserve(regions.size());
   for (const auto& [name, data, bytes] : regions)
     memory.push_back({name.c_str(), At<void>(data), bytes});
-  RunInterruptibly([&] {
+  const auto launch = [&] {
     return model::LaunchStubIn(stub, blocks, tiling_key, arguments.data(), arguments.size(),
                                memory.data(), memory.size());
-  });
+  };
+  RunInterruptibly(launch, reinterpret_cast<const void*>(stub.call));
 }
 
 nb::ndarray<nb::numpy, uint8_t> DeviceBytes(size_t count) {

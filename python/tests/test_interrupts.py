@@ -4,20 +4,25 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import foothill
 
+STRAY = str(Path(__file__).parents[2] / "tests/operators/Stray")
 KERNELS = """
+#include <vector>
 #include "kernel_operator.h"
 using namespace AscendC;
+std::vector<int> kept;
 extern "C" __global__ __aicore__ void hang(GM_ADDR z, int32_t how) {
   GlobalTensor<int32_t> to;
   to.SetGlobalBuffer((__gm__ int32_t*)z);
   for (uint32_t i = 0; how == 1; ++i) to.SetValue(0, i);
   if (how == 3 && GetBlockIdx() == 0) SyncAll();
+  while (how == 4) std::vector<int>(5000).swap(kept);
   for (volatile bool spins = how >= 2; spins;) {}
   to.SetValue(0, 7);
 }
@@ -26,6 +31,7 @@ PROGRAM = """
 import signal, numpy as np, foothill
 signal.signal(signal.SIGINT, signal.default_int_handler)
 hang, z = foothill.load_kernel({file!r}), np.zeros(8, np.int32)
+stray = foothill.load_op({stray!r})
 endless = np.broadcast_to(np.float32(1), (1 << 18, 1 << 22))
 for _ in range(2):
     try:
@@ -46,11 +52,17 @@ def file(tmp_path_factory):
 
 @pytest.mark.parametrize(
     "call",
-    ["hang(1, z, 1)", "hang(4, z, 2)", "hang(2, z, 3)", "foothill.sum(endless, 1)"],
-    ids=["in the model", "in its own code", "on another thread", "a long call"],
+    [
+        pytest.param("hang(1, z, 1)", id="in the model"),
+        pytest.param("hang(4, z, 2)", id="in its own code"),
+        pytest.param("hang(2, z, 3)", id="on another thread"),
+        pytest.param("hang(2, z, 4)", id="in the C library"),
+        pytest.param("stray(np.ones(8, 'f'), fault=15)", id="in tiling"),
+        pytest.param("foothill.sum(endless, 1)", id="a long call"),
+    ],
 )
 def test_ctrl_c(file, call):
-    command = [sys.executable, "-c", PROGRAM.format(file=file, call=call)]
+    command = [sys.executable, "-c", PROGRAM.format(file=file, stray=STRAY, call=call)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         (deadline := threading.Timer(120, process.kill)).start()
         try:

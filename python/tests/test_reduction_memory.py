@@ -60,7 +60,7 @@ FOR_NARROW = ["unique(x, return_counts=True)", "sort(x)"]
     ("dtype", "calls"),
     [
         ("uint8", [*FOR_ALL, *FOR_REALS, *FOR_NARROW, "bincount(x)"]),
-        ("float16", FOR_ALL + FOR_REALS + FOR_NARROW),
+        ("float16", [*FOR_ALL, *FOR_REALS, *FOR_NARROW, "dot(x, x)"]),
         ("complex64", FOR_ALL),
     ],
 )

@@ -227,3 +227,43 @@ def test_histograms_of_extreme_ranges():
     assert fh.histc([-HUGE, -1e307, 1e307, HUGE], 4).tolist() == [1, 1, 1, 1]
     assert fh.histc(np.arange(5) * 5e-324, 4).tolist() == [1, 1, 1, 2]
     assert fh.histc(np.float32([0, 0]), 3, 0, 1e-60).tolist() == [2, 0, 0]
+
+
+@pytest.mark.parametrize("spare", [0, 1000])
+@pytest.mark.parametrize(
+    ("reduce", "dtype", "values", "expected"),
+    [
+        ("prod", "f8", [1e200, 1e200, 0], 0),
+        ("prod", "f4", [2.0**-100, 2.0**-100, 2.0**120], 2.0**-80),
+        ("prod", "c16", [2.0**700 * 1j, 2.0**700, 2.0**-900], 2.0**500 * 1j),
+        ("mean", "f4", [3e38, 3e38], 3e38),
+        ("mean", "f8", [HUGE, HUGE], HUGE),
+        ("mean", "i1", [100, 101], 100),
+        ("mean", "i8", [-(2**63), 1 - 2**63], -(2**63)),
+        ("mean", "u8", [2**64 - 1, 2**64 - 3], 2**64 - 2),
+    ],
+)
+def test_scattered_products_and_means(reduce, dtype, values, expected, spare):
+    table, index = np.full(2 + spare, 7, dtype), np.zeros(len(values), int)
+    result = fh.scatter(table, 0, index, np.array(values, dtype), reduce=reduce, include_self=False)
+    assert_array_equal(result, np.array([expected, *table[1:]], dtype))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "start"),
+    [("i8", 17 * 10**17), ("i8", -(2**63)), ("i8", 2**63 - 4), ("u8", 2**64 - 4)],
+)
+def test_variances_of_large_integers(dtype, start):
+    line = np.array([start, start + 1, start + 3], dtype)
+    assert_allclose(in_every_layout(fh.var, line), 7 / 3, 1e-15)
+
+
+@pytest.mark.parametrize(("dtype", "huge"), [("f4", 1e30), ("f8", 1e300), ("c8", 1e30j)])
+def test_a_dot_product_whose_terms_overflow(dtype, huge):
+    assert fh.dot(np.array([huge, huge, 3], dtype), np.array([2**40, -(2**40), 2], dtype)) == 6
+
+
+def test_long_products_of_halves_have_every_term():
+    random = np.random.default_rng(0)
+    a, b = random.integers(-1, 2, (3, 10**6)), random.integers(-1, 2, (10**6, 2))
+    assert_array_equal(fh.matmul(a.astype("f2"), b.astype("f2")), (a @ b).astype("f2"))

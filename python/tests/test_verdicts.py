@@ -26,6 +26,8 @@ FAULTS = {
     "half": (6, "warning[unwritten-output]", False, True),
     "before": (7, "bytes [-4, 0) of `y`", True, True),
     "past the workspace": (8, "bytes [32, 36) of `workspace`", True, True),
+    "an update of a float": (13, "error[out-of-bounds]: the kernel writes outside", True, True),
+    "an update of a half": (14, "bytes [65, 66) of `workspace`", True, True),
     "input": (9, "warning[input-written]: the kernel changes `x`", False, True),
 }
 

@@ -118,7 +118,7 @@ void LaunchOrExit(const BoundKernel& kernel, int64_t blocks) {
 void SetTilingKey(uint64_t key) { debug_tiling_key = key; }
 void SetLaunchMode(KernelMode mode) { debug_mode = mode; }
 
-void LeaveKernel(int signal) { aicore::JumpOutOfOwnCode(signal); }
+bool LeaveOwnCode(int signal, bool is_safe) { return aicore::JumpOutOfOwnCode(signal, is_safe); }
 
 }  // namespace foothill::model
 

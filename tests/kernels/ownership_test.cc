@@ -22,6 +22,20 @@ TEST_F(Ownership, ATensorAfterResetIsAnErrorOnceItsBytesAreHandedOutAgain) {
   }
 }
 
+TEST_F(Ownership, SoIsOneFromAnEarlierRoundOfALoop) {
+  Expect("error[use-after-free]", "taken back by Reset", [&](bool faulty) {
+    TPipe pipe;
+    LocalTensor<float> tensor;
+    for (int round = 0; round < 2; ++round) {
+      TBuf<> buffer;
+      pipe.InitBuffer(buffer, kBytes);
+      if (round == 0 || !faulty) tensor = buffer.Get<float>();
+      BLAMED(Duplicate(tensor, 1.0f, kLanes));
+      BLAMED(pipe.Reset());
+    }
+  });
+}
+
 TEST_F(Ownership, AQueueAndAPoolEndWithTheirPipe) {
   Expect("warning[use-after-free]", "the end of its TPipe", [&](bool faulty) {
     TPipe pipe;
@@ -63,6 +77,16 @@ TEST_F(Ownership, TwoPipesHandOutTheSameBytes) {
     Duplicate(second.Get<float>(), 2.0f, kLanes);
     BLAMED(Abs(second.Get<float>(), first.Get<float>(), kLanes));
   });
+}
+
+TEST_F(Ownership, TheFirstPipeMaySpoilTheSecondsData) {
+  const Outcome outcome = Run(1, [&] {
+    TPipe pipes[2];
+    TBuf<> buffers[2];
+    for (int i = 0; i < 2; ++i) pipes[i].InitBuffer(buffers[i], kBytes);
+    for (const int i : {1, 0, 1}) Duplicate(buffers[i].Get<float>(), 1.0f, kLanes);
+  });
+  EXPECT_THAT(Kinds(outcome), ::testing::Contains("error[overlap]"));
 }
 
 TEST_F(Ownership, OnePipeMayFollowAnother) {

@@ -123,6 +123,11 @@ TEST_F(Verdict, AMixedLaunchIsRefused) {
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);
     BLAMED(KERNEL_TASK_TYPE(faulty ? 0 : 1, KERNEL_TYPE_MIX_AIC_1_2));
   });
+  Expect("error[unsupported]", "mixed launches", [&](bool faulty) {
+    BLAMED(KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2));
+    KERNEL_TASK_TYPE(faulty ? 1 : 0, KERNEL_TYPE_AIV_ONLY);
+    Duplicate(Unfilled(0), 0, kLanes);
+  });
   const Outcome outcome = Run(2, [&] {
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY);
     y.SetValue(0, 1);

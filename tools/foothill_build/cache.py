@@ -19,7 +19,7 @@ from pathlib import Path
 from .errors import BuildError
 from .foothill_cc.command_line import UsageError, expanded
 from .foothill_cc.driver import default_compiler
-from .toolchain import Toolchain
+from .toolchain import INCLUDE_VARIABLES, Toolchain
 
 MAX_ENTRIES = 200
 MANIFEST = "manifest.json"
@@ -53,7 +53,7 @@ def _installation(root: Path) -> list[object]:
     builder = Path(__file__).parent
     for folder in (root / "include" / "ascendc", builder, builder / "foothill_cc"):
         files += sorted(path for path in folder.rglob("*") if path.suffix in (".h", ".py"))
-    variables = [os.environ.get(name) for name in ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")]
+    variables = [os.environ.get(name) for name in (*INCLUDE_VARIABLES, "LIBRARY_PATH")]
     return [
         compiler,
         variables,

@@ -27,6 +27,8 @@ FLAGS = (
     "-fmacro-prefix-map=./=",
 )
 
+INCLUDE_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH")
+
 
 class Toolchain:
     """`root` is an installation of Foothill. Commands run in `folder`, and write to `work`."""
@@ -94,7 +96,8 @@ class Toolchain:
             [path for path in map(Path, names) if not path.is_relative_to(self.work)]
             for names in (self._compiled, self._linked)
         )
-        installed = [*self._include_path(), self.root / "include", self.root.resolve() / "include"]
+        installed = [self.root / "include", self.root.resolve() / "include"]
+        installed += {*self._include_path(unset=INCLUDE_VARIABLES)} - {Path("/usr/local/include")}
         own = [path for path in compiled if not any(map(path.is_relative_to, installed))]
         probed = {name for path in own for name in inputs.probed_names(self.folder / path)}
         if "" in probed:
@@ -108,9 +111,10 @@ class Toolchain:
         libraries = inputs.rival_libraries(linked, expanded(self.flags, self.folder))
         return {*map(str, (*compiled, *linked, *headers, *libraries))}
 
-    def _include_path(self, *options: str) -> list[Path]:
+    def _include_path(self, *options: str, unset: Sequence[str] = ()) -> list[Path]:
         command = [
             "env",
+            *(f"--unset={name}" for name in unset),
             "LC_ALL=C",
             *default_compiler(),
             *parse(expanded(options, self.folder)).options(),

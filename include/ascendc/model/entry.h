@@ -31,9 +31,9 @@ enum KernelMetaType : uint8_t {
   KERNEL_TYPE_MIX_AIC_1_1,
   KERNEL_TYPE_MIX_AIC_1_2,
 };
-#define KERNEL_TASK_TYPE_DEFAULT(type) ::foothill::model::DeclareTask(type)
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::foothill::model::DeclareTask(type, false)
 #define KERNEL_TASK_TYPE(key, type) \
-  (FOOTHILL_HAS_KEY(key) ? KERNEL_TASK_TYPE_DEFAULT(type) : static_cast<void>(0))
+  (FOOTHILL_HAS_KEY(key) ? ::foothill::model::DeclareTask(type, true) : static_cast<void>(0))
 
 namespace foothill::model {
 
@@ -50,8 +50,8 @@ struct Block {
 /// The block that the calling thread is running.
 FOOTHILL_MODEL_API Block& ThisBlock();
 
-/// Stops the block if the type has cube cores.
-FOOTHILL_MODEL_API void DeclareTask(KernelMetaType type, FOOTHILL_SITE);
+/// If the type that counts has cube cores, the block stops before it moves or computes anything.
+FOOTHILL_MODEL_API void DeclareTask(KernelMetaType type, bool for_this_key, FOOTHILL_SITE);
 
 /// Notes the question too, so that a key which no branch takes can be named.
 FOOTHILL_MODEL_API bool TestTilingKey(uint64_t key, FOOTHILL_SITE);

@@ -158,9 +158,10 @@ FOOTHILL_MODEL_API int LaunchStub(const KernelStub& stub, int64_t blocks, void* 
 /// is none. aclrtFree frees it.
 FOOTHILL_MODEL_API void* AllocateTensor(size_t bytes);
 
-/// For the handler of `signal`, once it has raised the interrupt flag. If the launch which watches
-/// that flag is in a kernel's own code, it leaves that, and this may not return.
-FOOTHILL_MODEL_API void LeaveKernel(int signal);
+/// For the handler of `signal`, once it has raised the interrupt flag. If the call which watches
+/// that flag is in a user's function, it leaves that, and this may not return. `is_safe` says that
+/// the signal came in the user's own code, not in the C library's. True means: signal again soon.
+FOOTHILL_MODEL_API bool LeaveOwnCode(int signal, bool is_safe);
 
 /// Global memory that a kernel may use.
 struct NamedMemory {

@@ -60,10 +60,8 @@ def compare(
     expected: NumPyArray,
     tolerance: Tolerance,
     unwritten: NumPyArray | None = None,
-    absolutes: NumPyArray | None = None,
 ) -> Comparison:
-    """The worst element is the one furthest out of its tolerance. `unwritten` is a flat mask, and
-    `absolutes` raises the tolerance's absolute part for each element."""
+    """The worst element is the one furthest out of its tolerance. `unwritten` is a flat mask."""
     is_complex = np.iscomplexobj(got)
     flat_got, flat_expected = got.reshape(-1), expected.reshape(-1)
     misses = not_finite = 0
@@ -74,8 +72,6 @@ def compare(
         wanted = _parts(flat_expected[batch], is_complex=is_complex)
         with np.errstate(all="ignore"):
             errors, limits = _errors(results, wanted, tolerance)
-            if absolutes is not None:
-                limits = limits + np.maximum(absolutes[batch, None] - tolerance.absolute, 0)
             missed = errors > limits
             scores = np.where(errors > 0, errors / limits, 0) if tolerance.relative else errors
             if missed.any():

@@ -100,8 +100,8 @@ def _compared(call: Call, pair: _Pair, gaps: NumPyArray | None) -> Comparison:
         compared = comparison.compare(name, got, expected, default.plain(), gaps)
         if compared.passed or compared.not_finite or compared.unwritten:
             return compared
-        tolerance, absolutes = default.with_cancellation()
-    return comparison.compare(name, got, expected, tolerance, gaps, absolutes)
+        tolerance = default.with_cancellation()
+    return comparison.compare(name, got, expected, tolerance, gaps)
 
 
 def _compare(call: Call, outputs: Arrays, launches: list[Launch], result: Result) -> None:

@@ -4,10 +4,10 @@ Its absolute part follows the size of the expected values, so that small ones ca
 Where they are small because large terms cancel, further calls of the golden function show that.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from .targets import Arrays
 USUAL_ERRORS = {"bfloat16": 8e-3, "float16": 1e-3, "float32": 1e-4, "float64": 1e-12}
 FEW_ELEMENTS = 64
 REDRAWS = 8
+MOST_FOR_SUMS = 0.01  # Of the size.
 
 
 def _is_floating(array: NumPyArray) -> bool:
@@ -32,21 +33,19 @@ def _widened(array: NumPyArray) -> NumPyArray:
     return array.astype(np.complex128 if np.iscomplexobj(array) else np.float64).reshape(-1)
 
 
-def _magnitudes(*arrays: NumPyArray) -> NumPyArray:
-    """Zeros and what is not finite say nothing of a scale."""
+def _size(*arrays: NumPyArray) -> float:
+    """The largest magnitude, if they are evenly spread. It is at most 1, so that a few cannot
+    dominate. Zeros and what is not finite say nothing of a scale."""
     sizes = np.abs(np.concatenate([np.empty(0), *map(_widened, arrays)]))
-    return np.asarray(sizes[np.isfinite(sizes) & (sizes > 0)])
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    return min(1.0, 2 * float(np.minimum(sizes, 1).mean())) if sizes.size else 0.0
 
 
-def _size(magnitudes: NumPyArray) -> float:
-    """The largest, if they are evenly spread. It is at most 1, so that a few cannot dominate."""
-    return min(1.0, 2 * float(np.minimum(magnitudes, 1).mean())) if magnitudes.size else 0.0
-
-
-def _nudged(array: NumPyArray, directions: NumPyArray) -> NumPyArray:
-    """Each part moved to a neighbouring value. Zeros and the dtype's extremes stay."""
+def _nudged(array: NumPyArray, sign: int, seed: int) -> NumPyArray:
+    """Each part moved to a neighbouring value, at random. Zeros and the dtype's extremes stay."""
     parts = array.reshape(-1).view(_dtypes.in_numpy(data.part_dtype(array.dtype.name)))
-    steps = np.resize(directions, parts.size).astype(f"i{parts.itemsize}")
+    directions = np.random.default_rng(seed).integers(0, 2, parts.size, np.int8) * 2 - 1
+    steps = (sign * directions).astype(f"i{parts.itemsize}")
     moved = (parts.view(steps.dtype) + steps).view(parts.dtype)
     stays = (parts == 0) | ~np.isfinite(parts) | ~np.isfinite(moved)
     return np.where(stays, parts, moved).view(array.dtype).reshape(array.shape)
@@ -65,22 +64,20 @@ class DefaultTolerance:
         return Tolerance(absolute=max(self._usual * size, self._step), relative=self._usual)
 
     @cached_property
-    def _own_magnitudes(self) -> NumPyArray:
-        return _magnitudes(self._expected)
-
-    @cached_property
     def _own_size(self) -> float:
         inputs = (x for items in self._call.inputs for x in items if _is_floating(x))
-        return _size(self._own_magnitudes) or _size(_magnitudes(*inputs))
+        return _size(self._expected) or _size(*inputs)
 
     def plain(self) -> Tolerance:
         return self._for_size(self._own_size)
 
-    def with_cancellation(self) -> tuple[Tolerance, NumPyArray]:
-        """It costs more, and is never stricter. Each element may use its own absolute part."""
-        size = max(self._own_size, _size(_magnitudes(*self._redrawn())))
-        most = self._usual * self._own_magnitudes.max(initial=1)
-        return self._for_size(size), np.minimum(self._sensitivity(), most)
+    def with_cancellation(self) -> Tolerance:
+        """It costs more, and is never stricter. Both signs of cancellation are needed for a large
+        allowance: a softmax of large values is sensitive, and exp(x) grows as x is halved."""
+        size = max(self._own_size, _size(*self._redrawn()))
+        of_sums = min(self._size_without_signs(), MOST_FOR_SUMS * size / self._usual)
+        of_differences = min(self._size_out_of_balance(), 2 * self._sensitivity() / self._usual)
+        return self._for_size(max(size, of_sums, of_differences))
 
     def _golden(self, case: Case, inputs: Arrays) -> NumPyArray | None:
         """None if there is no function, or it does not take inputs that the case did not give."""
@@ -99,21 +96,39 @@ class DefaultTolerance:
             if (result := self._golden(other, data.inputs_of(other))) is not None:
                 yield result
 
-    def _sensitivity(self) -> NumPyArray:
-        """How far each result moves if the inputs are off by one step of their dtypes."""
-        inputs, expected = self._call.inputs, _widened(self._expected)
-        random, total = np.random.default_rng(0), np.zeros(expected.size)
-        for place, items in enumerate(inputs):
-            if not any(map(_is_floating, items)):
-                continue
-            directions = [random.integers(0, 2, 2 * x.size, np.int8) * 2 - 1 for x in items]
-            moves = []
-            for sign in (1, -1):
-                nudged = [_nudged(x, sign * d) for x, d in zip(items, directions, strict=True)]
-                result = self._golden(
-                    self._call.case, [*inputs[:place], nudged, *inputs[place + 1 :]]
-                )
-                moves.append(np.abs((expected if result is None else result) - expected))
-            # A jump, as of floor, lies on one side only, and excuses nothing.
-            total += np.nan_to_num(np.minimum(*moves), posinf=0)
+    def _changed(
+        self, change: Callable[[NumPyArray], NumPyArray], places: list[int]
+    ) -> list[NumPyArray]:
+        """The result, if there is one, with the inputs at `places` changed."""
+        inputs = [
+            [np.asarray(change(x), x.dtype) if place in places else x for x in items]
+            for place, items in enumerate(self._call.inputs)
+        ]
+        result = self._golden(self._call.case, inputs)
+        return [] if result is None else [result]
+
+    @cached_property
+    def _floating_places(self) -> list[int]:
+        return [i for i, items in enumerate(self._call.inputs) if any(map(_is_floating, items))]
+
+    def _size_without_signs(self) -> float:
+        return _size(*self._changed(np.abs, self._floating_places))
+
+    def _size_out_of_balance(self) -> float:
+        halved = (self._changed(lambda x: x / 2, [place]) for place in self._floating_places)
+        return max((_size(*results) for results in halved), default=0)
+
+    def _sensitivity(self) -> float:
+        """How far a result moves, on average, if the inputs are off by one step of their dtypes."""
+        expected, total = _widened(self._expected), 0.0
+        for place in self._floating_places:
+            results = [
+                result
+                for sign in (1, -1)
+                for result in self._changed(partial(_nudged, sign=sign, seed=place), [place])
+            ]
+            if len(results) == 2:
+                # A jump, as of floor, lies on one side only, and excuses nothing.
+                moves = np.abs(np.array(results) - expected).min(0)
+                total += float(np.nan_to_num(moves, posinf=0).mean())
         return total

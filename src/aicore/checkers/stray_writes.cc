@@ -15,10 +15,11 @@ constinit std::mutex guards_mutex;  // Launches on several threads may share an 
 [[maybe_unused]] const bool kGuardsAcrossFork = HoldAcrossFork<guards_mutex>();
 
 /// Gives `bytes` the pattern of allocation `serial`, and returns the span of those that lacked it.
-/// Patterns differ, or a copy from one guard to another would change nothing. Each is a NaN.
+/// Patterns differ, or a copy from one guard to another would change nothing. Each is near 1 in
+/// every floating type, since arithmetic leaves the bits of a NaN or a huge value as they are.
 [[gnu::no_sanitize_address]] Range Repaint(Range bytes, uint64_t serial) {
   constexpr uint64_t kPatterns = 113;
-  const auto pattern = static_cast<uint16_t>(0x7f81 + serial % kPatterns);
+  const auto pattern = static_cast<uint16_t>(0x3e41 + serial % kPatterns);
   const std::lock_guard lock(guards_mutex);
   volatile std::byte* memory = ContentsOf(bytes).data();
   Range changed;

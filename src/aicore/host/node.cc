@@ -1,13 +1,16 @@
 #include "aicore/host/node.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "aicore/host/columns.h"
 #include "aicore/host/kernel_arguments.h"
 #include "aicore/launch/launch.h"
+#include "aicore/machine/own_code.h"
 #include "core/shape.h"
 #include "core/text.h"
 #include "core/view.h"
+#include "runtime/interrupt.h"
 
 namespace foothill::aicore {
 namespace {
@@ -75,11 +78,24 @@ Status CompleteAttributes(const Signature& signature, Node& node) {
   return {};
 }
 
+/// Fails if it is interrupted. It is a function of its own so that the jump clobbers nothing.
+template <class Context>
+[[gnu::noinline]] ge::graphStatus CallOwnCode(ge::graphStatus (*function)(Context*),
+                                              Context& context) {
+  if (interrupt_flag == nullptr) return function(&context);
+  std::jmp_buf exit;
+  const std::shared_ptr<void> leaving(nullptr, [](void*) { LeaveOwnCode(); });
+  if (setjmp(exit) != 0) return ge::GRAPH_FAILED;
+  EnterOwnCode(exit);
+  return IsRaised(interrupt_flag) ? ge::GRAPH_FAILED : function(&context);
+}
+
 template <class Context>
 Status Call(const char* what, const std::string& op, ge::graphStatus (*function)(Context*),
             Context& context) {
   try {
-    const ge::graphStatus status = function != nullptr ? function(&context) : ge::GRAPH_SUCCESS;
+    const ge::graphStatus status =
+        function != nullptr ? CallOwnCode(function, context) : ge::GRAPH_SUCCESS;
     if (status == ge::GRAPH_SUCCESS) return {};
     return InvalidParam("the {} of {} must succeed, but returns {:#x}", what, op, status);
   } catch (const std::bad_alloc&) {

@@ -6,7 +6,6 @@
 
 #include "aicore/instructions/ownership.h"
 #include "aicore/instructions/polling.h"
-#include "aicore/machine/own_code.h"
 
 namespace foothill::aicore {
 namespace {
@@ -58,9 +57,9 @@ void SettleReference(Core& core) {
 void ExecuteErased(const Origin& origin, void (*run)(const void*, Instruction&), const void* body) {
   Core* core = Core::Current();
   if (core == nullptr) return ReportNoLaunch(origin);
-  LeaveOwnCode(*core);
+  core->LeaveOwnCode();
   // Not an exception: the kernel may be inside a destructor, or be built without them.
-  if (!TryExecute(*core, origin, run, body) || !EnterOwnCode(*core)) std::longjmp(core->exit, 1);
+  if (!TryExecute(*core, origin, run, body) || !core->EnterOwnCode()) std::longjmp(core->exit, 1);
 }
 
 Instruction::Instruction(Core& on, const Origin& from) : core(on), origin(from) {
@@ -78,6 +77,7 @@ Buffer& Instruction::LiveBuffer(const char* operand, const Local& tensor) {
     NoteUse(*this, operand, tensor.buffer);
     return *buffer;
   }
+  if (buffer->queue == 0) Refuse(TakenBack(*this, operand, buffer->freed_at, Severity::kError));
   Report report =
       Finding(Severity::kError, "use-after-free",
               fmt::format("{} has already been given back by FreeTensor", Quoted(operand)),
@@ -240,6 +240,11 @@ void Instruction::RequireField(const char* parameter, int64_t value, int bits) {
 }
 
 void Instruction::Issue(Cost cost) {
+  // A key's own task type may come after the tiling is read.
+  if (origin.pipe != kScalar || std::ranges::any_of(core.global_accesses, &GlobalAccess::writes)) {
+    core.RefuseCubeTask();
+    if (core.stopped) throw Refused();
+  }
   WatchForEndlessLoop(*this);
   const aicore::Issue issue = {origin, core.local_accesses, core.global_accesses, hint};
   for (Observer* observer : core.observers) observer->OnIssue(core, issue);

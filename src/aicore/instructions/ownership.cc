@@ -6,23 +6,34 @@
 
 namespace foothill::aicore {
 
+Report TakenBack(const Instruction& instruction, const char* operand, Site reset,
+                 Severity severity) {
+  Report report = instruction.Finding(
+      severity, "use-after-free",
+      fmt::format("{} has been taken back by Reset, or by the end of its TPipe", Quoted(operand)),
+      "call InitBuffer again and get a new tensor, or keep the TPipe until the last use");
+  report.parties.insert(report.parties.begin(), {"free", {"Reset", reset}});
+  return report;
+}
+
 void NoteUse(Instruction& instruction, const char* operand, uint32_t buffer) {
   UnifiedBuffer& ub = instruction.core.ub;
   Buffer& own = *ub.Find(buffer);
-  const bool was_used = std::exchange(own.used, true);
-  if (!own.released && own.successor == 0) return;
+  own.used = true;
+  const Buffer* intruder = ub.Find(std::exchange(own.intruder, 0));
+  for (const uint32_t id : own.rivals) {
+    if (Buffer& rival = *ub.Find(id); rival.used && !rival.released) rival.intruder = buffer;
+  }
+  if (!own.released && own.successor == 0 && intruder == nullptr) return;
 
-  const Buffer* successor = ub.Find(own.successor);
+  const Buffer* successor = intruder != nullptr ? intruder : ub.Find(own.successor);
   Report report;
   if (own.released) {
-    report = instruction.Finding(
-        successor != nullptr ? Severity::kError : Severity::kWarning, "use-after-free",
-        fmt::format("{} has been taken back by Reset, or by the end of its TPipe", Quoted(operand)),
-        "call InitBuffer again and get a new tensor, or keep the TPipe until the last use");
-    report.parties.insert(report.parties.begin(), {"free", {"Reset", *own.released}});
+    report = TakenBack(instruction, operand, *own.released,
+                       successor != nullptr ? Severity::kError : Severity::kWarning);
   } else {
     report = instruction.Finding(
-        was_used && successor->used ? Severity::kError : Severity::kWarning, "overlap",
+        intruder != nullptr ? Severity::kError : Severity::kWarning, "overlap",
         fmt::format("{} has bytes that a second TPipe has handed out too", Quoted(operand)),
         "every TPipe starts at address 0; make one, and pass it to whatever needs it");
   }

@@ -78,16 +78,12 @@ bool TestTilingKey(uint64_t key, Site site) {
   return matches;
 }
 
-void DeclareTask(KernelMetaType type, Site site) {
-  if (type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0) return;
-  Execute("KERNEL_TASK_TYPE", site, kScalar, [&](Instruction& instruction) {
-    instruction.Stop(instruction.Finding(
-        Severity::kError, "unsupported",
-        "the kernel's task type has cube cores, and the model runs neither those nor mixed "
-        "launches",
-        "if the kernel needs only vector cores, declare KERNEL_TYPE_AIV_ONLY or "
-        "KERNEL_TYPE_MIX_AIV_1_0"));
-  });
+void DeclareTask(KernelMetaType type, bool for_this_key, Site site) {
+  Core* core = Core::Current();
+  if (core == nullptr || (core->task_is_for_key && !for_this_key)) return;
+  core->task_is_for_key = for_this_key;
+  core->cube_task.reset();
+  if (type != KERNEL_TYPE_AIV_ONLY && type != KERNEL_TYPE_MIX_AIV_1_0) core->cube_task = site;
 }
 
 void* AccessElement(const Local& tensor, int64_t index, ScalarUse use, void* value, Site site) {

@@ -7,7 +7,6 @@
 #include "aicore/instructions/flags.h"
 #include "aicore/instructions/instruction.h"
 #include "aicore/launch/recorder.h"
-#include "aicore/machine/own_code.h"
 #include "runtime/float_mode.h"
 #include "runtime/settings.h"
 #include "runtime/thread_pool.h"
@@ -22,9 +21,9 @@ thread_local KernelTotals thread_totals;
 /// False if the core stopped. It is a function of its own so that the jump clobbers nothing.
 [[gnu::noinline]] bool Enter(Core& core, const model::BoundKernel& kernel) {
   if (setjmp(core.exit) != 0) return false;
-  if (!EnterOwnCode(core)) return false;
+  if (!core.EnterOwnCode()) return false;
   kernel.run(kernel.context);
-  LeaveOwnCode(core);  // While `exit` still leads somewhere.
+  core.LeaveOwnCode();  // While `exit` still leads somewhere.
   return true;
 }
 
@@ -103,10 +102,11 @@ class Launcher {
     } catch (...) {
       threw = true;
     }
-    LeaveOwnCode(core);
+    core.LeaveOwnCode();
     Core::Current() = nullptr;
     if (threw) core.Add({Severity::kError, "unsupported", "the kernel throws an exception"});
-    return ended;
+    core.RefuseCubeTask();
+    return ended && !core.stopped;
   }
 
   void Account(const Core& core) {

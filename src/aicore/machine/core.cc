@@ -1,5 +1,7 @@
 #include "aicore/machine/core.h"
 
+#include "aicore/machine/own_code.h"
+
 namespace foothill::aicore {
 namespace {
 
@@ -28,6 +30,30 @@ bool Core::HeldBack(Pipe pipe) const {
            return !waits.empty() &&
                   (waiter == pipe || pipes.Follows(pipe, waiter, waits.front().first_epoch_held));
          });
+}
+
+bool Core::EnterOwnCode() {
+  if (may_be_left) aicore::EnterOwnCode(exit);
+  if (!grid.interrupted()) return true;
+  LeaveOwnCode();
+  return false;
+}
+
+void Core::LeaveOwnCode() const {
+  if (may_be_left) aicore::LeaveOwnCode();
+}
+
+void Core::RefuseCubeTask() {
+  if (!cube_task) return;
+  stopped = true;
+  Add({.severity = Severity::kError,
+       .name = "unsupported",
+       .title = "the kernel's task type has cube cores, and the model runs neither those nor mixed "
+                "launches",
+       .parties = {{"call", {"KERNEL_TASK_TYPE", *cube_task}}},
+       .help = "if the kernel needs only vector cores, declare KERNEL_TYPE_AIV_ONLY or "
+               "KERNEL_TYPE_MIX_AIV_1_0"});
+  cube_task.reset();
 }
 
 void Core::Add(Report report) {

@@ -96,6 +96,13 @@ class Core {
   int64_t index() const { return block.index; }
   void Add(Report report);
 
+  /// See own_code.h. False if the launch is interrupted already.
+  bool EnterOwnCode();
+  void LeaveOwnCode() const;
+
+  /// Stops the block with an error if its task type has cube cores.
+  void RefuseCubeTask();
+
   /// Whether the next work on `pipe` follows a wait whose set has not come, so that its place in
   /// the order is not known yet.
   bool HeldBack(Pipe pipe) const;
@@ -106,6 +113,8 @@ class Core {
   UnifiedBuffer ub;
   Modes modes;
   KeyTests key_tests;
+  std::optional<Site> cube_task;  // Where a task type with cube cores was declared.
+  bool task_is_for_key = false;
   Knowledge others;
   std::vector<Queue> queues;
   std::map<AscendC::TPosition, int64_t> queue_buffers;

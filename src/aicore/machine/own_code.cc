@@ -2,36 +2,34 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <csignal>
 
 namespace foothill::aicore {
 namespace {
 
-/// Of a launch that watches a flag. Its blocks take turns, so there is one at most.
 constinit std::atomic<pthread_t> thread_in_own_code = {};
+constinit std::atomic<std::jmp_buf*> way_out = nullptr;
 
 }  // namespace
 
-bool EnterOwnCode(const Core& core) {
-  if (core.may_be_left) thread_in_own_code = pthread_self();
-  if (!core.grid.interrupted()) return true;
-  LeaveOwnCode(core);
-  return false;
+void EnterOwnCode(std::jmp_buf& exit) {
+  way_out.store(&exit, std::memory_order_relaxed);
+  thread_in_own_code = pthread_self();
 }
 
-void LeaveOwnCode(const Core& core) {
-  if (core.may_be_left) thread_in_own_code = pthread_t{};
-}
+void LeaveOwnCode() { thread_in_own_code = pthread_t{}; }
 
-void JumpOutOfOwnCode(int signal) {
+bool JumpOutOfOwnCode(int signal, bool is_safe) {
   const pthread_t thread = thread_in_own_code;
-  if (thread == pthread_t{}) return;
+  if (thread == pthread_t{}) return false;
   if (pthread_equal(thread, pthread_self()) == 0) {
     pthread_kill(thread, signal);
-  } else if (Core* core = Core::Current(); core->grid.interrupted()) {
-    LeaveOwnCode(*core);
-    std::longjmp(core->exit, 1);
+    return false;
   }
+  if (!is_safe) return true;
+  LeaveOwnCode();
+  std::longjmp(*way_out, 1);
 }
 
 }  // namespace foothill::aicore

@@ -1,16 +1,16 @@
-// A kernel that loops without calling the model never looks at the interrupt flag. A signal handler
-// may jump out of it, but only while it is in its own code, where the library holds no lock.
+// A user's function that loops without calling the library never looks at the interrupt flag. A
+// signal handler may jump out of it, but only from its own code, where nothing holds a lock.
 #pragma once
 
-#include "aicore/machine/core.h"
+#include <csetjmp>
 
 namespace foothill::aicore {
 
-/// False if the launch is interrupted already.
-bool EnterOwnCode(const Core& core);
-void LeaveOwnCode(const Core& core);
+/// Only one call watches the flag, and its blocks take turns, so one thread at most is in there.
+void EnterOwnCode(std::jmp_buf& exit);
+void LeaveOwnCode();
 
-/// See model::LeaveKernel.
-void JumpOutOfOwnCode(int signal);
+/// See model::LeaveOwnCode.
+bool JumpOutOfOwnCode(int signal, bool is_safe);
 
 }  // namespace foothill::aicore

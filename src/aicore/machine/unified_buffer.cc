@@ -22,6 +22,11 @@ uint32_t UnifiedBuffer::Share(Range bytes, Site site, Owner owner) {
   Reserve(bytes.end);
   uint32_t& id = shared_[{bytes.begin, bytes.end, site.line, site.file}];
   if (id != 0 && Find(id)->released) {
+    Buffer& buffer = *Find(id);
+    buffer = {.bytes = bytes,
+              .site = site,
+              .generation = buffer.generation + 1,
+              .freed_at = *buffer.released};
     Hold(id, owner);
   } else if (id == 0 || Find(id)->owner.source != owner.source) {
     id = Add(bytes, site, owner);
@@ -32,13 +37,15 @@ uint32_t UnifiedBuffer::Share(Range bytes, Site site, Owner owner) {
 void UnifiedBuffer::Hold(uint32_t id, Owner owner) {
   if (owner.source == nullptr) return;
   Buffer& buffer = *Find(id);
-  buffer = {buffer.bytes, buffer.site, owner};
+  buffer.owner = owner;
   holders_.ForEach(buffer.bytes, [&](Range /*part*/, uint32_t holder) {
     Buffer& earlier = *Find(holder);
     // Pools of one TPipe may share their addresses on purpose.
     const bool shared = earlier.owner.pipe == owner.pipe && earlier.owner.source != owner.source &&
                         owner.source != owner.pipe;
-    if (holder != id && !shared) earlier.successor = id;
+    if (holder == id || shared) return;
+    earlier.successor = id;
+    if (!earlier.released) earlier.rivals.push_back(id), buffer.rivals.push_back(holder);
   });
   holders_.Assign(buffer.bytes, id);
   held_.push_back(id);

@@ -30,13 +30,15 @@ struct Buffer {
   Owner owner = {};
   std::optional<Site> released = {};  // By Reset, or by the end of its TPipe.
   uint32_t successor = 0;             // A later buffer that should not have got its bytes.
+  std::vector<uint32_t> rivals = {};  // Those of other TPipes that have some of its bytes.
   bool used = false;
+  uint32_t intruder = 0;    // A rival that was used since this one was.
+  uint32_t generation = 0;  // A tensor of an earlier one was taken back at `freed_at`.
+  Site freed_at = site;
 
   // The rest is for a queue's buffer.
   uint32_t queue = 0;
-  uint32_t generation = 0;
   bool live = true;
-  Site freed_at = site;
   Token freed = {};
   bool order_unconfirmed = false;  // It went through a VECCALC queue.
 };

@@ -1,4 +1,4 @@
-// Half types need a wider running value for each element that is reached, and a mean needs a count.
+// Half types, products and means need a wider running value for each element that is reached.
 // Those are kept for a part of the table at a time: a slab of the free axes, or a group of rows.
 #include "ops/index/combine.h"
 
@@ -7,6 +7,8 @@
 #include <numeric>
 
 #include "core/convert.h"
+#include "ops/index/wide_combine.h"
+#include "runtime/range_watch.h"
 
 namespace foothill::ops {
 namespace {
@@ -14,9 +16,6 @@ namespace {
 constexpr int64_t kRunningValues = 1 << 18;  // For one slab, unless it would be too narrow.
 constexpr int64_t kNarrowestGoodSlab = 256;
 constexpr int64_t kShortestRow = 16;  // That is worth sorting its index for.
-
-/// Updates a selection with all of its values.
-using Feed = std::function<void(const Selection&, Update)>;
 
 /// The decided axes of a selection, which are neighbours.
 struct DecidedAxes {
@@ -49,35 +48,33 @@ void UpdateWith(const Selection& selection, Update update, const Scalar& value) 
 
 /// The two must outlive it.
 Feed FeedOf(const View& values, const Scalar& factor) {
-  return [&values, &factor](const Selection& selection, Update update) {
+  return [&values, &factor](const Selection& selection, const Sink& sink) {
     if (factor.number().re == 1 && factor.number().im == 0) {
-      return UpdateSelected(selection, update, values);
+      return sink(selection, values);
     }
     ForEachSlab(selection.shape, kUpdatedElements, 1, [&](const Box& box) {
       const Array scaled = Array::Copy(box.Of(values), selection.table.dtype);
       UpdateWith(SelectSlices(scaled, {}, {}, 0), Update::kMultiply, factor);
-      UpdateSelected(selection.Part(box), update, scaled);
+      sink(selection.Part(box), scaled);
     });
   };
 }
 
-/// Integers round down. Both are contiguous.
+/// Both are contiguous.
 void DivideByCounts(const View& table, const View& counts) {
   VisitElement(table.dtype, [&]<class T>(std::type_identity<T>) {
     for (int64_t i = 0, size = table.count(); i < size; ++i) {
       const int64_t count = counts.As<int64_t>()[i];
-      T& x = table.As<T>()[i];
       if (count < 2) continue;
-      if constexpr (std::is_unsigned_v<T>) {
-        x = static_cast<T>(x / static_cast<uint64_t>(count));
-      } else if constexpr (std::is_integral_v<T>) {
-        x = static_cast<T>(x / count - (x % count < 0 ? 1 : 0));
-      } else {
-        const auto [re, im] = Convert<Complex<double>>(x);
-        x = Convert<T>(Complex<double>{re / count, im / count});
-      }
+      const auto [re, im] = Convert<Complex<double>>(table.As<T>()[i]);
+      table.As<T>()[i] = Convert<T>(Complex<double>{re / count, im / count});
     }
   });
+}
+
+/// Where the result does not.
+bool MayLeaveTheRange(Update update, DType dtype) {
+  return update == Update::kMean || (update == Update::kMultiply && !IsIntegral(dtype));
 }
 
 /// The table has no half type unless it is overwritten, and is contiguous for a mean.
@@ -87,7 +84,9 @@ void CombineDirectly(const Selection& selection, const Combination& how, const F
     UpdateWith(selection, Update::kOverwrite, IdentityOf(how.update, table.dtype));
   }
   const bool averages = how.update == Update::kMean;
-  feed(selection, averages ? Update::kAdd : how.update);
+  feed(selection, [&](const Selection& part, const View& values) {
+    UpdateSelected(part, averages ? Update::kAdd : how.update, values);
+  });
   if (!averages) return;
   const Array counts(DType::kInt64, table.shape);
   Fill(counts, Scalar::Of(how.includes_self ? 1 : 0));
@@ -99,10 +98,16 @@ void CombineDirectly(const Selection& selection, const Combination& how, const F
 
 /// With a running value for each element of the table.
 void CombineDensely(const Selection& selection, const Combination& how, const Feed& feed) {
-  const Array running = Array::Dense(selection.table, Widened(selection.table.dtype));
+  const DType dtype = selection.table.dtype;
+  if (IsIntegral(dtype)) return CombineWidely(selection, how, feed);
+  const Array running = Array::Copy(selection.table, Widened(dtype));
   Selection widened = selection;
   widened.table = running;
+  const RangeWatch watch;
   CombineDirectly(widened, how, feed);
+  if (watch.tripped() && MayLeaveTheRange(how.update, dtype)) {
+    return CombineWidely(selection, how, feed);
+  }
   CopyView(running, selection.table);
 }
 
@@ -204,11 +209,11 @@ void CombineByRows(const Selection& selection, const Combination& how, const Vie
 
     const AxisIndex in_order{decided.begin, decided.end - decided.begin, AsIndex(places)};
     const Selection sources = SelectSlices(values, {&in_order, 1}, {count}, decided.begin);
-    const Feed feed = [&](const Selection& targets, Update update) {
+    const Feed feed = [&](const Selection& targets, const Sink& sink) {
       ForEachSlab(sources.shape, kUpdatedElements, 1, [&](const Box& box) {
         const Array block(values.dtype, box.shape);
         ReadSelected(sources.Part(box), block);
-        FeedOf(block, how.factor)(targets.Part(box), update);
+        FeedOf(block, how.factor)(targets.Part(box), sink);
       });
     };
     const Array reached(selection.table.dtype, rows.shape);
@@ -226,7 +231,7 @@ void Combine(const Selection& selection, const Combination& how, const View& val
   const View all = values.BroadcastTo(selection.shape);
   const DType dtype = selection.table.dtype;
   if (how.update == Update::kOverwrite ||
-      (how.update != Update::kMean && dtype == Widened(dtype))) {
+      (!MayLeaveTheRange(how.update, dtype) && dtype == Widened(dtype))) {
     return CombineDirectly(selection, how, FeedOf(all, how.factor));
   }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/array/blocks.h"
 #include "engine/array/walk.h"
 #include "ops/linalg/batches.h"
 
@@ -112,11 +113,38 @@ void MultiplyIntegers(const Blas& blas, const View& a, const View& b, const View
   CopyView(sums, out);
 }
 
+/// Converts the factors `terms` of their common axis at a time.
+void MultiplyByParts(const Blas& blas, const View& a, const View& b, int64_t terms,
+                     const View& out) {
+  const bool is_complex = IsComplex(out.dtype);
+  const Array sums(is_complex ? DType::kComplex128 : DType::kDouble, out.shape);
+  const Array product(Widened(out.dtype), out.shape);
+  Fill(sums, Scalar::Of(0));
+  ForEachBlock(a.shape.back(), terms, 1, [&](int64_t first, int64_t count) {
+    MultiplyReadable(blas, Readable(a.Slice(a.rank() - 1, first, count), out.dtype),
+                     Readable(b.Slice(b.rank() - 2, first, count), out.dtype), product);
+    const Array part = Array::Dense(product, sums.dtype);
+    for (int64_t i = 0, size = out.count() * (is_complex ? 2 : 1); i < size; ++i) {
+      sums.As<double>()[i] += part.As<double>()[i];
+    }
+  });
+  CopyView(sums, out);
+}
+
 }  // namespace
 
 void MultiplyMatrices(const Blas& blas, const View& a, const View& b, const View& out) {
   if (out.count() == 0 || a.shape.back() == 0) return Fill(out, Scalar::Of(0));
   if (IsIntegral(out.dtype)) return MultiplyIntegers(blas, a, b, out);
+  constexpr int64_t kConvertedAtOnce = 1 << 20;
+  constexpr int64_t kFewestTerms = 256;
+  const auto converted = [&](const View& factor) {
+    return factor.dtype == Widened(out.dtype) ? 0 : factor.count() / a.shape.back();
+  };
+  const int64_t room = std::max(kConvertedAtOnce, SaturatedProduct(out.count(), 16));
+  const int64_t per_term = converted(a) + converted(b);
+  const int64_t terms = per_term > 0 ? std::max(room / per_term, kFewestTerms) : a.shape.back();
+  if (terms < a.shape.back()) return MultiplyByParts(blas, a, b, terms, out);
   const Array product = Array::StandIn(out, Widened(out.dtype));
   MultiplyReadable(blas, Readable(a, out.dtype), Readable(b, out.dtype), product);
   CopyView(product, out);

@@ -40,7 +40,28 @@ void Exponentiate(const View& values, const View& centers, double /*factor*/, co
   ExpOfDifference(mapped.dtype, values, centers, mapped);
 }
 
+template <class T, bool kSquares>
+void Deviate(const View& values, const View& centers, double /*factor*/, const View& mapped) {
+  for (int64_t row = 0; row < values.shape[0]; ++row) {
+    const T* x = RowOf<T>(values, row);
+    double* y = RowOf<double>(mapped, row);
+    for (int64_t i = 0, cols = values.shape[1]; i < cols; ++i) {
+      const T center = RowOf<T>(centers, row)[i * centers.strides[1]];
+      const uint64_t difference = static_cast<uint64_t>(x[i]) - static_cast<uint64_t>(center);
+      const auto distance = static_cast<double>(x[i] < center ? -difference : difference);
+      y[i] = kSquares ? distance * distance : x[i] < center ? -distance : distance;
+    }
+  }
+}
+
 }  // namespace
+
+Mapping IntegerDeviations(DType dtype, bool squares) {
+  if (dtype == DType::kInt64) {
+    return {dtype, DType::kDouble, squares ? Deviate<int64_t, true> : Deviate<int64_t, false>};
+  }
+  return {dtype, DType::kDouble, squares ? Deviate<uint64_t, true> : Deviate<uint64_t, false>};
+}
 
 Mapping Scaling(DType dtype, double factor) {
   const DType wide = IsComplex(dtype) ? DType::kComplex128 : DType::kDouble;

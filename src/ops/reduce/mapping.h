@@ -26,6 +26,9 @@ Mapping Magnitudes(double factor = 1);
 /// exp(x - center), in FLOAT or DOUBLE.
 Mapping Exponentials(DType dtype);
 
+/// x - center, or its square, for 64-bit integers. The centers have the bits of that dtype.
+Mapping IntegerDeviations(DType dtype, bool squares);
+
 /// Any number of doubles have a finite sum once they are multiplied by this.
 inline constexpr double kSumScale = 0x1p-64;
 

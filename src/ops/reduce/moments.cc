@@ -16,6 +16,11 @@ struct Moments {
 
 /// How the squared deviations of real values become a result.
 struct Spread {
+  double Of(double squares, double length) const {
+    const double variance = squares / std::max(length - correction, 0.0);
+    return takes_root ? std::sqrt(variance) : variance;
+  }
+
   DType dtype;
   double correction;
   bool takes_root;
@@ -41,10 +46,9 @@ Moments PlainMomentsOf(const Reduction& reduction, const Spread& spread, const M
     }
   }
   Array spreads = reduction.Run(Measure::kSquaredDeviations, centered);
-  const double freedom = std::max(length - spread.correction, 0.0);
   for (const double* rest = rests.As<double>(); double& x : Doubles(spreads)) {
     if (rest != nullptr) x = std::max(x - length * *rest * *rest, 0.0), ++rest;
-    x = spread.takes_root ? std::sqrt(x / freedom) : x / freedom;
+    x = spread.Of(x, length);
   }
   return {std::move(means), std::move(spreads)};
 }
@@ -76,6 +80,29 @@ Moments MomentsOf(const Reduction& reduction, const Spread& spread) {
   return moments;
 }
 
+/// Doubles lose the low bits of large integers, which may be all that they differ in. So the
+/// deviations are taken again, from the integer that is nearest to each mean.
+void MendLargeIntegers(const View& self, AxisSet axes, const Spread& spread, Moments& moments) {
+  const auto is_large = [](double mean) { return std::abs(mean) > 0x1p52; };
+  if (!IsIntegral(self.dtype) || std::ranges::none_of(Doubles(moments.means), is_large)) return;
+  const Reduction reduction(self, axes);
+  const auto length = static_cast<double>(reduction.length());
+  const Array centers = Array::Copy(moments.means, self.dtype);
+  const auto sums_of = [&](bool squares) {
+    const Mapping deviations = IntegerDeviations(self.dtype, squares);
+    return reduction.Run(Measure::kSum, {.mapping = &deviations, .centers = &centers});
+  };
+  const Array rough = sums_of(false);
+  for (int64_t i = 0; i < reduction.count(); ++i) {
+    centers.As<uint64_t>()[i] += std::llround(Doubles(rough)[i] / length);
+  }
+  const Array sums = sums_of(false);
+  moments.spreads = sums_of(true);
+  for (const double* sum = sums.As<double>(); double& x : Doubles(moments.spreads)) {
+    x = spread.Of(std::max(x - *sum * *sum / length, 0.0), length), ++sum;
+  }
+}
+
 /// That of complex values, from those of their parts.
 double JointSpread(double re, double im, bool takes_root) {
   return takes_root && !std::isnan(re + im) ? std::hypot(re, im) : re + im;
@@ -97,7 +124,9 @@ Status PlanSpread(ArrayCall& call, const char* key, bool takes_root) {
     Array spreads;
     for (int part = 0; part < (IsComplex(dtype) ? 2 : 1); ++part) {
       const Reduction reduction(IsComplex(dtype) ? self.ComplexPart(part) : self, axes, real);
-      Moments moments = MomentsOf(reduction, {real, correction, takes_root});
+      const Spread spread = {real, correction, takes_root};
+      Moments moments = MomentsOf(reduction, spread);
+      MendLargeIntegers(self, axes, spread, moments);
       if (const NamedView* mean = t.Find("meanOut")) {
         const View means = reduction.Shaped(moments.means);
         const View to = mean->Reshaped(means.shape);

@@ -13,6 +13,8 @@ REGISTER_TILING_DATA_CLASS(Stray, StrayTiling)
 
 static ge::graphStatus Tile(gert::TilingContext* context) {
   const int64_t fault = *context->GetAttrs()->GetInt(0);
+  for (volatile bool spins = fault == 15; spins;) {
+  }
   const gert::StorageShape& shape = *context->GetInputShape(0);
   StrayTiling tiling;
   tiling.set_length(shape.GetStorageShape().GetShapeSize());

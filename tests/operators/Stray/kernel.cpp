@@ -21,6 +21,8 @@ extern "C" __global__ __aicore__ void stray(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
   if (data.fault == 9) in[1] = -5;
   if (data.fault == 10) out[0] += spare[0];
   if (data.fault == 11) out[0] = data.seen;
+  if (data.fault == 13) out[length + 32] += 1;
+  if (data.fault == 14) reinterpret_cast<__gm__ half*>(spare)[32] *= 2;
   if (data.fault == 12) {
     GlobalTensor<float> to;
     to.SetGlobalBuffer(out);

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <complex>
 
 #define LAPACK_COMPLEX_CUSTOM
@@ -48,7 +49,15 @@ T Dot(int count, const T* x, int x_stride, const T* y, int y_stride) {
     }
     sum += part;
   }
-  return static_cast<T>(sum);
+  if (std::isfinite(std::real(sum)) && std::isfinite(std::imag(sum))) return static_cast<T>(sum);
+
+  // Products or partial sums may have overflowed, where the result does not.
+  using Wide = std::conditional_t<kIsReal, long double, std::complex<long double>>;
+  Wide wide = 0;
+  for (int64_t i = 0; i < count && !std::isnan(std::real(wide)); ++i) {
+    wide += Wide(x[i * x_stride]) * Wide(y[i * y_stride]);
+  }
+  return std::isnan(std::real(wide) + std::imag(wide)) ? static_cast<T>(sum) : static_cast<T>(wide);
 }
 
 template <class T, auto kGemm, auto kGemv, auto kDot>
