@@ -3,15 +3,13 @@
 import importlib as _importlib
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from . import _native, _settings, _ufuncs  # noqa: F401
-from ._array_operators import *  # noqa: F403
+from . import _native, _settings
 from ._composites import *  # noqa: F403
 from ._fills import *  # noqa: F403
-from ._function import fuse as fuse
-from ._indexing import *  # noqa: F403
+from ._forms.public import *  # noqa: F403
+from ._fusion.fused import fuse as fuse
 from ._operators import *  # noqa: F403
 from ._random import *  # noqa: F403
-from ._reductions import *  # noqa: F403
 from ._settings import *  # noqa: F403
 
 _settings.start()

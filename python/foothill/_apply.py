@@ -1,5 +1,6 @@
 """Adds a call of an operator to the current trace."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,9 +10,9 @@ from . import _dtypes, _native, _promotion, _special_cases
 from ._declarations import OPERATORS
 from ._dtypes import COMPLEX, FLOAT, INTEGER
 from ._errors import explained, not_elementwise, show
-from ._graph import ABSENT, Step
+from ._graph import ABSENT, Ban, Step
 from ._operator import Operator, Parameter
-from ._symbols import ArraySymbol, NumberSymbol, current_trace, value_of
+from ._symbols import ArraySymbol, NumberSymbol, value_of
 from ._trace import ArrayValue, NumberValue, Trace, Value
 
 # The highest kind of number that each role takes, and its name.
@@ -23,6 +24,7 @@ ATTRIBUTES = {
     "Double": (FLOAT, "a real number"),
     "Scalar": (COMPLEX, "a number"),
 }
+WHOLE_DIVISIONS = ("DivMod", "FloorDivide", "FmodTensor", "RemainderTensorTensor")
 
 
 def _attribute(op: Operator, parameter: Parameter, argument: Any, trace: Trace) -> NumberValue:
@@ -83,7 +85,7 @@ def _as_array(number: NumberValue, name: str, dtype: str | None, trace: Trace) -
 
 
 def array_symbol(x: Any, function: str) -> ArraySymbol:
-    trace = current_trace()
+    trace = Trace.current()
     value = value_of(x, f"{function}: `x`")
     return ArraySymbol(
         trace, value if isinstance(value, ArrayValue) else _as_array(value, "x", None, trace)
@@ -113,8 +115,19 @@ def _promoted(op: Operator, values: list[Value | None], trace: Trace) -> str | N
     return _promotion.number_dtype(op, dtype, trace)
 
 
+def _ban(op: Operator, dtype: str, trace: Trace) -> Ban | None:
+    """The library gives 0 for these, where the reference raises."""
+    if _dtypes.kind_of(dtype) > INTEGER:
+        return None
+    if trace.is_torch and op.name in WHOLE_DIVISIONS:
+        return Ban(0, 0, "a divisor of integers must not be zero")
+    if not trace.is_torch and op.name == "PowTensorTensor" and dtype.startswith("int"):
+        return Ban(-math.inf, -1, "an exponent of integers must not be negative")
+    return None
+
+
 def _step(name: str, *arguments: Any) -> ArraySymbol:
-    op, trace = OPERATORS[name], current_trace()
+    op, trace = OPERATORS[name], Trace.current()
     values = [_argument(op, p, x, trace) for p, x in zip(op.parameters, arguments, strict=True)]
     number_dtype = _promoted(op, values, trace)
     nodes: list[int] = []
@@ -130,19 +143,20 @@ def _step(name: str, *arguments: Any) -> ArraySymbol:
     with explained(op.function, op):
         # The run checks an operator that does not fuse. Nothing follows it that needs its shape.
         dtype, shape = _native.infer(op.name, tuple(described)) if op.fuses else described[0]
-    return ArraySymbol(
-        trace, ArrayValue(trace.add(Step(op.name, tuple(nodes), dtype)), dtype, shape)
-    )
+    step = Step(op.name, tuple(nodes), dtype, ban=_ban(op, dtype, trace))
+    return ArraySymbol(trace, ArrayValue(trace.add(step), dtype, shape))
 
 
 def apply(op: Operator, *arguments: Any) -> ArraySymbol:
-    trace = current_trace()
+    trace = Trace.current()
     if trace.is_fused and not op.fuses:
         raise not_elementwise(op.function)
     special = (_special_cases.IN_TORCH if trace.is_torch else _special_cases.IN_NUMPY).get(op.name)
     if special is None:
         return _step(op.name, *arguments)
     first, *rest = arguments
-    if all(p.role != "Tensor" or x is None for p, x in zip(op.parameters[1:], rest, strict=True)):
+    pairs = zip(op.parameters[1:], rest, strict=True)
+    is_alone = all(p.role != "Tensor" or x is None for p, x in pairs)
+    if is_alone or (op.name == "ClampTensor" and not trace.is_torch):  # numpy.clip makes it one.
         first = array_symbol(first, op.function)
     return special(_step, op.name, first, *rest)

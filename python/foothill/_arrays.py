@@ -40,6 +40,13 @@ def is_number(value: object) -> TypeGuard[Number]:
     return type(value) in PLAIN_NUMBERS
 
 
+def plain_number(value: Any) -> Number:
+    """Of one of NumPy's scalars, or an instance of a subclass of Python's numbers."""
+    if isinstance(value, np.generic):
+        return value.item()  # type: ignore[no-any-return]
+    return next(plain for plain in PLAIN_NUMBERS if isinstance(value, plain))(value)  # type: ignore[no-any-return]
+
+
 def is_foreign(value: object) -> bool:
     """An array of another library."""
     return hasattr(type(value), "__dlpack__") and not is_array(value)
@@ -73,6 +80,19 @@ def _check_dtype_and_rank(array: Any, subject: str) -> None:
         )
 
 
+def is_stand_in(value: object) -> bool:
+    """Of a fused function. Its class cannot be imported from here."""
+    return hasattr(type(value), "stands_for_an_array")
+
+
+def _refuse_stand_in(value: Any, subject: str) -> None:
+    if is_stand_in(value):
+        value.refuse(
+            f"{subject} must have values, but is an array of a fused function; "
+            "only element-wise functions can take one"
+        )
+
+
 def _plain_tensor(tensor: Any, subject: str) -> Any:
     torch = sys.modules["torch"]
     if tensor.device.type != "cpu":
@@ -84,22 +104,34 @@ def _plain_tensor(tensor: Any, subject: str) -> Any:
     if type(tensor) not in (torch.Tensor, torch.nn.Parameter):
         if type(tensor).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
             raise TypeError(f"{subject} must hold its own data, but is a {type(tensor).__name__}")
+        if type(tensor).__torch_function__ is not torch.nn.Parameter.__torch_function__:
+            raise TypeError(
+                f"{subject} must be a plain tensor, but is a {type(tensor).__name__}, whose class "
+                "would be lost; convert it with as_subclass(torch.Tensor)"
+            )
         tensor = tensor.as_subclass(torch.Tensor)
+    if tensor._is_zerotensor():  # Some gradients are, and have no memory.
+        tensor = tensor.clone()
     proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
     with torch.no_grad():
         if _native.is_readable(tensor) and not (proxies and proxies.get_proxy_mode()):
             return tensor
     raise TypeError(
-        f"{subject} must be an ordinary tensor, but is under forward-mode differentiation, "
-        "torch.func or a tracer, none of which would see this call; foothill.torch is for those"
+        f"{subject} must be an ordinary tensor, but has no memory, or is under forward-mode "
+        "differentiation, torch.func or a tracer, none of which would see this call; foothill.torch is for those"
     )
 
 
-def _from_dlpack(value: Any, subject: str) -> Any:
+def _from_dlpack(value: Any, subject: str, *, is_written: bool) -> Any:
     if not hasattr(value, "__dlpack_device__"):
         raise TypeError(f"{subject} must hold data, but is a {type(value).__name__}")
     if (device := value.__dlpack_device__())[0] != 1:
         raise ValueError(f"{subject} must be on the CPU, but is on DLPack's device {device}")
+    if is_written:
+        try:
+            return np.from_dlpack(value, copy=False)
+        except (BufferError, RuntimeError, TypeError) as error:
+            raise TypeError(f"{subject} must share its memory, but does not: {error}") from None
     try:
         return np.from_dlpack(value)
     except (BufferError, RuntimeError) as error:  # NumPy's importer lacks bfloat16.
@@ -108,20 +140,16 @@ def _from_dlpack(value: Any, subject: str) -> Any:
         raise TypeError(f"{subject} must have a dtype that NumPy imports: {error}") from None
 
 
-def _view_in_numpy(value: Any, subject: str) -> Any:
+def _view_in_numpy(value: Any, subject: str, *, is_written: bool = False) -> Any:
     """It may yet be byte-swapped, or have strides that are no whole number of elements."""
     if is_foreign(value):
-        value = _from_dlpack(value, subject)
-    if hasattr(type(value), "stands_for_an_array"):
-        raise TypeError(
-            f"{subject} must have values, but is an array of a fused function; "
-            "only element-wise functions can take one"
-        )
+        value = _from_dlpack(value, subject, is_written=is_written)
     own_rules = getattr(type(value), "__array_ufunc__", np.ndarray.__array_ufunc__)
-    if isinstance(value, np.ma.MaskedArray) or own_rules is not np.ndarray.__array_ufunc__:
+    is_subclass = isinstance(value, np.ndarray) and type(value) not in (np.ndarray, np.memmap)
+    if is_subclass or own_rules is not np.ndarray.__array_ufunc__:
         raise TypeError(
-            f"{subject} must be a plain array, but is a {type(value).__name__}, whose mask, labels "
-            "or units would be lost; convert it with numpy.asarray"
+            f"{subject} must be a plain array, but is a {type(value).__name__}, whose class, mask, "
+            "labels or units would be lost; convert it with numpy.asarray"
         )
     try:
         array = np.asarray(value)
@@ -152,6 +180,7 @@ def adopt(value: Any, subject: str, tensors: Sequence[Any] = ()) -> Any:
 
     `subject` starts a message, as "add: `x1`" does. `tensors` are those of the same call.
     """
+    _refuse_stand_in(value, subject)
     if is_tensor(value):
         return _plain_tensor(value, subject)
     if _dtypes.is_torch_dtype(value):
@@ -162,9 +191,11 @@ def adopt(value: Any, subject: str, tensors: Sequence[Any] = ()) -> Any:
         _check_dtype_and_rank(value, subject)
         return value
     if not isinstance(value, np.generic):
-        for plain in (*PLAIN_NUMBERS, str):
-            if isinstance(value, plain):
-                return str.__str__(value) if plain is str else plain(value)  # type: ignore[arg-type]
+        if isinstance(value, str):
+            return str.__str__(value)
+        if isinstance(value, PLAIN_NUMBERS):  # In NumPy, only an exact number adopts a dtype.
+            number = plain_number(value)
+            return number if tensors else _view_in_numpy(number, subject)
     array = _view_in_numpy(value, subject)
     if tensors and isinstance(value, np.generic):
         return array.item()
@@ -175,6 +206,7 @@ def adopt(value: Any, subject: str, tensors: Sequence[Any] = ()) -> Any:
 
 def readable(value: Any, subject: str, *, or_number: bool = True) -> Any:
     """For a function with no gradient: an array whose memory holds its values as they are."""
+    _refuse_stand_in(value, subject)
     if wants_gradient(value):
         raise ValueError(f"{subject} must not require a gradient, since this function has none")
     adopted = adopt(value, subject)
@@ -189,7 +221,10 @@ def readable(value: Any, subject: str, *, or_number: bool = True) -> Any:
 @contextmanager
 def writable(out: Any, subject: str) -> Iterator[Any]:
     """`out` as the library can write it. If that is a copy, it goes back to `out` on success."""
+    _refuse_stand_in(out, subject)
     if is_tensor(out):
+        if out._is_zerotensor():
+            raise ValueError(f"{subject} must be writable, but is a zero tensor, with no memory")
         if wants_gradient(out):
             raise ValueError(f"{subject} must not require a gradient, since it is overwritten")
         tensor = _plain_tensor(out, subject)
@@ -198,7 +233,7 @@ def writable(out: Any, subject: str) -> Iterator[Any]:
         if target is not tensor:
             tensor.copy_(target)
     elif isinstance(out, np.ndarray) or is_foreign(out):
-        array = _view_in_numpy(out, subject)
+        array = _view_in_numpy(out, subject, is_written=True)
         if not array.flags.writeable:
             raise ValueError(f"{subject} must be writable, but is read-only")
         target = array if _native.is_readable(array) else _readable_copy(array)
@@ -207,6 +242,13 @@ def writable(out: Any, subject: str) -> Iterator[Any]:
             array[...] = target
     else:
         raise TypeError(f"{subject} must be an array in memory, but is {show(out)}")
+
+
+def in_byte_order_of(model: Any, result: Any) -> Any:
+    """For the functions of NumPy that keep their operand's dtype."""
+    if isinstance(model, np.ndarray) and type(result) is np.ndarray and not model.dtype.isnative:
+        return result.astype(model.dtype) if result.dtype.name == model.dtype.name else result
+    return result
 
 
 def like_foreign(result: Any, model: Any) -> Any:

@@ -1,5 +1,5 @@
 """Gradients for any graph. Foothill computes the results, and only the inputs are kept; the
-backward pass computes the steps again with operators that PyTorch can differentiate."""
+backward pass has it compute the steps again, and PyTorch differentiate each."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -15,6 +15,7 @@ from ._graph import ABSENT, Graph, Leaf, Step
 
 ROUNDING_MODES = {number: word for word, number in OPERATORS["DivMod"].choices.items()}
 GELU_FORMS = {number: word for word, number in OPERATORS["GeluV2"].choices.items()}
+MOST_RESULTS = 256  # Of one fused expression.
 # As in Foothill, a step on halves works in single precision, where a number keeps its range.
 WIDENED = {torch.half: torch.float, torch.bfloat16: torch.float, torch.chalf: torch.cfloat}
 # At a bound, or at a complex 0, PyTorch's gradient for a number is not that for a tensor.
@@ -94,24 +95,47 @@ def _nodes_with_gradients(graph: Graph, needed: Sequence[bool]) -> set[int]:
     return found
 
 
-def _replay(graph: Graph, sources: Sequence[Any], nodes: set[int]) -> dict[int, Any]:
-    """The values of `nodes`. Foothill computes what else they need, such as conditions."""
+class _WithValue(torch.autograd.Function):
+    """Has the second argument's value, and passes its gradient to the first."""
+
+    @staticmethod
+    def forward(_: Any, _repeated: torch.Tensor, exact: torch.Tensor) -> torch.Tensor:
+        return exact.view_as(exact)
+
+    @staticmethod
+    def backward(_: Any, gradient: torch.Tensor) -> Any:
+        return gradient, None
+
+
+def _forward_values(graph: Graph, sources: Sequence[Any], nodes: set[int]) -> dict[int, Any]:
+    """Of the operands of those steps, bit for bit as the forward pass had them."""
     values: dict[int, Any] = {ABSENT: None}
+    missing = []
+    steps = (step for index in nodes if isinstance(step := graph.nodes[index], Step))
+    for index in sorted({index for step in steps for index in step.arguments} - {ABSENT}):
+        node = graph.nodes[index]
+        if isinstance(node, Leaf) and (torch.is_tensor(sources[node.source]) or not node.as_tensor):
+            values[index] = sources[node.source]
+        else:
+            missing.append(index)
+    with torch.no_grad():
+        for start in range(0, len(missing), MOST_RESULTS):
+            some = missing[start : start + MOST_RESULTS]
+            values |= zip(some, graph.only(some, gives_tuple=True).run(sources), strict=True)
+    return values
 
-    def value(index: int) -> Any:
-        if index not in values:
-            node = graph.nodes[index]
-            given = sources[node.source] if isinstance(node, Leaf) else None
-            if isinstance(node, Leaf) and (torch.is_tensor(given) or not node.as_tensor):
-                values[index] = given
-            elif isinstance(node, Step) and index in nodes:
-                values[index] = _differentiable_step(node, list(map(value, node.arguments)))
-            else:
-                with torch.no_grad():
-                    values[index] = graph.only([index]).run(sources)
-        return values[index]
 
-    return {index: value(index) for index in sorted(nodes)}  # In order, so as not to recurse far.
+def _replay(graph: Graph, sources: Sequence[Any], nodes: set[int]) -> dict[int, Any]:
+    """The values of `nodes`, with PyTorch's record of how each came from its operands."""
+    values = _forward_values(graph, sources, nodes)
+    for index in sorted(nodes):
+        node = graph.nodes[index]
+        if isinstance(node, Leaf):
+            values[index] = sources[node.source]
+            continue
+        repeated = _differentiable_step(node, [values[i] for i in node.arguments])
+        values[index] = _WithValue.apply(repeated, values[index]) if index in values else repeated
+    return values
 
 
 class FoothillFunction(torch.autograd.Function):

@@ -4,24 +4,15 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any
 
-import numpy as np
-
 from . import _arrays, _dtypes, _native
 from . import _operators as ops
 from ._apply import apply, array_symbol
 from ._declarations import OPERATORS
-from ._dtypes import FLOAT
+from ._dtypes import FLOAT, LARGEST
 from ._function import operator_function
 from ._typing import Operand, Scalar
 
 __all__ = ["multiply_each", "nan_to_num", "positive", "square"]
-
-LARGEST = {
-    "float16": 65504.0,
-    "bfloat16": float.fromhex("0x1.fep127"),
-    "float32": float(np.finfo(np.float32).max),
-    "float64": float(np.finfo(np.float64).max),
-}
 
 
 @operator_function
@@ -53,7 +44,7 @@ def nan_to_num(
     The infinities' defaults are the dtype's largest and lowest finite values.
     """
     z = array_symbol(x, "nan_to_num")
-    part = z.real.value.dtype
+    part = ops.real(z).value.dtype
     largest = LARGEST.get(part, 0.0)
     nan = 0.0 if nan is None else nan
     posinf = largest if posinf is None else posinf
@@ -66,7 +57,9 @@ def nan_to_num(
         finite = ops.where(ops.isposinf(y), posinf, ops.where(ops.isneginf(y), neginf, y))
         return ops.where(ops.isnan(y), nan, finite)
 
-    return replaced(z) if z.value.kind == FLOAT else ops.complex(replaced(z.real), replaced(z.imag))
+    if z.value.kind == FLOAT:
+        return replaced(z)
+    return ops.complex(replaced(ops.real(z)), replaced(ops.imag(z)))
 
 
 def multiply_each(arrays: Iterable[Operand], factor: Scalar, *, out: Any = None) -> list[Any]:

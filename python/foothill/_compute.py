@@ -1,5 +1,6 @@
 """Calls an array operator: one that is not element-wise."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -12,10 +13,9 @@ from ._composites import positive
 from ._declarations import ARRAY_OPERATORS
 from ._dtypes import FLOAT
 from ._errors import explained, not_elementwise, show
-from ._numbers import as_integer, as_integers, as_number, is_set
+from ._numbers import as_integer, as_integers, as_number, check_fits, is_set
 from ._operator import Operator, Parameter
 from ._operators import astype
-from ._symbols import ArraySymbol
 
 ARRAY_ROLES = ("Tensor", "InOut", "Index", "Condition")
 # Their arrays meet in one dtype. The others convert to that of `x`, or keep each as it is.
@@ -135,20 +135,32 @@ def _into(op: Operator, arguments: tuple[Any, ...], wanted: tuple[Any, ...], out
     return out if op.outputs == 1 else tuple(outs)
 
 
-def _gives_float64(op: Operator, arguments: tuple[Any, ...]) -> bool:
-    """For NumPy's integers. The library would give float32, unless its outputs are float64."""
-    if op.promotion != "to_float" or _dtypes.kind_of(arguments[0].dtype.name) >= FLOAT:
-        return False
+def _floating_dtype(op: Operator, arguments: tuple[Any, ...], is_torch: bool) -> str | None:
+    """For integers. The library would give float32, unless its outputs have another dtype."""
+    if op.promotion != "to_float" or _dtypes.kind_of(_dtypes.name_of(arguments[0].dtype)) >= FLOAT:
+        return None
     pairs = zip(op.parameters, arguments, strict=True)
-    return all(x is None for p, x in pairs if p.role == "DataType")
+    if any(x is not None for p, x in pairs if p.role == "DataType"):
+        return None
+    return _dtypes.name_of(sys.modules["torch"].get_default_dtype()) if is_torch else "float64"
 
 
-def _in_float64(op: Operator, arguments: tuple[Any, ...], wanted: tuple[Any, ...]) -> Any:
+def _in_dtype(
+    op: Operator, arguments: tuple[Any, ...], wanted: tuple[Any, ...], dtype: str, is_torch: bool
+) -> Any:
     described = _native.describe(op.name, arguments, wanted)
-    outs = tuple(_native.empty("float64", shape, False) for _, shape in described)
-    _native.compute(op.name, arguments, outs, False)
-    results = tuple(x if x.ndim else x[()] for x in outs)
+    outs = tuple(_native.empty(dtype, shape, is_torch) for _, shape in described)
+    _native.compute(op.name, arguments, outs, is_torch)
+    results = tuple(x if x.ndim or is_torch else x[()] for x in outs)
     return results[0] if op.outputs == 1 else results
+
+
+def _check_stored_number(op: Operator, given: Sequence[Any], x: Any, is_torch: bool) -> None:
+    """The library would wrap a number that `x` cannot hold."""
+    for parameter, value in zip(op.parameters[1:], given[1:], strict=True):
+        if parameter.role in ("Tensor", "ScalarInput") and _arrays.is_number(value):
+            subject = f"{op.function}: `{parameter.name}`"
+            check_fits(value, _dtypes.name_of(x.dtype), subject, is_torch=is_torch)
 
 
 def _update(op: Operator, x: Any, arguments: tuple[Any, ...], out: Any, is_torch: bool) -> Any:
@@ -176,20 +188,22 @@ def _convert_and_compute(op: Operator, given: Sequence[Any], out: Any, wanted: A
         for p, x in zip(op.parameters, given, strict=True)
     ]
     arrays = _arrays_in(op, listed, ARRAY_ROLES)
-    if any(isinstance(x, ArraySymbol) for x in arrays):
-        raise not_elementwise(op.function)
+    for stand_in in filter(_arrays.is_stand_in, arrays):
+        stand_in.refuse(str(not_elementwise(op.function)))
     is_torch = any(map(_arrays.is_tensor, arrays))
     converted = [_argument(op, p, x, is_torch) for p, x in zip(op.parameters, listed, strict=True)]
     if op.name in COMPARING:
         converted = compared(op, listed, converted, is_torch)
+    elif op.name not in PROMOTING:
+        _check_stored_number(op, listed, converted[0], is_torch)
     arguments = tuple(converted if is_torch else _with_numpys_dtypes(op, listed, converted))
     with explained(op.function, op):
         if op.parameters[0].role == "InOut":
             result = _update(op, given[0], arguments, out, is_torch)
         elif out is not None:
             result = _into(op, arguments, wanted, out)
-        elif not is_torch and _gives_float64(op, arguments):
-            result = _in_float64(op, arguments, wanted)
+        elif dtype := _floating_dtype(op, arguments, is_torch):
+            result = _in_dtype(op, arguments, wanted, dtype, is_torch)
         else:
             result = _native.compute(op.name, arguments, wanted, is_torch)
     model = next(filter(_arrays.is_foreign, arrays), None)

@@ -9,6 +9,15 @@ from ._errors import explained
 from ._typing import DTypeLike
 
 
+def wanted_dtype(function: str, dtype: DTypeLike, out: Any, default: str) -> tuple[str, bool]:
+    """The result's dtype, and whether it is a tensor."""
+    is_torch = _dtypes.is_torch_dtype(dtype) or _arrays.is_tensor(out)
+    if dtype is not None:
+        return _dtypes.parse(dtype, is_torch=is_torch, function=function), is_torch
+    own = _dtypes.name_of(getattr(out, "dtype", None))
+    return own if own in _native.DTYPE_CODES else default, is_torch
+
+
 def create(
     function: str,
     entry_point: str,
@@ -26,9 +35,7 @@ def create(
     if math.prod(filter(None, shape)) >= 2**63:
         raise ValueError(f"{function}: `shape` must have under 2^63 elements, but is {list(shape)}")
     dtype, default = dtypes
-    is_torch = _dtypes.is_torch_dtype(dtype) or _arrays.is_tensor(out)
-    if dtype is not None:
-        default = _dtypes.parse(dtype, is_torch=is_torch, function=function)
+    default, is_torch = wanted_dtype(function, dtype, out, default)
     with explained(function, None, selfRef="out", **names):
         if out is None:
             if is_torch:

@@ -152,7 +152,7 @@ def _in_one_pass(graph: Graph, sources: Sequence[Any], rank: int, function: str)
 
 
 def lazily(graph: Graph, sources: Sequence[Any], function: str) -> Any:
-    graph = replace(graph, captured=(), guard=None)
+    graph = replace(graph, constants=(), guard=None)
     if not graph.fuses:
         sources = _with_whole_vectors(graph, sources, function)
     elif graph.needs_shapes:

@@ -12,6 +12,12 @@ from ._typing import DTypeLike, Number
 
 BOOL, INTEGER, FLOAT, COMPLEX = range(4)
 OF_NUMBERS = ("bool", "int64", "float64", "complex128")  # By their kind.
+LARGEST = {
+    "float16": 65504.0,
+    "bfloat16": float.fromhex("0x1.fep127"),
+    "float32": float(np.finfo(np.float32).max),
+    "float64": float(np.finfo(np.float64).max),
+}
 
 
 def kind_of(dtype: str) -> int:
@@ -43,6 +49,7 @@ def in_torch(dtype: str) -> Any:
 
 def parse(dtype: DTypeLike, *, is_torch: bool, function: str) -> str:
     """The name of what a user gave as `dtype`."""
+    is_native = True
     if isinstance(dtype, str) and dtype in _native.DTYPE_CODES:
         name = dtype
     elif is_torch_dtype(dtype):
@@ -50,11 +57,16 @@ def parse(dtype: DTypeLike, *, is_torch: bool, function: str) -> str:
     else:
         try:
             name = "" if dtype is None else np.dtype(dtype).name
+            is_native = np.dtype(dtype).isnative
         except (TypeError, ValueError, SyntaxError):
             name = ""
     valid = [known for known in _native.DTYPE_CODES if is_torch or known != "complex32"]
     if name not in valid:
         raise TypeError(
             f"{function}: `dtype` must be one of {', '.join(sorted(valid))}, but is {show(dtype)}"
+        )
+    if not is_native:
+        raise TypeError(
+            f"{function}: `dtype` must have the machine's byte order, but is {show(dtype)}"
         )
     return name

@@ -4,15 +4,17 @@ A new array is a tensor if `dtype` is one of PyTorch's, and otherwise a NumPy ar
 """
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
 
-from . import _arrays, _dtypes, _native
-from ._creation import create
-from ._dtypes import FLOAT
+from . import _arrays, _dtypes, _native, _promotion
+from ._creation import create, wanted_dtype
+from ._dtypes import FLOAT, INTEGER
 from ._errors import explained, show
-from ._numbers import as_integer, as_number, as_shape, as_size
+from ._numbers import as_integer, as_number, as_shape, as_size, check_fits, is_set
+from ._operators import floor
 from ._typing import DTypeLike, Number, Operand, Scalar, Shape
 
 __all__ = [
@@ -51,11 +53,13 @@ def ones(shape: Shape, dtype: DTypeLike = None, *, out: Any = None) -> Any:
 
 
 def full(shape: Shape, fill_value: Operand, dtype: DTypeLike = None, *, out: Any = None) -> Any:
-    """An array of `fill_value`, broadcast, and converted as by `astype`."""
+    """An array of `fill_value`, which broadcasts. The dtype must be able to hold a number."""
     sizes = as_shape(shape, "full")
     value = _without_leading_ones(_arrays.readable(fill_value, "full: `fill_value`"), len(sizes))
     if _arrays.is_number(value):
         entry_point, default = "InplaceFillScalar", _usual_dtype(value)
+        held, is_torch = wanted_dtype("full", dtype, out, default)
+        check_fits(value, held, "full: `fill_value`", is_torch=is_torch)
     else:
         entry_point = "InplaceCopy" if value.ndim else "InplaceFillTensor"
         default = _dtypes.name_of(value.dtype)
@@ -66,7 +70,7 @@ def full(shape: Shape, fill_value: Operand, dtype: DTypeLike = None, *, out: Any
 
 
 def eye(
-    n_rows: int, n_cols: int | None = None, k: int = 0, *, dtype: DTypeLike = None, out: Any = None
+    n_rows: int, n_cols: int | None = None, k: int = 0, dtype: DTypeLike = None, *, out: Any = None
 ) -> Any:
     """A matrix with ones `k` places above its diagonal, by default square and of float64."""
     rows = as_size(n_rows, "eye: `n_rows`")
@@ -94,13 +98,32 @@ def _count_steps(start: Any, stop: Any, step: Any, *, endpoint: bool) -> int:
     return max(math.floor(steps) + 1 if endpoint else math.ceil(steps), int(start != stop))
 
 
+def _for_ends(dtype: DTypeLike, out: Any, ends: Any, default: str) -> tuple[DTypeLike, str]:
+    """For `create`. An end that is a tensor makes the result one, of PyTorch's default dtype."""
+    if out is not None or not any(map(_arrays.is_tensor, ends)):
+        return dtype, default
+    if dtype is not None:
+        return _dtypes.in_torch(_dtypes.parse(dtype, is_torch=True, function="a range")), default
+    torch = sys.modules["torch"]
+    return torch.tensor(np.dtype(default).type().item(), device="cpu").dtype, default
+
+
+def _check_whole(function: str, dtype: str, numbers: dict[str, Any]) -> None:
+    """Of other numbers, NumPy and PyTorch each make sequences of their own."""
+    for name, number in numbers.items():
+        if number.imag or not float(number.real).is_integer():
+            raise ValueError(
+                f"{function}: `{name}` must be whole for {dtype}, but is {show(number)}"
+            )
+
+
 def arange(
     start: Scalar,
     stop: Scalar | None = None,
     step: Scalar = 1,
+    dtype: DTypeLike = None,
     *,
     endpoint: bool = False,
-    dtype: DTypeLike = None,
     out: Any = None,
 ) -> Any:
     """`start + i * step`, up to `stop`, which is included only with `endpoint`.
@@ -114,7 +137,13 @@ def arange(
     count = _count_steps(*numbers, endpoint=endpoint)
     entry_point = "Range" if endpoint and count else "Arange"
     arguments = numbers if count else (0, 0, 1)
-    dtypes = (dtype, _usual_dtype(0, *numbers))
+    dtypes = _for_ends(dtype, out, (start, stop, step), _usual_dtype(0, *numbers))
+    held, _ = wanted_dtype("arange", dtypes[0], out, dtypes[1])
+    if _dtypes.kind_of(held) == INTEGER and count:
+        first, _, stride = numbers
+        _check_whole("arange", held, {"start": first, "step": stride})
+        for value in (first, first + (count - 1) * stride):
+            check_fits(value, held, "arange: each value", is_torch=False)
     return create("arange", entry_point, arguments, (count,), dtypes, out, end="stop")
 
 
@@ -134,19 +163,29 @@ def _spaced(
     count = as_size(num, f"{function}: `num`")
     typed = [x for x in ends if isinstance(x, np.number)]
     default = np.result_type(*typed, type(start)(), type(stop)(), 0.0).name
-    if count and not endpoint:
+    dtypes = _for_ends(dtype, out, ends, default)
+    held, is_torch = wanted_dtype(function, dtypes[0], out, default)
+    if _dtypes.kind_of(held) == INTEGER and not base:
+        for name, end in (("start", start), ("stop", stop)):
+            check_fits(end, held, f"linspace: `{name}`", is_torch=is_torch)
+        if is_torch:
+            _check_whole(function, held, {"start": start, "stop": stop})
+        elif min(start.real, stop.real) < 0:  # NumPy rounds down, and the operator towards 0.
+            exact = _spaced(function, ends, num, endpoint, "float64", None)
+            return full(count, floor(exact), dtype, out=out)
+    if count and not is_set(endpoint, f"{function}: `endpoint`"):
         stop -= stop / count - start / count
     entry_point = "LogSpace" if base else "Linspace"
     arguments = (start, stop, count, *base)
-    return create(function, entry_point, arguments, (count,), (dtype, default), out, end="stop")
+    return create(function, entry_point, arguments, (count,), dtypes, out, end="stop")
 
 
 def linspace(
     start: Scalar,
     stop: Scalar,
     num: int = 50,
-    *,
     endpoint: bool = True,
+    *,
     dtype: DTypeLike = None,
     out: Any = None,
 ) -> Any:
@@ -169,10 +208,32 @@ def logspace(
     return _spaced("logspace", (start, stop), num, endpoint, dtype, out, number)
 
 
-def copyto(out: Any, x: Operand) -> None:
-    """Overwrites `out` with `x`, broadcast, and converted as by `astype`."""
+def _check_casting(source: Any, dtype: str, casting: Any) -> None:
+    if _arrays.is_number(source):
+        own = _promotion.common_in_numpy([dtype, type(source)()])
+    else:
+        own = _dtypes.name_of(source.dtype)
+    pair = (
+        name.replace("bfloat", "float").replace("complex32", "complex64") for name in (own, dtype)
+    )
+    if not np.can_cast(*pair, casting):  # type: ignore[arg-type, call-arg]
+        raise TypeError(
+            f"copyto: `x` must cast to {dtype} by the rule {casting!r}, but is of {own}"
+        )
+
+
+def copyto(out: Any, x: Operand, casting: str | None = None) -> None:
+    """Overwrites `out` with `x`, which broadcasts.
+
+    `casting` is one of NumPy's rules. By default a NumPy array takes values of its own kind or a
+    lower one, and a tensor takes any, converted as by `astype`.
+    """
     source = _arrays.readable(x, "copyto: `x`")
     with explained("copyto", selfRef="out", src="x"), _arrays.writable(out, "copyto: `out`") as to:
+        dtype, is_torch = _dtypes.name_of(to.dtype), _arrays.is_tensor(to)
+        _check_casting(source, dtype, casting or ("unsafe" if is_torch else "same_kind"))
+        if _arrays.is_number(source):
+            check_fits(source, dtype, "copyto: `x`", is_torch=is_torch)
         _native.call("InplaceCopy", (to, _without_leading_ones(source, to.ndim)))
 
 
@@ -186,4 +247,6 @@ def fill_diagonal(out: Any, value: Scalar, wrap: bool = False) -> None:
         explained("fill_diagonal", selfRef="out"),
         _arrays.writable(out, "fill_diagonal: `out`") as target,
     ):
+        dtype, is_torch = _dtypes.name_of(target.dtype), _arrays.is_tensor(target)
+        check_fits(number, dtype, "fill_diagonal: `value`", is_torch=is_torch)
         _native.call("InplaceFillDiagonal", (target, number, bool(wrap)))

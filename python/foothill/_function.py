@@ -1,6 +1,5 @@
-"""Every function of the package is traced once for each signature. `fuse` does so for users'."""
+"""Every element-wise function of the package is traced once for each signature."""
 
-import enum
 import functools
 import inspect
 import sys
@@ -11,19 +10,21 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import _arrays, _native
+from ._apply import array_symbol
 from ._declarations import OPERATORS
 from ._dynamo import not_compiled
-from ._errors import explained, show
+from ._errors import explained
 from ._graph import Graph
-from ._symbols import ArraySymbol, NumberSymbol, concrete, is_traced, store, value_of
-from ._trace import ArrayValue, NumberValue, Trace
+from ._symbols import ArraySymbol, NumberSymbol, is_traced
+from ._trace import NumberValue, Trace
 
+KEEPING_BYTE_ORDER = ("imag", "nan_to_num", "real")
 Formula = TypeVar("Formula", bound=Callable[..., Any])
 Arguments = tuple[Any, ...]
 Keywords = dict[str, Any]
 
 
-def _with_out(signature: inspect.Signature) -> inspect.Signature:
+def with_out(signature: inspect.Signature) -> inspect.Signature:
     out = inspect.Parameter("out", inspect.Parameter.KEYWORD_ONLY, default=None)
     bare = [p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "out"]
     return inspect.Signature(sorted([*bare, out], key=lambda p: p.kind))
@@ -34,18 +35,19 @@ def _split(values: Sequence[Any], args: Arguments, kwargs: Keywords) -> tuple[Ar
 
 
 class Function(_native.Dispatcher):
-    """One of the package's own."""
+    """`formula` runs only on symbols."""
 
     __name__: str
     __qualname__: str
     __wrapped__: Callable[..., Any]
     _is_fused = False
+    with_one_operand: Callable[[Any], Any] | None = None  # Another function that has its name.
 
     def __init__(self, formula: Callable[..., Any]) -> None:
         super().__init__()
         self.__name__ = self.__qualname__ = type(formula).__name__
         functools.update_wrapper(self, formula, updated=())
-        self.__signature__ = _with_out(inspect.signature(formula))
+        self.__signature__ = with_out(inspect.signature(formula))
         parameters = self.__signature__.parameters.values()
         self._positional = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
         self._attributes = {
@@ -69,16 +71,27 @@ class Function(_native.Dispatcher):
         positional = [*self._positional, *(f"args[{i}]" for i in range(len(args)))]
         return [*positional[: len(args)], *kwargs]
 
-    def _is_numpy_attribute(self, name: str, value: Any) -> bool:
-        """An attribute is a number, even if it is given as one of NumPy's scalars."""
-        return isinstance(value, np.generic) and name in self._attributes
+    def _is_typed_attribute(self, name: str, value: Any) -> bool:
+        """An attribute is a number, even if it is given as one of NumPy's scalars or an enum."""
+        is_typed = isinstance(value, np.generic | int | float) and not _arrays.is_number(value)
+        return is_typed and name in self._attributes
+
+    def _is_another_function(self, args: Arguments, kwargs: Keywords) -> bool:
+        return self.with_one_operand is not None and len(args) == 1 and kwargs.keys() <= {"out"}
 
     @not_compiled
     def _trace(self, args: Arguments, kwargs: Keywords) -> Graph | None:
         given = [*args, *kwargs.values()]
-        if any(map(self._is_numpy_attribute, self._names(args, kwargs), given)):
+        if any(map(self._is_typed_attribute, self._names(args, kwargs), given)):
+            return None
+        if self._is_another_function(args, kwargs):
             return None
         trace = Trace(given, is_fused=self._is_fused)
+        if self.__name__ == "cross" and len(args) > 2 and not trace.is_torch:
+            raise TypeError(
+                "cross: `axis` must be given by name, since NumPy's third parameter is the axis of "
+                f"`a` alone, but there are {len(args)} positional arguments"
+            )
         symbols = list(given)
         for source, value in enumerate(given):
             if _arrays.is_array(value) or isinstance(value, np.generic):
@@ -88,46 +101,63 @@ class Function(_native.Dispatcher):
         args, kwargs = _split(symbols, args, kwargs)
         with trace.recording():
             returned = self.__wrapped__(*args, **kwargs)
-            several = isinstance(returned, tuple | list)
-            results = [self._result(x, trace) for x in (returned if several else [returned])]
-        if not results:
-            raise TypeError(f"{self.__name__}: its result must have an array, but is empty")
-        return trace.finish(results, gives_tuple=several)
-
-    def _result(self, returned: Any, trace: Trace) -> ArrayValue:
-        subject = f"{self.__name__}: its result"
-        value = value_of(concrete(returned), subject)
-        if isinstance(value, NumberValue):
-            make = sys.modules["torch"].tensor if trace.is_torch else np.array
-            value = value_of(make(value.value), subject)
-        assert isinstance(value, ArrayValue)
-        return value
+            several = isinstance(returned, tuple)
+            results = [
+                array_symbol(x, self.__name__) for x in (returned if several else [returned])
+            ]
+        return trace.finish([result.value for result in results], gives_tuple=several)
 
     @not_compiled
     def _convert(self, args: Arguments, kwargs: Keywords) -> Any:
         out = kwargs.pop("out", None)
         given = [*args, *kwargs.values()]
-        if is_traced([*given, out]):
-            return store(self.__wrapped__(*args, **kwargs), out)
-        values = self._adopt(self._names(args, kwargs), list(map(concrete, given)))
+        if is_traced(given):
+            return self.__wrapped__(*args, **kwargs)
+        if self.with_one_operand and self._is_another_function(args, kwargs) and out is None:
+            return self.with_one_operand(*args)
+        names = self._names(args, kwargs)
+        if stand_ins := list(filter(_arrays.is_stand_in, (*given, out))):
+            plain = list(map(self._plain_attribute, names, given))
+            return stand_ins[0].record(self, *_split(plain, args, kwargs), out)
+        values = self._adopt(names, given)
         result = self._call(*_split(values, args, kwargs), out)
-        foreign = next(filter(_arrays.is_foreign, given), None)
-        if foreign is None or out is not None:
+        if out is not None:
             return result
-        if any(_arrays.is_tensor(value) or _arrays.is_dask(value) for value in values):
+        if self.__name__ in KEEPING_BYTE_ORDER:
+            result = _arrays.in_byte_order_of(given[0], result)
+        foreign = next(filter(_arrays.is_foreign, given), None)
+        if foreign is None or any(_arrays.is_tensor(x) or _arrays.is_dask(x) for x in values):
             return result
         if isinstance(result, tuple):
             return tuple(_arrays.like_foreign(array, foreign) for array in result)
         return _arrays.like_foreign(result, foreign)
 
+    def _plain_attribute(self, name: str, value: Any) -> Any:
+        return _arrays.plain_number(value) if self._is_typed_attribute(name, value) else value
+
     def _adopt(self, names: Sequence[str], given: Sequence[Any]) -> list[Any]:
         tensors = list(filter(_arrays.is_tensor, given))
         return [
-            value.item()
-            if self._is_numpy_attribute(name, value)
-            else _arrays.adopt(value, f"{self.__name__}: `{name}`", tensors)
+            _arrays.adopt(self._plain_attribute(name, value), f"{self.__name__}: `{name}`", tensors)
             for name, value in zip(names, given, strict=True)
         ]
+
+    def _graph(self, args: Arguments, kwargs: Keywords) -> Graph:
+        """For adopted arguments, of which none is lazy."""
+        if self._is_another_function(args, kwargs):
+            raise TypeError(f"{self.__name__}: `out` must be None, since there is one operand")
+        with ExitStack() as stack:
+            if any(map(_arrays.wants_gradient, (*args, *kwargs.values()))):
+                stack.enter_context(sys.modules["torch"].no_grad())
+            return self._graph_for(args, kwargs)
+
+    def result_dtype(self, *args: Any) -> str:
+        values = self._adopt(self._names(args, {}), args)
+        described = (
+            _arrays.stand_in(x.dtype, x.ndim * (1,)) if _arrays.is_dask(x) else x for x in values
+        )
+        graph = self._graph(tuple(described), {})
+        return graph.nodes[graph.results[0]].dtype or ""
 
     def _call(self, args: Arguments, kwargs: Keywords, out: Any) -> Any:
         values = [*args, *kwargs.values()]
@@ -136,11 +166,8 @@ class Function(_native.Dispatcher):
             from . import _dask
 
             args, kwargs = _split(_dask.stand_ins(values, out, self.__name__), args, kwargs)
-        with ExitStack() as stack:
-            if any(map(_arrays.wants_gradient, values)):
-                stack.enter_context(sys.modules["torch"].no_grad())
-            graph = self._graph_for(args, kwargs)
-        sources = [*values, *graph.captured]
+        graph = self._graph(args, kwargs)
+        sources = [*values, *graph.constants]
         op = OPERATORS.get(graph.nodes[-1].name) if not self._is_fused else None
         with explained(self.__name__, op):
             try:
@@ -168,65 +195,8 @@ class Function(_native.Dispatcher):
         return tuple(outs) if graph.gives_tuple else outs[0]
 
 
-class Fused(Function):
-    """A user's function."""
-
-    _is_fused = True
-
-    def __get__(self, instance: object, owner: type | None = None) -> Any:
-        if instance is not None:
-            raise TypeError(
-                f"{self.__name__} must not be a method, since changes of `self` would go unseen; "
-                "fuse a function or a staticmethod, and pass what it needs"
-            )
-        return self
-
-    def _adopt(self, names: Sequence[str], given: Sequence[Any]) -> list[Any]:
-        for name, value in zip(names, given, strict=True):
-            if isinstance(value, enum.Enum) or (callable(value) and not isinstance(value, type)):
-                raise TypeError(
-                    f"{self.__name__}: `{name}` must be an array, a number, a string, a dtype or "
-                    f"None, but is {show(value)}"
-                )
-        return super()._adopt(names, given)
-
-    def __repr__(self) -> str:
-        return f"<fused function {self.__qualname__}>"
-
-    def __reduce__(self) -> Any:
-        found: Any = sys.modules.get(self.__module__)
-        for name in self.__qualname__.split("."):
-            found = getattr(found, name, None)
-        if found is self:
-            if self.__module__ != "__main__":
-                return self.__qualname__
-            # Another process may have another __main__, so cloudpickle must see a plain function,
-            # to send its code. pickle must still be able to find that function by its name.
-            self.__wrapped__.__qualname__ = f"{self.__qualname__}.__wrapped__"
-        return fuse, (self.__wrapped__,)
-
-
 def operator_function(formula: Formula) -> Formula:
     """`formula` is never given `out`, which it may declare for type checkers."""
     function = Function(formula)
     function.__module__ = "foothill"
     return function  # type: ignore[return-value]
-
-
-def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Makes an element-wise function of arrays run as one pass over memory.
-
-    The function may use Python's operators, Foothill's functions and NumPy's ufuncs, and returns an
-    array or a tuple of them. It is traced once for each combination of dtypes, so it cannot branch
-    on an array's values, and it reads outside variables only then. The result also takes `out=`.
-    """
-    if not callable(function):
-        raise TypeError(f"fuse: `function` must be callable, but is {show(function)}")
-    if isinstance(function, Function):
-        return function
-    if "out" in inspect.signature(function).parameters:
-        raise TypeError("fuse: `function` must have no parameter `out`, which the result adds")
-    return Fused(function)
-
-
-fuse.__module__ = "foothill"

@@ -1,6 +1,6 @@
 """What a trace leaves: operators on arguments, with every dtype decided and no shape."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,7 @@ ABSENT = -1  # The node of an optional argument that is None.
 
 @dataclass(frozen=True)
 class Leaf:
-    """One of the sources: the call's arguments, and after them what the function captured."""
+    """One of the sources: the call's arguments, and after them the numbers that the function has of its own."""
 
     name: str  # For messages.
     source: int
@@ -22,11 +22,21 @@ class Leaf:
 
 
 @dataclass(frozen=True)
+class Ban:
+    """Whole numbers that a step refuses as its second argument. All are looked at before a run."""
+
+    low: float
+    high: float
+    rule: str
+
+
+@dataclass(frozen=True)
 class Step:
     name: str  # Of the operator.
     arguments: tuple[int, ...]  # Earlier nodes.
     dtype: str
     is_detached: bool = False  # No gradient passes through it.
+    ban: Ban | None = None
 
 
 @dataclass(frozen=True)
@@ -35,7 +45,7 @@ class Graph:
     results: tuple[int, ...]
     is_torch: bool
     gives_tuple: bool = False
-    captured: tuple[Any, ...] = ()
+    constants: tuple[Any, ...] = ()
     # Whether the function looked at its numbers or its shapes, and so holds only for those.
     needs_values: bool = False
     needs_shapes: bool = False
@@ -51,6 +61,22 @@ class Graph:
     @property
     def fuses(self) -> bool:
         return all(OPERATORS[node.name].fuses for node in self.nodes if isinstance(node, Step))
+
+    @property
+    def bans(self) -> "Iterator[tuple[int | Graph, float, float, str]]":
+        """Each with the source that it is about, or else the graph that computes the values."""
+        for step in self.nodes:
+            if isinstance(step, Step) and step.ban:
+                node = self.nodes[step.arguments[1]]
+                values = (
+                    node.source if isinstance(node, Leaf) else self._unchecked(step.arguments[1])
+                )
+                yield values, step.ban.low, step.ban.high, step.ban.rule
+
+    def _unchecked(self, result: int) -> "Graph":
+        part = self.only([result])
+        nodes = (replace(x, ban=None) if isinstance(x, Step) else x for x in part.nodes)
+        return replace(part, nodes=tuple(nodes))
 
     @property
     def entry_point(self) -> str | None:

@@ -14,18 +14,8 @@ from ._errors import show
 from ._numbers import as_integer, as_integers, is_list
 from ._typing import Axes, Operand
 
-__all__ = [
-    "index",
-    "index_put",
-    "masked_select",
-    "nonzero",
-    "repeat_interleave",
-    "scatter",
-    "split",
-    "take",
-]
-
 REDUCTIONS = (None, "sum", "prod", "amax", "amin", "mean")  # As the operators number them.
+OTHER_NAMES = {"add": "sum", "multiply": "prod"}
 WHOLE_AXIS = np.empty(0, np.float32)  # No index has this dtype.
 MOST_PIECES = 1 << 20
 MOST_REPEATS = 1 << 56
@@ -94,11 +84,6 @@ def masked_select(x: Operand, mask: Operand) -> Any:
     return compute("MaskedSelect", x, mask)
 
 
-def nonzero(x: Operand) -> Any:
-    """A row of indices for each element that is not zero, in row-major order."""
-    return compute("Nonzero", x)
-
-
 def scatter(
     x: Operand,
     axis: int,
@@ -114,6 +99,7 @@ def scatter(
     It overwrites, unless `reduce` is "sum", "prod", "amax", "amin" or "mean". Without
     `include_self`, the value of an element that is reached is then left out.
     """
+    reduce = OTHER_NAMES.get(reduce, reduce) if isinstance(reduce, str) else reduce
     if not isinstance(reduce, str | None) or reduce not in REDUCTIONS:
         choices = ", ".join(map(repr, REDUCTIONS))
         raise ValueError(f"scatter: `reduce` must be one of {choices}, but is {show(reduce)}")

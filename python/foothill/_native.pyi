@@ -1,6 +1,6 @@
 from contextvars import ContextVar
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
 from ._graph import Graph
 
@@ -22,11 +22,34 @@ class Dispatcher:
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
     def _graph_for(self, args: tuple[Any, ...], kwargs: dict[str, Any], /) -> Graph: ...
 
+class Chooser:
+    """Calls one of two forms, or the subclass's `_choose` if that is in doubt or a keyword is one of
+    `aliases`. A tuple that comes back becomes one of class `results`, unless that is None."""
+
+    def __init__(
+        self, for_numpy: Any, for_torch: Any, aliases: set[str], results: type | None, /
+    ) -> None: ...
+    def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
+
+class Recorder:
+    """Has binary operators and ufuncs that append a step to `tape.steps`. It leaves other operands
+    than its kin and real numbers to the subclass's `slot_of`, and other ufuncs to `call_ufunc`."""
+
+    tape: Any
+    slot: int
+    def __new__(cls, tape: Any, slot: int, /) -> Self: ...
+
+def bind_recorder(operations: tuple[Any, ...], ufuncs: dict[Any, Any], /) -> None:
+    """The Call for each of `< <= == != > >= + - * / // % ** & | ^ << >>`, and for each ufunc."""
+
 def bind_torch(torch: ModuleType, use_exchange: bool = True) -> None:
     """Until this is called, no tensor is readable."""
 
 def is_readable(value: object) -> bool:
     """Whether the library can take it as it is, with no gradient to record."""
+
+def sample_of(values: list[Any], /) -> int:
+    """A hash of a few elements of each of them that is a NumPy array."""
 
 def infer(op: str, arguments: tuple[Any, ...], /) -> tuple[str, tuple[int, ...]]:
     """The result's dtype and shape. An argument is None, (dtype, shape) or (dtype, value, name)."""

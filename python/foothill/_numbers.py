@@ -1,5 +1,6 @@
 """Reads the arguments that are numbers. `subject` starts a message, as "eye: `k`" does."""
 
+import math
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _arrays, _dtypes
-from ._dtypes import COMPLEX
+from ._dtypes import BOOL, COMPLEX, INTEGER
 from ._errors import show
 
 
@@ -53,3 +54,19 @@ def as_number(value: Any, subject: str, highest: int = COMPLEX) -> Any:
         noun = "a number" if highest == COMPLEX else "a real number"
         raise TypeError(f"{subject} must be {noun}, but is {show(value)}")
     return number
+
+
+def check_fits(number: Any, dtype: str, subject: str, *, is_torch: bool) -> None:
+    """For a number that an array is to hold. NumPy lets a float overflow, and PyTorch does not."""
+    kind = _dtypes.kind_of(dtype)
+    if kind in (BOOL, COMPLEX):
+        return
+    if number.imag:
+        raise TypeError(f"{subject} must be real, as {dtype} is, but is {show(number)}")
+    if kind == INTEGER:
+        limits = np.iinfo(dtype)
+        fits = limits.min - 1 < number.real < limits.max + 1
+    else:
+        fits = not (is_torch and _dtypes.LARGEST[dtype] < abs(number) < math.inf)
+    if not fits:
+        raise ValueError(f"{subject} must fit in {dtype}, but is {show(number)}")

@@ -1,9 +1,11 @@
 """Random values. `seed` and `offset` fix them, on any number of threads.
 
-Each `offset` is an independent stream of the seed. Without a seed, one comes from the system.
+Each `offset` is an independent stream of the seed. Without a seed, one comes from PyTorch's
+generator for a tensor, and otherwise from the system.
 """
 
 import os
+import sys
 from typing import Any
 
 import numpy as np
@@ -19,9 +21,15 @@ from ._typing import DTypeLike, Operand, Shape
 __all__ = ["bernoulli", "multinomial", "normal", "randint", "randperm", "uniform"]
 
 
-def _stream(function: str, seed: Any, offset: Any) -> list[int]:
-    """The two as the signed integers with the same bits."""
-    given = {"seed": int.from_bytes(os.urandom(8)) if seed is None else seed, "offset": offset}
+def _new_seed(related: tuple[Any, ...]) -> int:
+    if any(_arrays.is_tensor(x) or _dtypes.is_torch_dtype(x) for x in related):
+        return int(sys.modules["torch"].randint(-(2**63), 2**63 - 1, (), device="cpu"))
+    return int.from_bytes(os.urandom(8))
+
+
+def _stream(function: str, seed: Any, offset: Any, *related: Any) -> list[int]:
+    """The two as the signed integers with the same bits. `related` may show that it is for a tensor."""
+    given = {"seed": _new_seed(related) if seed is None else seed, "offset": offset}
     words = []
     for name, value in given.items():
         subject = f"{function}: `{name}`"
@@ -54,7 +62,9 @@ def _dtypes_like(
     names = [_dtypes.name_of(x.dtype) for x in parameters if _arrays.is_array(x)]
     floats = {name for name in names if _dtypes.kind_of(name) == FLOAT}
     is_torch = any(map(_arrays.is_tensor, parameters))
-    usual = "float32" if "float64" not in floats and (floats or is_torch) else "float64"
+    usual = "float32" if floats and "float64" not in floats else "float64"
+    if is_torch and not floats:
+        usual = _dtypes.name_of(sys.modules["torch"].get_default_dtype())
     default = floats.pop() if len(floats) == 1 else usual
     if dtype is not None and is_torch:
         default = _dtypes.parse(dtype, is_torch=True, function=function)
@@ -73,7 +83,7 @@ def uniform(
 ) -> Any:
     """Uniform values in [`low`, `high`), by default of float64."""
     ends = as_number(low, "uniform: `low`", FLOAT), as_number(high, "uniform: `high`", FLOAT)
-    arguments = (*ends, *_stream("uniform", seed, offset))
+    arguments = (*ends, *_stream("uniform", seed, offset, dtype, out))
     sizes, names = _shape("uniform", shape, out), {"from": "low", "to": "high"}
     return create(
         "uniform", "InplaceUniform", arguments, sizes, (dtype, "float64"), out, (), **names
@@ -98,7 +108,7 @@ def normal(
         isinstance(x, int | float) and abs(x) < 2**127 and float(np.float32(x)) == x for x in given
     )
     entry_point = "NormalFloatFloat" if are_single else "NormalTensorTensor"
-    arguments = (*given, *_stream("normal", seed, offset))
+    arguments = (*given, *_stream("normal", seed, offset, *dtypes, out))
     return create(
         "normal", entry_point, arguments, _shape("normal", shape, out, *given), dtypes, out
     )
@@ -115,7 +125,7 @@ def bernoulli(
 ) -> Any:
     """Ones with probability `p`, and otherwise zeros, by default in the dtype of `p`."""
     chances = _arrays.readable(p, "bernoulli: `p`")
-    arguments = (chances, *_stream("bernoulli", seed, offset))
+    arguments = (chances, *_stream("bernoulli", seed, offset, chances, dtype, out))
     sizes = _shape("bernoulli", shape, out, chances)
     dtypes = _dtypes_like("bernoulli", dtype, out, chances)
     return create("bernoulli", "InplaceBernoulliTensor", arguments, sizes, dtypes, out, prob="p")
@@ -133,7 +143,7 @@ def randint(
 ) -> Any:
     """Whole numbers in [`low`, `high`), by default of int64."""
     ends = as_integer(low, "randint: `low`"), as_integer(high, "randint: `high`")
-    arguments = (*ends, *_stream("randint", seed, offset))
+    arguments = (*ends, *_stream("randint", seed, offset, dtype, out))
     sizes, names = _shape("randint", shape, out), {"from": "low", "to": "high"}
     return create("randint", "InplaceRandom", arguments, sizes, (dtype, "int64"), out, (), **names)
 
@@ -143,7 +153,7 @@ def randperm(
 ) -> Any:
     """The whole numbers below `n` in random order, by default of int64."""
     size = as_size(n, "randperm: `n`")
-    arguments = (size, *_stream("randperm", seed, offset))
+    arguments = (size, *_stream("randperm", seed, offset, dtype, out))
     return create("randperm", "Randperm", arguments, (size,), (dtype, "int64"), out)
 
 
@@ -157,5 +167,5 @@ def multinomial(
     out: Any = None,
 ) -> Any:
     """For each row of weights in `x`, `count` indices, drawn in proportion to them."""
-    stream = _stream("multinomial", seed, offset)
+    stream = _stream("multinomial", seed, offset, x, out)
     return compute("Multinomial", x, count, replacement, *stream, out=out)

@@ -10,22 +10,6 @@ from ._numbers import as_size, is_set
 from ._operators import astype
 from ._typing import DTypeLike, Operand
 
-__all__ = [
-    "argmax",
-    "argmin",
-    "bincount",
-    "cumprod",
-    "cumsum",
-    "einsum",
-    "max",
-    "median",
-    "min",
-    "nanmedian",
-    "prod",
-    "unique",
-    "unique_consecutive",
-]
-
 MOST_BINS = 1 << 53
 FLATTENED = 1000  # UniqueConsecutive's `dim` for no axis.
 

@@ -4,16 +4,17 @@ import operator
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Literal
 
 from . import _native
 from ._declarations import ARRAY_OPERATORS, OPERATORS
 from ._errors import explained, show
-from ._trace import Trace
 
 __all__ = ["engine", "get_num_threads", "info", "profile", "set_num_threads"]
 
 MAX_THREADS = 1024
+IS_RECORDING = ContextVar("foothill.is_recording", default=False)  # In a fused function.
 
 
 def threads_are_chosen() -> bool:
@@ -62,7 +63,7 @@ def engine(name: Literal["cpu", "aicore"]) -> Iterator[None]:
     """
     if not isinstance(name, str):
         raise TypeError(f"engine: `name` must be a string, but is {show(name)}")
-    if Trace.current() is not None:
+    if IS_RECORDING.get():
         raise TypeError("engine: the block must be around a fused function's call, not inside it")
     with explained("engine", engine="name"):
         _native.check_engine(name.encode("unicode_escape").decode())

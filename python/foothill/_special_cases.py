@@ -9,7 +9,8 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ._declarations import OPERATORS
-from ._dtypes import BOOL, COMPLEX, FLOAT
+from ._dtypes import BOOL, COMPLEX, FLOAT, INTEGER, kind_of
+from ._numbers import check_fits
 from ._promotion import dtype_in_torch
 from ._symbols import ArraySymbol, concrete, value_of
 
@@ -27,12 +28,14 @@ def _keep_nan(step: Adder, x: Any, result: ArraySymbol) -> ArraySymbol:
 
 
 def _direction(step: Adder, z: ArraySymbol) -> ArraySymbol:
-    """`z / abs(z)`. Zero stays zero, and one infinite part gives that axis."""
+    """`z / abs(z)`. Any zero gives +0, and one infinite part gives that axis."""
     size = step("Abs", z)
-    divisor = step("SWhere", step("EqTensor", size, 0), 1, size)
+    is_zero = step("EqTensor", size, 0)
 
     def part(own: ArraySymbol, other: ArraySymbol) -> ArraySymbol:
-        finite = step("SWhere", step("IsInf", other), 0, step("Div", own, divisor))
+        finite = step(
+            "SWhere", step("LogicalOr", is_zero, step("IsInf", other)), 0, step("Div", own, size)
+        )
         infinite = step("SWhere", step("IsInf", other), math.nan, step("Sign", own))
         return step("SWhere", step("IsInf", own), infinite, finite)
 
@@ -60,6 +63,31 @@ def _round(step: Adder, name: str, x: ArraySymbol, *decimals: Any) -> ArraySymbo
     return step(name, x, *decimals)
 
 
+def _reciprocal(step: Adder, name: str, x: ArraySymbol) -> ArraySymbol:
+    if x.value.kind > INTEGER:
+        return step(name, x)
+    return step("DivMod", 1, step("Cast", x, "int8") if x.value.kind == BOOL else x, "trunc")
+
+
+def _masked_fill(step: Adder, name: str, x: Any, mask: Any, value: Any) -> ArraySymbol:
+    result = step(name, x, mask, value)
+    dtype, given = result.value.dtype, value_of(value, "`value`")
+    holds_all = dtype in ("float32", "float64") and given.kind < COMPLEX
+    if not isinstance(value, ArraySymbol) and not holds_all:
+        check_fits(concrete(value), dtype, "masked_fill: `value`", is_torch=result.trace.is_torch)
+    return result
+
+
+def _with_wrapped_integers(step: Adder, name: str, *operands: Any) -> ArraySymbol:
+    """PyTorch converts a tensor of rank 0 to the result's dtype. The library takes its value."""
+    result = step(name, *operands)
+    dtype = result.value.dtype
+    arrays = [x for x in operands if isinstance(x, ArraySymbol)]
+    if kind_of(dtype) != INTEGER or len(arrays) < 2 or all(x.value.shape for x in arrays):
+        return result
+    return step(name, *(step("Cast", x, dtype) for x in arrays))
+
+
 def _clip(step: Adder, name: str, x: Any, low: Any, high: Any) -> ArraySymbol:
     return _copy(step, x) if low is None and high is None else step(name, x, low, high)
 
@@ -79,10 +107,12 @@ def _polar(step: Adder, name: str, *operands: Any) -> ArraySymbol:
 def _cross(step: Adder, name: str, a: Any, b: Any, axis: Any) -> ArraySymbol:
     result = step(name, a, b, axis)
     are_arrays = isinstance(a, ArraySymbol) and isinstance(b, ArraySymbol)
-    if are_arrays and concrete(axis) >= 0 and a.ndim != b.ndim:  # NumPy would count in each.
+    if (
+        are_arrays and concrete(axis) >= 0 and len(a.shape) != len(b.shape)
+    ):  # NumPy would count in each.
         raise ValueError(
-            f"cross: `axis` must be negative, since `a` has rank {a.ndim} and `b` has rank "
-            f"{b.ndim}, but is {concrete(axis)}"
+            f"cross: `axis` must be negative, since `a` has rank {len(a.shape)} and `b` has rank "
+            f"{len(b.shape)}, but is {concrete(axis)}"
         )
     return result
 
@@ -92,11 +122,16 @@ IN_BOTH: Cases = {
     "ClampTensor": _clip,
     "LinalgCross": _cross,
     "Logit": _logit,
+    "MaskedFillTensor": _masked_fill,
     **dict.fromkeys(("Round", "RoundDecimals"), _round),
 }
-IN_TORCH: Cases = IN_BOTH | {"Polar": _polar}
+IN_TORCH: Cases = IN_BOTH | {
+    "Polar": _polar,
+    **dict.fromkeys(("Gcd", "Maximum", "Minimum"), _with_wrapped_integers),
+}
 IN_NUMPY: Cases = IN_BOTH | {
     "Heaviside": _heaviside,
+    "Reciprocal": _reciprocal,
     "Sign": _sign,
     **dict.fromkeys(("Ceil", "Floor", "Trunc"), _to_whole),
 }

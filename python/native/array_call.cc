@@ -54,9 +54,8 @@ class ArrayCall {
   /// The kind of array to return, unless Python code must look at the arguments first.
   Kind PlainKind(bool needs_floats) const {
     if (!is_plain_ || first_ == nullptr) return Kind::kOther;
-    if (kind_ == Kind::kTorch) return TorchIsRecording() ? Kind::kOther : kind_;
-    const bool is_integral = first_->kind() <= FindDType(ACL_INT64)->kind();
-    return mixes_dtypes_ || (needs_floats && is_integral) ? Kind::kOther : kind_;
+    if (needs_floats && first_->kind() <= FindDType(ACL_INT64)->kind()) return Kind::kOther;
+    return (kind_ == Kind::kTorch ? TorchIsRecording() : mixes_dtypes_) ? Kind::kOther : kind_;
   }
 
   void Plan() {
@@ -177,7 +176,7 @@ class ArrayCall {
       case Role::kDataType:
         if (argument.is_none()) return {.integer = ACL_DT_UNDEFINED};
         if (!PyUnicode_CheckExact(argument.ptr())) throw nb::type_error("not a name");
-        is_plain_ = false;
+        if (DTypeNamed(argument).acl == ACL_COMPLEX32) is_plain_ = false;  // NumPy has none.
         return {.integer = DTypeNamed(argument).acl};
       case Role::kFloat:
       case Role::kDouble:

@@ -4,7 +4,7 @@
 #include <memory_resource>
 #include <optional>
 
-#include "native/gil.h"
+#include "native/slots.h"
 #include "native/torch_tensors.h"
 
 namespace foothill::python {
@@ -27,7 +27,7 @@ void AppendText(std::string& key, PyObject* text) { (key += TextOf(text)) += '\x
 }  // namespace
 
 struct Dispatcher::Arguments {
-  static constexpr size_t kUsualCount = 6;
+  static constexpr size_t kUsualCount = 12;
 
   Arguments(nb::handle positional, nb::handle keywords) : args(positional), kwargs(keywords) {}
 
@@ -85,24 +85,13 @@ struct Dispatcher::Arguments {
 };
 
 PyObject* Dispatcher::Call(PyObject* self, PyObject* args, PyObject* kwargs) noexcept {
-  try {
+  return Guarded([&] {
     if (!nb::inst_ready(self)) throw nb::type_error("the function was never initialised");
     nb::object result = nb::inst_ptr<Dispatcher>(self)->TryCall(self, args, kwargs);
-    if (!result.is_valid()) {
-      const nb::object keywords = Own(kwargs != nullptr ? PyDict_Copy(kwargs) : PyDict_New());
-      result = nb::handle(self).attr("_convert")(nb::handle(args), keywords);
-    }
-    return result.release().ptr();
-  } catch (nb::python_error& error) {
-    error.restore();
-  } catch (const std::bad_alloc&) {
-    PyErr_NoMemory();
-  } catch (const std::exception& error) {
-    PyErr_SetString(PyExc_TypeError, error.what());
-  } catch (...) {
-    WaitForExit();
-  }
-  return nullptr;
+    if (result.is_valid()) return result;
+    const nb::object keywords = Own(kwargs != nullptr ? PyDict_Copy(kwargs) : PyDict_New());
+    return nb::handle(self).attr("_convert")(nb::handle(args), keywords);
+  });
 }
 
 int Dispatcher::Traverse(PyObject* self, visitproc visit, void* arg) {
@@ -111,7 +100,7 @@ int Dispatcher::Traverse(PyObject* self, visitproc visit, void* arg) {
   for (const auto& signature : nb::inst_ptr<Dispatcher>(self)->signatures_) {
     for (const auto& [details, entry] : signature.second.entries) {
       for (const nb::object* held :
-           {&entry->graph, &entry->captured, &entry->guard, &entry->constants}) {
+           {&entry->graph, &entry->constants, &entry->guard, &entry->keyed}) {
         Py_VISIT(held->ptr());
       }
     }
@@ -133,9 +122,8 @@ nb::object Dispatcher::TryCall(nb::handle self, nb::handle args, nb::handle kwar
   }
   const std::shared_ptr<const Entry> entry = Find(self, arguments);
   if (entry == nullptr) return {};
-  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(entry->captured.ptr()); ++i) {
-    const nb::handle captured = PyTuple_GET_ITEM(entry->captured.ptr(), i);
-    if (arguments.sources.emplace_back(captured).kind == Kind::kOther) return {};
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(entry->constants.ptr()); ++i) {
+    arguments.sources.emplace_back(PyTuple_GET_ITEM(entry->constants.ptr(), i));
   }
   try {
     const std::optional<Operand>& out = arguments.out;
@@ -174,14 +162,14 @@ std::shared_ptr<const Dispatcher::Entry> Dispatcher::Trace(nb::handle self,
   keywords.attr("pop")("out", nb::none());
   const nb::object graph = self.attr("_trace")(arguments.args, keywords);
   if (graph.is_none()) return nullptr;
-  nb::list constants;
+  nb::list keyed;
   for (const Operand& operand : arguments.sources) {
-    if (operand.kind == Kind::kConstant) constants.append(operand.object);
+    if (operand.kind == Kind::kConstant) keyed.append(operand.object);
   }
   const nb::object compiled = graph.attr("program");
   auto entry = std::make_shared<const Entry>(Entry{graph, compiled, nb::cast<Program*>(compiled),
-                                                   nb::tuple(graph.attr("captured")),
-                                                   graph.attr("guard"), constants});
+                                                   nb::tuple(graph.attr("constants")),
+                                                   graph.attr("guard"), keyed});
   const Needs asked{nb::cast<bool>(graph.attr("needs_values")),
                     nb::cast<bool>(graph.attr("needs_shapes"))};
 

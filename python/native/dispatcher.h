@@ -30,9 +30,9 @@ class Dispatcher {
     nb::object graph;
     nb::object compiled;
     Program* program = nullptr;
-    nb::object captured;
+    nb::object constants;
     nb::object guard;      // None, or says whether the graph still holds.
-    nb::object constants;  // Keeps their addresses from being reused.
+    nb::object keyed;  // Keeps their addresses from being reused.
   };
 
   /// What the traces of one signature looked at.

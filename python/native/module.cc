@@ -1,12 +1,15 @@
 // foothill._native. Its stub, _native.pyi, says what each function does.
 #include "acl/acl.h"
 #include "native/array_call.h"
+#include "native/chooser.h"
 #include "native/dispatcher.h"
 #include "native/entry_call.h"
 #include "native/expression.h"
 #include "native/kit.h"
 #include "native/numpy_arrays.h"
+#include "native/recorder.h"
 #include "native/torch_tensors.h"
+#include "native/values.h"
 
 namespace foothill::python {
 namespace {
@@ -124,6 +127,13 @@ void BindCalls(nb::module_& module) {
 
   module.def("bind_torch", BindTorch, "torch"_a, "use_exchange"_a = true);
   module.def("is_readable", IsReadable, "value"_a.none());
+  module.def("sample_of", [](const nb::list& values) {
+    uint64_t hash = 0;
+    for (const nb::handle value : values) {
+      if (IsNumPyArray(value.ptr())) hash = hash * 3 + SampleOf(value);
+    }
+    return hash;
+  });
   module.def("infer", Infer);
   module.def("call", CallByName);
   module.def("empty", Empty);
@@ -159,6 +169,8 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
   foothill::python::ImportNumPy();
   foothill::python::BindCalls(module);
   foothill::python::BindArrayCalls(module);
+  foothill::python::BindChooser(module);
+  foothill::python::BindRecorder(module);
   foothill::python::BindSettings(module);
   foothill::python::BindKit(module);
 }

@@ -6,6 +6,7 @@
 #include "native/expression.h"
 #include "native/numpy_arrays.h"
 #include "native/torch_tensors.h"
+#include "native/values.h"
 
 namespace foothill::python {
 namespace {
@@ -41,6 +42,10 @@ void CheckOutput(const Operand& out, const DType& dtype) {
   if (!out.is_array() || out.kind == Kind::kNumPyScalar)
     throw nb::type_error("`out` must be an array that the library can write");
   if (!out.writable) Refuse("`out` must be writable, but is read-only");
+  if (out.kind == Kind::kNumPy && out.dtype->code == dlpack::kUInt && dtype.code == dlpack::kInt) {
+    Refuse(std::string("`out` must have a dtype with a sign, as ") + dtype.name + " is, but has " +
+           out.dtype->name);
+  }
   if (out.dtype->kind() >= dtype.kind()) return;
   Refuse(std::string("`out` must have a dtype of the kind of ") + dtype.name +
          " or a higher one, but has " + out.dtype->name);
@@ -116,6 +121,13 @@ Program::Program(nb::handle graph)
     const int node = Index(result, nodes_.size());
     results_.push_back({node, &DTypeNamed(graph.attr("nodes")[node].attr("dtype"))});
   }
+  for (const nb::handle ban : graph.attr("bans")) {
+    const nb::object value = ban[0];
+    const bool is_leaf = nb::isinstance<nb::int_>(value);
+    bans_.push_back({is_leaf ? Index(value, source_count_) : -1,
+                     is_leaf ? nullptr : std::make_unique<Program>(value), nb::cast<double>(ban[1]),
+                     nb::cast<double>(ban[2]), nb::cast<const char*>(ban[3])});
+  }
   if (results_.empty()) throw nb::value_error("a graph needs a result");
   if (const nb::object entry = graph.attr("entry_point"); !entry.is_none()) {
     entry_ = &FindEntryPoint(nb::cast<const char*>(entry));
@@ -126,6 +138,7 @@ nb::object Program::Run(Operands sources, Operands outs) {
   CheckArguments(sources, outs);
   const bool alone = SuitsEntryPoint(sources, outs);
   if (!alone && !fuses_) return {};
+  CheckValues(sources);
 
   Arrays arrays(sources, outs, kind_);
   std::unique_ptr<Plan> plan;
@@ -186,6 +199,15 @@ void Program::CheckArguments(Operands sources, Operands outs) const {
            " arrays, one for each result, but has " + std::to_string(outs.size()));
   }
   for (size_t i = 0; i < outs.size(); ++i) CheckOutput(outs[i], *results_[i].dtype);
+}
+
+void Program::CheckValues(Operands sources) const {
+  for (const Ban& ban : bans_) {
+    const nb::object computed = ban.value ? ban.value->Run(sources, {}) : nb::object();
+    const nb::object found = ban.value ? FindValueIn(Operand(computed), ban.low, ban.high)
+                                       : FindValueIn(sources[ban.source], ban.low, ban.high);
+    if (found.is_valid()) Refuse(ban.rule + ", but has " + nb::repr(found).c_str());
+  }
 }
 
 bool Program::SuitsEntryPoint(Operands sources, Operands outs) const {

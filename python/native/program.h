@@ -31,6 +31,15 @@ class Program {
     std::vector<int> arguments = {};  // Of a step. -1 is None.
   };
 
+  /// See Ban in _graph.py.
+  struct Ban {
+    int source;                      // Of a leaf,
+    std::unique_ptr<Program> value;  // or else what computes it.
+    double low;
+    double high;
+    std::string rule;
+  };
+
   struct Result {
     int node;
     const DType* dtype;
@@ -47,6 +56,7 @@ class Program {
   class Arrays;
 
   void CheckArguments(Operands sources, Operands outs) const;
+  void CheckValues(Operands sources) const;
   bool SuitsEntryPoint(Operands sources, Operands outs) const;
 
   /// While it runs without the GIL, no other thread can find it.
@@ -56,6 +66,7 @@ class Program {
 
   std::vector<Node> nodes_;
   std::vector<Result> results_;
+  std::vector<Ban> bans_;
   size_t source_count_ = 0;
   const catalog::EntryPoint* entry_ = nullptr;  // If one call does it all.
   Kind kind_;

@@ -13,6 +13,7 @@ struct Torch {
   nb::handle requires_grad;  // The descriptor.
   nb::handle is_conj;
   nb::handle is_neg;
+  nb::handle storage_offset;
   nb::handle is_grad_enabled;
   nb::handle is_tracing;
   nb::handle forward_ad;       // The module's dictionary.
@@ -71,6 +72,17 @@ bool Borrow(PyObject* object, Layout& layout) {
   return held != nullptr && Describe(static_cast<const dlpack::Managed*>(held)->tensor, layout);
 }
 
+/// A zero tensor, or one of torch.func, has null plus its offset for an address.
+bool LacksMemory(nb::handle tensor, const Layout& layout) {
+  constexpr uintptr_t kBeyondAnyOffset = uintptr_t{1} << 46;
+  const auto address = reinterpret_cast<uintptr_t>(layout.data);
+  if (address >= kBeyondAnyOffset || std::count(layout.shape, layout.shape + layout.rank, 0) > 0) {
+    return false;
+  }
+  return address == 0 ||
+         address == nb::cast<uintptr_t>(torch.storage_offset(tensor)) * layout.dtype->size;
+}
+
 /// All that a new tensor points to, and after that a small tensor's elements. PyTorch releases it
 /// on any thread, without the GIL.
 template <class Managed>
@@ -123,6 +135,7 @@ void BindTorch(nb::handle module, bool use_exchange) {
       .requires_grad = keep(tensor.attr("requires_grad")),
       .is_conj = keep(tensor.attr("is_conj")),
       .is_neg = keep(tensor.attr("is_neg")),
+      .storage_offset = keep(tensor.attr("storage_offset")),
       .is_grad_enabled = keep(module.attr("is_grad_enabled")),
       .is_tracing = keep(module.attr("_C").attr("_is_tracing")),
       .forward_ad = keep(autograd.attr("forward_ad").attr("__dict__")),
@@ -155,7 +168,7 @@ bool IsTorchDType(PyObject* object) { return nb::handle(object).type().is(torch.
 bool ReadTorchTensor(Operand& operand) {
   PyObject* tensor = operand.object.ptr();
   if (WantsGradient(tensor)) return false;
-  if (!Borrow(tensor, operand)) {
+  if (!Borrow(tensor, operand) || LacksMemory(tensor, operand)) {
     PyErr_Clear();
     return false;
   }

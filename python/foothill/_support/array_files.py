@@ -1,4 +1,4 @@
-"""Arrays in .npy and raw files."""
+"""Arrays in .npy, .npz and raw files."""
 
 import io
 import math
@@ -7,12 +7,15 @@ import os
 import re
 import stat
 import warnings
+import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.lib import format as npy
+from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
 from .. import _native
@@ -23,8 +26,17 @@ from .errors import CommandError, UsageError, file_errors_reported
 Shape = tuple[int, ...]
 
 RAW_SUFFIXES = (".bin", ".raw")
-# Read as raw data, these would give numbers that mean nothing.
-OTHER_FORMATS = (".csv", ".tsv", ".txt", ".json", ".pkl", ".pickle", ".pt", ".pth", ".gz", ".h5")
+# Files of these kinds get such names too, as pytorch_model.bin does. Their headers are no data.
+SIGNATURES = {
+    rb"PK\x03\x04": "a zip archive, as PyTorch saves",
+    rb"\x80[\x02-\x05](\x8a\x0a\x6c|\x95.{4}\0{4})": "a pickle",
+    rb"\x1f\x8b\x08[\0\x08]": "compressed by gzip",
+    rb"\x89HDF": "an HDF5 file",
+    rb"GGUF|lmgg|tjgg": "a model of ggml",
+    rb"MATLAB \d": "a MATLAB file",
+    rb"RIFF.{4}WAVE": "a WAV file",
+    rb".{4}\0{4}\{\s*\"": "a safetensors file",
+}
 
 
 @dataclass(frozen=True)
@@ -153,27 +165,55 @@ def _open_raw(file: BinaryIO, size: int, own: Layout, default: Layout) -> Input:
     return Input(_mapped(file, dtype, shape, fortran=False), took)
 
 
+def _open_npz(path: str, name: str | None) -> Input:
+    try:
+        with NpzFile(path, allow_pickle=False) as archive:
+            names = archive.files
+            if name not in names and (name is not None or len(names) != 1):
+                raise CommandError(
+                    f"{path} must have one array, or be followed by :NAME for one that it has, but "
+                    f"has {show(names)}"
+                )
+            array = archive[names[0] if name is None else name]
+    except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise CommandError(f"{path} must be a .npz file of numbers, but is not: {error}") from None
+    if not isinstance(array, np.ndarray) or array.dtype.name not in DTYPES:
+        kind = getattr(array, "dtype", "no array")
+        raise CommandError(f"{path} must hold numbers of at most double precision, but has {kind}")
+    return Input(array, ())
+
+
+def _check_is_raw(path: str, start: bytes) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix == ".npy":
+        raise CommandError(f"{path} must start with a .npy header, but starts with {start[:6]!r}")
+    if suffix not in RAW_SUFFIXES:
+        raise CommandError(
+            f"{path} must be a .npy or .npz file, or raw data with no header that is named .bin or "
+            f".raw, but {f'is named {suffix}' if suffix else 'has no suffix'}"
+        )
+    for signature, kind in SIGNATURES.items():
+        if re.match(signature, start, re.DOTALL):
+            raise CommandError(f"{path} must be raw data with no header, but is {kind}")
+
+
 def open_array(text: str, default: Layout) -> Input:
-    """Maps a file, read-only."""
-    path, own = _split(text)
+    """Maps a file, read-only. The array of a .npz is read."""
+    archive = None if os.path.lexists(text) else re.fullmatch(r"(?is)(.*?\.npz):(.*)", text)
+    path, own = (archive[1], Layout()) if archive else _split(text)
     with file_errors_reported("read", path):
         status = Path(path).stat()
         if not stat.S_ISREG(status.st_mode):
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise CommandError(f"an input must be a regular file, but {path!r} is {kind}")
         with Path(path).open("rb") as file:
-            start, suffix = file.read(len(npy.MAGIC_PREFIX)), Path(path).suffix.lower()
+            start = file.read(16)
             file.seek(0)
-            if start == npy.MAGIC_PREFIX:
+            if start.startswith(npy.MAGIC_PREFIX):
                 return _open_npy(file, status.st_size, own, default)
-            if suffix == ".npz" or (start.startswith(b"PK\3\4") and suffix not in RAW_SUFFIXES):
-                raise CommandError(f"{path} is an archive; of a .npz, unzip gives the .npy files")
-            if suffix == ".npy":
-                raise CommandError(
-                    f"{path} must start with a .npy header, but starts with {start!r}"
-                )
-            if suffix in OTHER_FORMATS:
-                raise CommandError(f"{path} must be a .npy or raw file, but is named {suffix}")
+            if path.lower().endswith(".npz"):
+                return _open_npz(path, archive[2] if archive else None)
+            _check_is_raw(path, start)
             return _open_raw(file, status.st_size, own, default)
 
 

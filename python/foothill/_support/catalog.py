@@ -2,22 +2,28 @@
 
 import functools
 import inspect
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, get_origin
 
-from .. import _composites, _fills, _operators
+from .. import _composites, _fills, _operators, _random
 from .._declarations import ARRAY_OPERATORS, OPERATORS
 from .._errors import show
+from .._forms import public
 from .._operator import Operator
+from .._typing import Operand
 from .errors import UsageError, suggestion
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     name: getattr(module, name)
-    for module in (_operators, _composites, _fills)
+    for module in (_operators, _composites, _fills, _random)
     for name in module.__all__
 }
-# The others make an array from numbers, overwrite one, or take a list.
-RUNNABLE = [name for name in FUNCTIONS if name not in (*_fills.__all__, "multiply_each")]
+ARRAY_FUNCTIONS = {name: x for name, x in vars(public).items() if not name.startswith("_")}
+ARRAY_FUNCTIONS["multinomial"] = _random.multinomial
+FUNCTIONS |= ARRAY_FUNCTIONS
+# The others make an array from numbers, overwrite one, or have a list for a result.
+RUNNABLE = [*_operators.__all__, *_composites.__all__, *ARRAY_FUNCTIONS]
+RUNNABLE.remove("multiply_each")
 
 # What makes a function call this operator, where it has several.
 SELECTING: dict[str, dict[str, Any]] = {
@@ -51,7 +57,10 @@ def names_of(op: Operator) -> tuple[str, ...]:
 @functools.cache
 def _spellings() -> dict[str, str]:
     """Python's spelling wins over C's."""
-    names = [*(name for op in OPERATORS.values() for name in names_of(op)), *FUNCTIONS]
+    names = [
+        *(name for op in (OPERATORS | ARRAY_OPERATORS).values() for name in names_of(op)),
+        *FUNCTIONS,
+    ]
     return {folded(name): name for name in names}
 
 
@@ -66,16 +75,10 @@ def find(name: str) -> tuple[str, dict[str, Any]]:
     in_c = name.removeprefix("aclnn")  # aclnnGelu is not what `gelu` gives by default.
     known = in_c if in_c != name and in_c in OPERATORS else _spellings().get(folded(name))
     if known is None:
-        for op in ARRAY_OPERATORS.values():
-            if folded(name) in map(folded, names_of(op)):
-                raise UsageError(
-                    f"the operator must be element-wise or `cross`, but is {op.function}; call "
-                    f"foothill.{op.function} from Python"
-                )
         raise no_such_operator(name)
     if known in FUNCTIONS:
         return known, {}
-    op = next(op for op in OPERATORS.values() if known in names_of(op))
+    op = next(op for op in (OPERATORS | ARRAY_OPERATORS).values() if known in names_of(op))
     own = {parameter.name for parameter in op.parameters}  # These are the user's to give.
     return op.function, {k: v for k, v in SELECTING.get(op.name, {}).items() if k not in own}
 
@@ -90,5 +93,12 @@ def parameters_of(function: str) -> list[inspect.Parameter]:
 
 
 def role_of(function: str, parameter: str) -> str:
+    """That of an array function's parameter is "Tensor", "Tensors", "DataType" or "Literal"."""
+    if function in ARRAY_FUNCTIONS:
+        found = inspect.signature(FUNCTIONS[function]).parameters[parameter]
+        if found.kind == found.VAR_POSITIONAL or get_origin(found.annotation) is Sequence:
+            return "Tensors"
+        is_operand = found.annotation in (Operand, Operand | None)
+        return "Tensor" if is_operand else "DataType" if parameter == "dtype" else "Literal"
     roles = {p.name: p.role for op in operators_of(function) for p in op.parameters}
     return roles.get(parameter, "Tensor")

@@ -113,6 +113,43 @@ struct Step {
   }
 };
 
+struct WithSign {
+  template <class D>
+  static HWY_INLINE hn::Vec<D> Apply(D d, hn::Vec<D> size, hn::Vec<D> sign) {
+    const auto top = hn::Set(d, hwy::LimitsMin<hn::TFromD<D>>());
+    return hn::Or(hn::AndNot(top, size), hn::And(top, sign));
+  }
+};
+
+/// Neighbouring magnitudes have neighbouring bits.
+template <class T>
+struct Neighbour {
+  template <class D>
+  static HWY_INLINE hn::Vec<D> Apply(D d, hn::Vec<D> x, hn::Vec<D> goal) {
+    const hn::RebindToSigned<D> di;
+    const auto bits = hn::BitCast(di, x);
+    const auto one = hn::Set(di, 1);
+    const auto step = hn::Or(hn::BroadcastSignBit(bits), one);
+    const auto next = hn::IfThenElse(Order<T>::Less(d, x, goal), hn::BitCast(d, bits + step),
+                                     hn::BitCast(d, bits - step));
+    const auto least = hn::BitCast(d, WithSign::Apply(di, one, hn::BitCast(di, goal)));
+    const auto moved = hn::IfThenElse(Order<T>::Equal(d, x, hn::Zero(d)), least, next);
+    const auto is_goal = hn::Or(Order<T>::Equal(d, x, goal), Order<T>::IsNaN(d, goal));
+    return hn::IfThenElse(Order<T>::IsNaN(d, x), x, hn::IfThenElse(is_goal, goal, moved));
+  }
+};
+
+template <class... T>
+struct OnBits {
+  template <class U>
+  using Bits = hwy::SignedFromSize<sizeof(U)>;
+
+  static constexpr KernelTable kWithSign = {
+      {DTypeOf<T>(), kVectorKernel<WithSign, Bits<T>, Bits<T>, Bits<T>>}...};
+  static constexpr KernelTable kNeighbour = {
+      {DTypeOf<T>(), kVectorKernel<Neighbour<T>, Stored<T>, Stored<T>, Stored<T>>}...};
+};
+
 struct Replace {
   template <class D>
   static HWY_INLINE hn::Vec<D> Apply(D d, const Attributes& attributes, hn::Vec<D> x) {
@@ -141,6 +178,8 @@ using AllSelections = OfReals<Selections, Complex<Float16>, Complex<float>, Comp
 
 constexpr KernelTable kWhere = AllSelections::kWhere;
 constexpr KernelTable kFill = AllSelections::kFill;
+constexpr KernelTable kWithSign = OnBits<Float16, BFloat16, float, double>::kWithSign;
+constexpr KernelTable kNeighbour = OnBits<Float16, BFloat16, float, double>::kNeighbour;
 constexpr KernelTable kLarger = OfReals<Bounds>::kExtreme<true>;
 constexpr KernelTable kSmaller = OfReals<Bounds>::kExtreme<false>;
 constexpr KernelTable kBetween = OfReals<Bounds>::kBetween;
@@ -172,6 +211,8 @@ FOOTHILL_REGISTER_ELEMENTWISE(kClampToNumbers, kBetweenNumbers);
 FOOTHILL_REGISTER_ELEMENTWISE(kWideBound, kWideExtreme);
 FOOTHILL_REGISTER_ELEMENTWISE(kWideClamp, kWideBetween);
 FOOTHILL_REGISTER_ELEMENTWISE(kHeaviside, kStep);
+FOOTHILL_REGISTER_ELEMENTWISE(kCopysign, kWithSign);
+FOOTHILL_REGISTER_ELEMENTWISE(kNextafter, kNeighbour);
 FOOTHILL_REGISTER_ELEMENTWISE(kNanToNum, kReplace);
 
 }  // namespace foothill::ops

@@ -59,6 +59,42 @@ const bool kHeaviside =
                return Rounded(x == 0 ? point.inputs[1] : Value(x > 0 ? 1 : 0), point);
              }});
 
+const bool kCopysign =
+    AddCase({.op = "Copysign",
+             .dtypes = RealDTypes(),
+             .promotes = Promotes::kToFloat,
+             .reference = [](const Point& point) -> std::vector<Expected> {
+               const Exact& sign = point.inputs[1].re;  // Drawn NaNs are positive.
+               return {{copysign(point.inputs[0].re, isnan(sign) ? 1 : sign)}};
+             },
+             .narrows_singles = true});
+
+std::vector<Expected> Neighbour(const Point& point) {
+  const Exact& x = point.inputs[0].re;
+  const Exact& goal = point.inputs[1].re;
+  if (isnan(x) || isnan(goal)) return {{Exact(kNan)}};
+  if (x == goal) return {{goal}};
+  const TypeInfo& type = Info(point.dtype);
+  const Exact beyond = ldexp(Exact(1), type.max_exponent() + 1);
+  const Exact from = x.is_finite() ? x : copysign(beyond, x);
+  // The gap is that of the numbers just beside it, on the goal's side.
+  const Exact side = x < goal ? 1 : -1;
+  const Exact beside = abs(from + side * ldexp(abs(from), -60));
+  int exponent = 1 - type.max_exponent();
+  if (beside > ldexp(Exact(1), exponent)) {
+    exponent = std::ilogb(std::min(abs(from).ToDouble(), std::numeric_limits<double>::max()));
+    if (beside < ldexp(Exact(1), exponent)) --exponent;
+  }
+  const Exact next = from + side * ldexp(Exact(1), exponent + 1 - type.digits);
+  return Rounded(next == 0 ? copysign(0, x) : next, point);
+}
+
+const bool kNextafter = AddCase({.op = "Nextafter",
+                                 .dtypes = RealDTypes(),
+                                 .promotes = Promotes::kToFloat,
+                                 .reference = Neighbour,
+                                 .narrows_singles = true});
+
 const bool kNanToNum = AddCase({
     .op = "NanToNum",
     .dtypes = AllDTypes(),

@@ -1,0 +1,126 @@
+"""NumPy's sorts, searches and sets."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import _reductions
+from .. import _operators as ops
+from .._composites import positive
+from .._compute import compute
+from .._errors import show
+from .._numbers import is_set
+from .._typing import Operand
+from . import shared
+from .views import array_of
+
+KINDS = (None, "heapsort", "mergesort", "quicksort", "stable")
+
+
+def _to_sort(function: str, x: Any, axis: Any, kind: Any, order: Any) -> tuple[Any, Any]:
+    if kind is not None and (not isinstance(kind, str) or kind not in KINDS):
+        raise ValueError(f"{function}: `kind` must be one of {KINDS}, but is {show(kind)}")
+    if order is not None:
+        raise ValueError(f"{function}: `order` must be None, but is {show(order)}")
+    array = array_of(x, function)
+    return (array.reshape(-1), axis or 0) if axis is None or not array.ndim else (array, axis)
+
+
+def sort(
+    x: Operand,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: None = None,
+    *,
+    stable: bool | None = None,  # noqa: ARG001
+    descending: bool = False,
+    out: Any = None,
+) -> Any:
+    """The values in order along `axis`, or all in one row for None. NaN is the largest."""
+    array, axis = _to_sort("sort", x, axis, kind, order)
+    values = compute("Sort", array, True, axis, descending)[0]
+    return shared.as_array_like(x, values, None) if out is None else positive(values, out=out)
+
+
+def argsort(
+    x: Operand,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: None = None,
+    *,
+    stable: bool | None = None,  # noqa: ARG001
+    descending: bool = False,
+    out: Any = None,
+) -> Any:
+    """The indices that `sort` would take the values from. Equal values always keep their order."""
+    return compute("Argsort", *_to_sort("argsort", x, axis, kind, order), descending, out=out)
+
+
+def searchsorted(
+    sequence: Operand,
+    x: Operand,
+    side: str | None = None,
+    sorter: Operand | None = None,
+    *,
+    right: bool = False,
+    out: Any = None,
+) -> Any:
+    """Where each of `x` would go in `sequence`: before equal values, or after them on the right
+    `side`. `sorter` gives the order, if the sequence is not in it."""
+    right = right if side is None else shared.is_right(side, right)
+    return compute("SearchSorted", sequence, x, False, right, sorter, out=out)
+
+
+def nonzero(x: Operand) -> tuple[Any, ...]:
+    """For each axis, the indices of the elements that are not zero, in row-major order."""
+    array = array_of(x, "nonzero")
+    if not array.ndim:
+        raise ValueError("nonzero: `x` must have rank 1 or more, but has shape []")
+    return tuple(compute("Nonzero", array).T)
+
+
+def _with_one_nan(values: Any, inverse: Any, counts: Any) -> tuple[Any, Any, Any]:
+    if len(values) < 2 or values[-2] == values[-2]:
+        return values, inverse, counts
+    first = int(_reductions.argmax(ops.isnan(values)))
+    if counts is not None:
+        counts = np.append(counts[:first], len(values) - first)
+    return (
+        values[: first + 1].copy(),
+        inverse if inverse is None else ops.minimum(inverse, first),
+        counts,
+    )
+
+
+def unique(
+    x: Operand,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: int | None = None,
+    *,
+    equal_nan: bool = True,
+    sorted: bool = True,  # noqa: ARG001
+) -> Any:
+    """The distinct values, or slices along `axis`, always in order.
+
+    On request also: where each first occurs, the index of each element's value, and the counts.
+    """
+    array = array_of(x, "unique")
+    flags = {
+        "return_index": return_index,
+        "return_inverse": return_inverse,
+        "return_counts": return_counts,
+    }
+    if axis is not None and not (array.ndim == 1 and axis in (0, -1)):
+        values, *others = shared.unique_slices(array, axis)
+        return shared.chosen((shared.as_array_like(x, values, None), *others), flags)
+    needs_inverse, needs_counts = bool(return_index or return_inverse), bool(return_counts)
+    found = _reductions.unique(array, needs_inverse, needs_counts)
+    values, *others = found if isinstance(found, tuple) else (found,)
+    inverse, counts = others[0] if needs_inverse else None, others[-1] if needs_counts else None
+    if is_set(equal_nan, "unique: `equal_nan`"):
+        values, inverse, counts = _with_one_nan(values, inverse, counts)
+    firsts = shared.first_places(inverse, len(values)) if return_index else None
+    inverse = None if inverse is None else np.asarray(inverse)
+    return shared.chosen((shared.as_array_like(x, values, None), firsts, inverse, counts), flags)

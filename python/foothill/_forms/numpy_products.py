@@ -1,0 +1,55 @@
+"""NumPy's products and factorisations."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from .. import _array_operators as core
+from .. import _operators as ops
+from .._composites import positive
+from .._compute import compute
+from .._typing import Operand
+from .standard import tensordot
+from .views import array_of
+
+
+def dot(x1: Operand, x2: Operand, out: Any = None) -> Any:
+    """The sum of products over the last axis of `x1`, and the only or last but one of `x2`."""
+    a, b = array_of(x1, "dot", "x1"), array_of(x2, "dot", "x2")
+    if a.ndim == 1 == b.ndim:
+        return compute("Dot", a, b, out=out)
+    if a.ndim == 0 or b.ndim == 0:
+        return ops.multiply(a, b, out=out)
+    if b.ndim <= 2:
+        return core.matmul(a, b, out=out)
+    return positive(tensordot(a, b, (-1, -2)), out=out)
+
+
+def matmul(x1: Operand, x2: Operand, out: Any = None) -> Any:
+    """The matrix product of the last two axes, with the others broadcast."""
+    return compute("Matmul", x1, x2, 0, out=out)
+
+
+def einsum(equation: str, *arrays: Operand, out: Any = None, optimize: Any = True) -> Any:  # noqa: ARG001
+    """The sum of products that `equation` describes, such as "ij,jk->ik", always in a cheap order."""
+    return compute("Einsum", [array_of(x, "einsum", "arrays") for x in arrays], equation, out=out)
+
+
+def inv(x: Operand, *, out: Any = None) -> Any:
+    """The inverse of each matrix in the last two axes. A singular one is a LinAlgError."""
+    try:
+        return core.inv(x, out=out)
+    except ValueError as error:
+        if "singular" not in str(error):
+            raise
+        raise np.linalg.LinAlgError(str(error)) from None
+
+
+def qr(
+    x: Operand, mode: Literal["reduced", "complete", "r"] = "reduced", *, out: Any = None
+) -> Any:
+    """Each matrix as `Q` and `R`. The mode "complete" gives a square `Q`, and "r" only `R`."""
+    if mode != "r":
+        return core.qr(x, mode, out=out)
+    triangle = core.qr(x, mode)[1]
+    return triangle if out is None else positive(triangle, out=out)

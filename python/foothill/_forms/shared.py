@@ -1,0 +1,125 @@
+"""What the two forms of a function have in common."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import _array_operators as core
+from .. import _arrays, _indexing
+from .. import _operators as ops
+from .._composites import positive
+from .._dtypes import COMPLEX, FLOAT, kind_of, name_of
+from .._errors import show
+from .._numbers import as_integers, as_number, is_set
+from .._reductions import unique
+from .._typing import Axes, Operand
+from .views import array_of, axes_of, axis_of, permuted, positions, sliced
+
+
+def rescaled_spread(
+    function: Callable[..., Any], x: Any, axis: Any, correction: Any, keepdims: Any, out: Any
+) -> Any:
+    """`var` or `std`, for any real `correction`."""
+    name = function.__name__
+    array, less = array_of(x, name), as_number(correction, f"{name}: `correction`", FLOAT)
+    count = math.prod(array.shape[i] for i in axes_of(axis, array.ndim, name)) if array.ndim else 1
+    # The operator takes each part of a complex value on its own, as PyTorch does.
+    joins_parts = kind_of(name_of(array.dtype)) == COMPLEX and not _arrays.is_tensor(array)
+    if float(less).is_integer() and not (joins_parts and less >= count):
+        return function(array, axis, correction=int(less), keepdims=keepdims, out=out)
+    factor = count / (count - less) if count > less else math.inf
+    biased = function(array, axis, correction=0, keepdims=keepdims)
+    return ops.multiply(biased, factor if name == "var" else math.sqrt(factor), out=out)
+
+
+def is_right(side: Any, right: Any) -> bool:
+    if side not in (None, "left", "right") or (side == "left" and right):
+        rule = "be 'right' or None, since `right` is set" if right else "be 'left' or 'right'"
+        raise ValueError(f"searchsorted: `side` must {rule}, but is {show(side)}")
+    return side == "right" or is_set(right, "searchsorted: `right`")
+
+
+def tile(x: Operand, repeats: Axes, *, out: Any = None) -> Any:
+    """`x` as a whole, `repeats` times along each of its last axes. Further counts add axes."""
+    array, counts = array_of(x, "tile"), as_integers(repeats, "tile: each item of `repeats`")
+    result = core.tile(array, [1] * (array.ndim - len(counts)) + counts, out=out)
+    return as_array_like(x, result, out)
+
+
+def as_array_like(x: Any, result: Any, out: Any) -> Any:
+    """For a function of NumPy that only moves values: of rank 0 too, it has the dtype of `x`."""
+    if out is not None or type(result) is not np.ndarray:
+        return np.asarray(result) if isinstance(result, np.generic) else result
+    return _arrays.in_byte_order_of(x, result)
+
+
+def _source_places(mode: str, size: int, before: int, after: int) -> Any:
+    places = np.arange(-before, size + after)
+    if mode == "edge":
+        return places.clip(0, size - 1)
+    period = {"wrap": size, "symmetric": 2 * size, "reflect": max(2 * size - 2, 1)}[mode]
+    places %= period
+    return np.where(places < size, places, period - places - (mode == "symmetric"))
+
+
+def padded_with_itself(x: Any, widths: Sequence[Sequence[int]], mode: str, out: Any) -> Any:
+    """`widths` has a pair for each axis, and `mode` is one of NumPy's."""
+    for axis, (before, after) in enumerate(widths):
+        if min(before, after) < 0 or (x.shape[axis] == 0 and before + after > 0):
+            raise ValueError(
+                f"pad: `widths` must be 0 or more in this mode, and 0 for an empty axis, but has "
+                f"{[before, after]} for one of size {x.shape[axis]}"
+            )
+        if before + after > 0:
+            x = _indexing.take(x, _source_places(mode, x.shape[axis], before, after), axis)
+    return positive(x, out=out)
+
+
+def first_places(inverse: Any, count: int) -> Any:
+    """Where each of 0 to `count - 1` first occurs, in row-major order."""
+    flat = inverse.reshape(-1)
+    places = positions(len(flat), flat)
+    return _indexing.scatter(places[:count], 0, flat, places, "amin", include_self=False)
+
+
+def unique_slices(x: Any, axis: Any) -> tuple[Any, Any, Any, Any]:
+    """The distinct slices in order, their first places, the inverse, and their counts.
+
+    Each slice is a row of ranks. Neighbouring columns are joined into one until one is left.
+    """
+    axis = axis_of(axis, x.ndim, "unique")
+    length = x.shape[axis]
+    rows = permuted(x, [axis, *(i for i in range(x.ndim) if i != axis)])
+    rows = rows.reshape((length, math.prod(rows.shape[1:])))
+    values, ranks = unique(rows, True)
+    # NaNs are level in the order, but keep their rows apart.
+    is_nan = ops.isnan(rows)
+    apart = ops.where(core.any(is_nan, 1), ops.add(positions(length, x), 1), 0)
+    ranks = core.concat([ops.where(is_nan, len(values), ranks), apart[:, None]], 1)
+    while ranks.shape[1] > 1 and length > 0:
+        ranks = core.pad(ranks, (0, ranks.shape[1] % 2))
+        joined = ops.add(ranks[:, 1::2], ranks[:, ::2], alpha=int(core.amax(ranks)) + 1)
+        ranks = unique(joined, True)[1]
+    _, inverse, counts = unique(sliced(ranks, 1, 0, 1).reshape(-1), True, True)
+    firsts = first_places(inverse, len(counts))
+    return _indexing.take(x, firsts, axis), firsts, inverse, counts
+
+
+def chosen(results: Sequence[Any], flags: dict[str, Any]) -> Any:
+    """The first of `unique`'s results, and those of the others that the flags ask for."""
+    wanted = [True, *(is_set(flag, f"unique: `{name}`") for name, flag in flags.items())]
+    kept = tuple(result for result, flag in zip(results, wanted, strict=True) if flag)
+    return kept if len(kept) > 1 else kept[0]
+
+
+def array_equal(x1: Operand, x2: Operand, equal_nan: bool = False, *, out: Any = None) -> Any:
+    """Whether the two have the same shape and equal values, as a bool. NaN equals nothing, unless
+    `equal_nan` is set."""
+    if is_set(equal_nan, "array_equal: `equal_nan`"):
+        a, b = array_of(x1, "array_equal", "x1"), array_of(x2, "array_equal", "x2")
+        if tuple(a.shape) == tuple(b.shape):
+            same = ops.logical_or(ops.equal(a, b), ops.logical_and(ops.isnan(a), ops.isnan(b)))
+            return bool(core.all(same)) if out is None else core.all(same, out=out)
+    return bool(core.array_equal(x1, x2)) if out is None else core.array_equal(x1, x2, out=out)

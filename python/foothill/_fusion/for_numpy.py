@@ -1,0 +1,140 @@
+"""A stand-in for an array of NumPy, or of a library that follows it, and what NumPy does to it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .. import _arrays, _dtypes, _native
+from . import steps
+from .stand_in import BINARY, COMPARISONS, FUNCTIONS, StandIn
+from .tape import Call
+
+UFUNCS: dict[Any, Call] = {
+    ufunc: Call(function)
+    for name, function in (FUNCTIONS | vars(steps)).items()
+    if isinstance(ufunc := getattr(np, name, None), np.ufunc)
+} | {np.radians: Call(steps.deg2rad), np.degrees: Call(steps.rad2deg)}
+
+
+def _clip(a: Any, a_min: Any = None, a_max: Any = None, **more: Any) -> Any:
+    return FUNCTIONS["clip"](a, more.pop("min", a_min), more.pop("max", a_max), **more)
+
+
+def _conjugate(x: "NumPyStandIn") -> Any:
+    return FUNCTIONS["conj"](x) if x.dtype.kind == "c" else x
+
+
+def _round(x: "NumPyStandIn", *args: Any, **kwargs: Any) -> Any:
+    result = FUNCTIONS["round"](x, *args, **kwargs)
+    return x.viewed_as(result) if x.dtype.kind in "iu" else result
+
+
+METHODS: dict[str, Callable[..., Any]] = {
+    "astype": FUNCTIONS["astype"],
+    "clip": _clip,
+    "conj": _conjugate,
+    "conjugate": _conjugate,
+    "copy": FUNCTIONS["positive"],
+    "round": _round,
+}
+ARRAY_FUNCTIONS: dict[Any, Callable[..., Any]] = {
+    getattr(np, name): FUNCTIONS[name]
+    for name in (
+        "angle",
+        "astype",
+        "isclose",
+        "isneginf",
+        "isposinf",
+        "nan_to_num",
+        "sinc",
+        "where",
+    )
+} | {
+    np.around: _round,
+    np.clip: _clip,
+    np.copy: FUNCTIONS["positive"],
+    np.imag: lambda x: x.imag,
+    np.iscomplexobj: lambda x: x.dtype.kind == "c",
+    np.isrealobj: lambda x: x.dtype.kind != "c",
+    np.ndim: lambda x: x.ndim,
+    np.real: lambda x: x.real,
+    np.round: _round,
+    np.shape: lambda x: x.shape,
+}
+
+
+class NumPyStandIn(_native.Recorder, StandIn):
+    __slots__ = ()
+
+    is_torch = False
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:  # For isinstance.
+        if self.slot < 0:
+            return type(self.tape.sources[~self.slot])
+        for source in self.tape.sources:
+            if _arrays.is_dask(source) or _arrays.is_foreign(source):
+                return type(source)
+        return np.ndarray if self.shape else self.dtype.type
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        if self.slot < 0 and isinstance(source := self.tape.sources[~self.slot], np.ndarray):
+            return source.dtype  # type: ignore[no-any-return]
+        return _dtypes.in_numpy(self.tape.dtype_of(self.slot))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.tape.shape_of(self.slot)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return self.count()
+
+    @property
+    def real(self) -> Any:
+        return self.viewed_as(FUNCTIONS["real"](self))
+
+    @property
+    def imag(self) -> Any:
+        return self.viewed_as(FUNCTIONS["imag"](self))
+
+    def update(self, result: StandIn) -> StandIn:
+        is_scalar = self.slot >= 0 and issubclass(self.__class__, np.generic)  # It cannot change.
+        return result if is_scalar else self.overwrite(result)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in METHODS:
+            return lambda *args, **kwargs: METHODS[name](self, *args, **kwargs)
+        if name.startswith("_") or not hasattr(self.__class__, name):
+            raise AttributeError(f"an array has no attribute {name!r}")
+        self.refuse(f"a fused function must be element-wise, but uses `.{name}`")
+
+    def __array_function__(self, function: Any, _: Any, args: Any, kwargs: Any) -> Any:
+        if function not in ARRAY_FUNCTIONS:
+            self.refuse(
+                f"a fused function must use element-wise functions that Foothill has, but calls "
+                f"numpy.{function.__name__}"
+            )
+        return ARRAY_FUNCTIONS[function](*args, **kwargs)
+
+    def call_ufunc(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        call = UFUNCS.get(ufunc)
+        name = f"numpy.{ufunc.__name__}"
+        if method != "__call__":
+            self.refuse(f"a fused function must be element-wise, but calls {name}.{method}")
+        if call is None:
+            self.refuse(f"a fused function must use ufuncs that Foothill has, but calls {name}")
+        if others := kwargs.keys() - {"out"}:
+            self.refuse(f"{name} takes no keyword but `out` in a fused function, but has {others}")
+        return self.record(call.function, inputs, {}, kwargs.get("out", (None,))[0])
+
+
+_native.bind_recorder(
+    tuple(Call(FUNCTIONS[name]) for name in (COMPARISONS | BINARY).values()), UFUNCS
+)

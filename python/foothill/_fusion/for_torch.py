@@ -1,0 +1,180 @@
+"""A stand-in for a tensor, and what PyTorch's functions do to it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Self
+
+import torch
+
+from .. import _arrays, _dtypes
+from . import steps
+from .stand_in import FUNCTIONS, StandIn
+from .tape import Call, Tape
+
+# PyTorch's other names for ours.
+SPELLINGS = {
+    "absolute": "abs",
+    **{f"arc{name}": f"a{name}" for name in ("cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh")},
+    "bitwise_not": "bitwise_invert",
+    "clamp": "clip",
+    "conj_physical": "conj",
+    "div": "divide",
+    "eq": "equal",
+    "expit": "sigmoid",
+    "fix": "trunc",
+    "ge": "greater_equal",
+    "gt": "greater",
+    "le": "less_equal",
+    "lt": "less",
+    "mul": "multiply",
+    "ne": "not_equal",
+    "neg": "negative",
+    "sub": "subtract",
+    "true_divide": "divide",
+}
+CASTS = {
+    "bfloat16": "bfloat16",
+    "bool": "bool",
+    "double": "float64",
+    "float": "float32",
+    "half": "float16",
+    "int": "int32",
+    "long": "int64",
+}
+
+
+def _dtype(x: "TensorStandIn") -> Any:
+    if x.slot < 0:
+        return x.tape.sources[~x.slot].dtype
+    return _dtypes.in_torch(x.tape.dtype_of(x.slot))
+
+
+def _shape(x: "TensorStandIn", dim: Any = slice(None)) -> Any:
+    return torch.Size(x.tape.shape_of(x.slot))[dim]
+
+
+def _to(x: "TensorStandIn", *args: Any, **kwargs: Any) -> Any:
+    for target in (*args, *kwargs.values()):
+        dtype = target.dtype if isinstance(target, torch.Tensor) else target
+        if isinstance(dtype, torch.dtype):
+            x = x if dtype == _dtype(x) else FUNCTIONS["astype"](x, dtype)
+        elif not isinstance(target, str | torch.device) or torch.device(target).type != "cpu":
+            x.refuse(f"`to` in a fused function takes a dtype or the CPU, but has {target!r}")
+    return x
+
+
+def _detach(x: "TensorStandIn") -> Any:
+    with torch.no_grad():
+        return x.viewed_as(FUNCTIONS["positive"](x))
+
+
+def _requires_grad(x: "TensorStandIn") -> Any:
+    if x.slot >= 0:
+        x.refuse("a fused function can ask only its arguments whether they require a gradient")
+    return x.tape.sources[~x.slot].requires_grad
+
+
+def _viewing(name: str) -> Callable[..., Any]:
+    return lambda x: x.viewed_as(FUNCTIONS[name](x))
+
+
+def _of_two(name: str, function: Any) -> Callable[..., Any]:
+    """`max` and `min` of one tensor are reductions."""
+
+    def choose(x: Any, *args: Any, **kwargs: Any) -> Any:
+        if kwargs or len(args) != 1 or not isinstance(args[0], torch.Tensor):
+            x.refuse(f"a fused function must be element-wise, but reduces with torch.{name}")
+        return function(x, *args)
+
+    return choose
+
+
+def _relu(x: Any, inplace: bool = False) -> Any:
+    return FUNCTIONS["relu"](x, out=x if inplace else None)
+
+
+def _nan_to_num(x: Any, nan: Any = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
+    return FUNCTIONS["nan_to_num"](x, nan=nan, posinf=posinf, neginf=neginf)
+
+
+MEANINGS: dict[str, Callable[..., Any]] = {
+    **{name: function for name, function in FUNCTIONS.items() if name != "equal"},
+    **{theirs: FUNCTIONS[ours] for theirs, ours in SPELLINGS.items()},
+    **{name: getattr(steps, name) for name in ("deg2rad", "fmax", "fmin", "rad2deg")},
+    **{name: _viewing(name) for name in ("conj", "imag", "real")},
+    **{name: lambda x, to=to: _to(x, _dtypes.in_torch(to)) for name, to in CASTS.items()},
+    **dict.fromkeys(("contiguous", "cpu", "positive"), lambda x: x),
+    **dict.fromkeys(("dim", "ndim"), lambda x: len(_shape(x))),
+    **dict.fromkeys(("shape", "size"), _shape),
+    **dict.fromkeys(("to", "type_as"), _to),
+    "clone": FUNCTIONS["positive"],
+    "detach": _detach,
+    "device": lambda _: torch.device("cpu"),
+    "dtype": _dtype,
+    "is_complex": lambda x: _dtype(x).is_complex,
+    "is_cuda": lambda _: False,
+    "is_floating_point": lambda x: _dtype(x).is_floating_point,
+    "max": _of_two("max", FUNCTIONS["maximum"]),
+    "min": _of_two("min", FUNCTIONS["minimum"]),
+    "nan_to_num": _nan_to_num,
+    "numel": StandIn.count,
+    "relu": _relu,
+    "requires_grad": _requires_grad,
+}
+PYTORCHS = ("torch", "torch._C._nn", "torch._C._special", "torch._tensor", "torch.nn.functional")
+NO_VALUES = torch.empty((), device="meta")
+
+
+def _stand_ins_among(values: Any) -> Iterator["TensorStandIn"]:
+    for value in values:
+        if isinstance(value, list | tuple):
+            yield from _stand_ins_among(value)
+        elif isinstance(value, TensorStandIn):
+            yield value
+
+
+class TensorStandIn(StandIn, torch.Tensor):  # type: ignore[misc]
+    """It is a real tensor, since PyTorch's own code trusts `isinstance`."""
+
+    is_torch = True
+
+    def __new__(cls, tape: Tape, slot: int) -> Self:
+        # With a gradient, it shows when a custom autograd function has made it.
+        made = torch.Tensor._make_subclass(cls, NO_VALUES, tape.has_gradient)
+        made.tape, made.slot = tape, slot
+        return made
+
+    def call_of(self, function: Any, keywords: tuple[str, ...]) -> Call:
+        return Call(function, keywords, torch.is_grad_enabled())
+
+    def slot_of(self, operand: Any) -> int:
+        if type(operand) is not TensorStandIn:
+            self.tape.has_gradient |= _arrays.is_tensor(operand) and operand.requires_grad
+        elif self.tape.has_gradient:
+            with torch._C.DisableTorchFunctionSubclass():
+                is_custom = operand.grad_fn is not None
+            if is_custom:
+                self.refuse("a fused function must not call an autograd.Function with a gradient")
+        return super().slot_of(operand)
+
+    def __pos__(self) -> Self:
+        return self
+
+    @classmethod
+    def __torch_function__(cls, function: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        first = next(_stand_ins_among((*args, *kwargs.values())))
+        is_property = function.__name__ == "__get__"
+        name = (function.__self__ if is_property else function).__name__.removeprefix("special_")
+        in_place = name.endswith("_") and name[:-1] in MEANINGS
+        meaning = MEANINGS.get(name[:-1] if in_place else name)
+        if meaning is None or (getattr(function, "__module__", None) or "torch") not in PYTORCHS:
+            first.refuse(
+                f"a fused function must use element-wise functions that Foothill has, but calls "
+                f"torch.{name}"
+            )
+        if function is torch.Tensor.where:
+            args = (*args[1:2], args[0], *args[2:])
+        result = meaning(*args, **kwargs)
+        if not in_place:
+            return result
+        return first.record(FUNCTIONS["positive"], (result,), {}, out=args[0])

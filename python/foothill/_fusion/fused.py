@@ -1,0 +1,187 @@
+"""`fuse`."""
+
+import dis
+import functools
+import inspect
+import sys
+import types
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .. import _arrays, _native
+from .._composites import positive
+from .._dynamo import not_compiled
+from .._errors import show
+from .._function import Function, with_out
+from .._settings import IS_RECORDING
+from .for_numpy import NumPyStandIn
+from .stand_in import StandIn
+from .tape import Ended, Replays, Tape
+
+ENDED: Any = Ended()
+PLAIN_RESULTS = (*_arrays.PLAIN_NUMBERS, np.generic, str, type(None))
+
+
+def _asks_for_types(code: Any) -> bool:
+    """No stand-in can deceive `type`, as it does `isinstance`."""
+    if not isinstance(code, types.CodeType):
+        return False
+    loads = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    return "type" in loads or any(map(_asks_for_types, code.co_consts))
+
+
+def _versions(sources: list[Any]) -> Any:
+    return [x._version for x in sources if x is not None and not x.is_inference()]
+
+
+class Fused:
+    __name__: str
+    __qualname__: str
+    __wrapped__: Callable[..., Any]
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.__name__ = self.__qualname__ = type(function).__name__
+        functools.update_wrapper(self, function, updated=())
+        self.__signature__ = with_out(inspect.signature(function))
+        parameters = self.__signature__.parameters.values()
+        positional = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
+        self._replays = Replays(self.__name__, positional)
+        self._runs_plainly = _asks_for_types(getattr(function, "__code__", None))
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return self if instance is None else types.MethodType(self, instance)
+
+    def __repr__(self) -> str:
+        return f"<fused function {self.__qualname__}>"
+
+    def __reduce__(self) -> Any:
+        found: Any = sys.modules.get(self.__module__)
+        for name in self.__qualname__.split("."):
+            found = getattr(found, name, None)
+        if found is self:
+            if self.__module__ != "__main__":
+                return self.__qualname__
+            # Another process may have another __main__, so cloudpickle must see a plain function,
+            # to send its code. pickle must still be able to find that function by its name.
+            self.__wrapped__.__qualname__ = f"{self.__qualname__}.__wrapped__"
+        return fuse, (self.__wrapped__,)
+
+    @not_compiled
+    def __call__(self, /, *args: Any, out: Any = None, **kwargs: Any) -> Any:
+        given = [*args, *kwargs.values()]
+        tape = Tape(self._replays, given.copy(), tuple(kwargs))
+        kind: Any = NumPyStandIn
+        for value in given:
+            if type(value) is not np.ndarray:
+                kind = self._choose_sources(tape)
+                break
+        if kind is None or not given or self._runs_plainly:
+            return self._into(self.__wrapped__(*args, **kwargs), out)
+        arrays = tape.sources.copy()
+        for i, array in enumerate(arrays):
+            if array is not None:
+                given[i] = kind(tape, ~i)
+        fingerprint = _versions if kind.is_torch else _native.sample_of
+        before, token = fingerprint(arrays), IS_RECORDING.set(True)
+        try:
+            named = dict(zip(kwargs, given[len(args) :], strict=True)) if kwargs else kwargs
+            returned = self.__wrapped__(*given[: len(args)], **named)
+            if type(returned) is NumPyStandIn and returned.tape is tape:
+                replay, finish = tape.replay(returned.slot), None
+            else:
+                replay, finish = self._results(kind(tape, 0), returned, out)
+        finally:
+            IS_RECORDING.reset(token)
+            steps, tape.steps = tape.steps, ENDED
+        if tape.refusal:
+            raise TypeError(tape.refusal)
+        if fingerprint(arrays) != before:
+            raise TypeError(f"{self.__name__} must not change its arguments, under any name")
+        if replay is None:
+            return returned
+        if tape.has_gradient and any(call.has_gradient for call, *_ in steps):
+            with sys.modules["torch"].enable_grad():  # The function may have turned them on.
+                results = replay(*tape.sources, out=out)
+        else:
+            results = replay(*tape.sources, out=out) if out is not None else replay(*tape.sources)
+        return finish(results) if finish else results
+
+    def _choose_sources(self, tape: Tape) -> type[StandIn] | None:
+        """Leaves the arguments that get stand-ins, and gives their class. None if there are none."""
+        given, is_torch = tape.sources, False
+        for value in given:
+            if _arrays.is_stand_in(value):  # Another fused function is calling.
+                return None
+            is_torch = is_torch or _arrays.is_tensor(value)
+        for i, value in enumerate(given):
+            if type(value) is np.ndarray or _arrays.is_number(value):
+                given[i] = None if is_torch or type(value) is not np.ndarray else value
+            elif _arrays.is_array(value) or _arrays.is_foreign(value):
+                subject = f"{self.__name__}: `{self._replays.names(*tape.arguments)[i]}`"
+                adopted = _arrays.adopt(value, subject)
+                given[i] = (adopted if _arrays.is_tensor(value) else None) if is_torch else value
+            else:
+                given[i] = None
+        if not is_torch:
+            return NumPyStandIn if any(x is not None for x in given) else None
+        from .for_torch import TensorStandIn
+
+        tape.has_gradient = any(x is not None and x.requires_grad for x in given)
+        return TensorStandIn
+
+    def _results(self, recorder: StandIn, returned: Any, out: Any) -> tuple[Any, Any]:
+        """The replay, if there is something to compute, and what puts its results in their places."""
+        if not isinstance(returned, tuple | list):
+            computed = self._is_computed(returned, out)
+            return recorder.tape.replay(recorder.slot_of(returned)) if computed else None, None
+        places = [i for i, item in enumerate(returned) if self._is_computed(item, out)]
+        slots = tuple(recorder.slot_of(returned[i]) for i in places)
+
+        def finish(results: tuple[Any, ...]) -> Any:
+            found = dict(zip(places, results, strict=True))
+            items = (found.get(i, item) for i, item in enumerate(returned))
+            return getattr(returned, "_make", type(returned))(items)
+
+        return recorder.tape.replay(slots) if slots else None, finish
+
+    def _is_computed(self, result: Any, out: Any) -> bool:
+        if _arrays.is_stand_in(result) or out is not None:
+            return True
+        if _arrays.is_tensor(result) and result.is_meta:
+            raise TypeError(f"{self.__name__} must not make a new tensor from an argument's values")
+        if not isinstance(result, PLAIN_RESULTS) and not _arrays.is_array(result):
+            raise TypeError(
+                f"{self.__name__}: its result must be an array, a number or a tuple of them, but is "
+                f"{show(result)}"
+            )
+        return False
+
+    def _into(self, returned: Any, out: Any) -> Any:
+        """For a call that ran on what it was given."""
+        if out is None:
+            return returned
+        if not isinstance(returned, tuple | list):
+            return positive(returned, out=out[0] if isinstance(out, tuple) else out)
+        slots = tuple(~i for i in range(len(returned)))
+        return self._replays[(0, ()), (), slots](*returned, out=out)
+
+
+def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes an element-wise function of arrays run as one pass over memory.
+
+    The function may use Python's operators and the element-wise functions of Foothill, NumPy and
+    PyTorch, and returns an array or a tuple of them. It runs at every call, on stand-ins for its
+    arrays, so it cannot branch on their values. The result also takes `out=`.
+    """
+    if not callable(function):
+        raise TypeError(f"fuse: `function` must be callable, but is {show(function)}")
+    if isinstance(function, Function | Fused):
+        return function
+    if "out" in inspect.signature(function).parameters:
+        raise TypeError("fuse: `function` must have no parameter `out`, which the result adds")
+    return Fused(function)
+
+
+fuse.__module__ = "foothill"

@@ -1,0 +1,156 @@
+"""What a fused function gets for an array of any library."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, NoReturn
+
+from .. import _composites, _operators
+from .steps import overwritten
+from .tape import Call, Tape
+
+FUNCTIONS: dict[str, Any] = {
+    name: getattr(module, name)
+    for module in (_operators, _composites)
+    for name in module.__all__
+    if name != "multiply_each"
+}
+
+# Python's operators, and the functions that they stand for, in the extension's order.
+BINARY = {
+    "add": "add",
+    "sub": "subtract",
+    "mul": "multiply",
+    "truediv": "divide",
+    "floordiv": "floor_divide",
+    "mod": "remainder",
+    "pow": "pow",
+    "and": "bitwise_and",
+    "or": "bitwise_or",
+    "xor": "bitwise_xor",
+    "lshift": "bitwise_left_shift",
+    "rshift": "bitwise_right_shift",
+}
+COMPARISONS = {
+    "lt": "less",
+    "le": "less_equal",
+    "eq": "equal",
+    "ne": "not_equal",
+    "gt": "greater",
+    "ge": "greater_equal",
+}
+UNARY = {"neg": "negative", "pos": "positive", "abs": "abs", "invert": "bitwise_invert"}
+
+
+class StandIn:
+    """A subclass is made from a tape and a slot."""
+
+    __slots__ = ()
+
+    stands_for_an_array = True
+    is_torch: ClassVar[bool]
+    tape: Tape
+    slot: int
+
+    def call_of(self, function: Any, keywords: tuple[str, ...]) -> Call:
+        return Call(function, keywords)
+
+    def refuse(self, message: str) -> NoReturn:
+        self.tape.refuse(message)
+
+    def slot_of(self, operand: Any) -> int:
+        if not isinstance(operand, StandIn):
+            return self.tape.keep(operand, is_torch=self.is_torch)
+        if operand.tape is not self.tape:
+            self.refuse("an operand must be from this call of the fused function, but is another's")
+        return operand.slot
+
+    def record(
+        self, function: Any, args: Sequence[Any], kwargs: dict[str, Any], out: Any = None
+    ) -> Any:
+        if out is not None and not isinstance(out, StandIn):
+            self.refuse(
+                "a fused function must change only arrays that it has computed, but writes to an "
+                "outside one; return the new values, or pass `out=` to the fused function itself"
+            )
+        slots = [self.slot_of(operand) for operand in (*args, *kwargs.values())]
+        kind: Any = type(self)
+        result = kind(self.tape, len(self.tape.steps))
+        self.tape.steps.append((self.call_of(function, tuple(kwargs)), *slots))
+        return result if out is None else out.overwrite(result)
+
+    def overwrite(self, result: "StandIn") -> "StandIn":
+        """As `out=` and `+=` do."""
+        if self.slot < 0:
+            self.refuse(
+                "a fused function must not change its arguments: write `x = x + y` for `x += y`, "
+                "or pass `out=` to the fused function itself"
+            )
+        if self.slot in self.tape.shared:
+            self.refuse(f"{self!r} must not be changed in place, since it shares its memory")
+        self.slot = self.record(overwritten, (self, result), {}).slot  # type: ignore[misc]
+        return self
+
+    def update(self, result: "StandIn") -> "StandIn":
+        """As `+=` does."""
+        return self.overwrite(result)
+
+    def viewed_as(self, view: "StandIn") -> "StandIn":
+        self.tape.shared += (self.slot, view.slot)
+        return view
+
+    def count(self) -> int:
+        return math.prod(self.tape.shape_of(self.slot))
+
+    def __repr__(self) -> str:
+        shape = list(self.tape.shape_of(self.slot))
+        return f"<an array of {self.tape.dtype_of(self.slot)} and shape {shape}>"
+
+    def __len__(self) -> int:
+        if not (shape := self.tape.shape_of(self.slot)):
+            raise TypeError("an array of rank 0 has no length")
+        return shape[0]
+
+    def __bool__(self) -> NoReturn:
+        self.refuse(
+            "a fused function cannot branch on the values of an array, as `if`, `while`, `and`, "
+            "`or`, `not`, `min` and `max` do; use foothill.where, `&`, `|`, `~`, foothill.minimum "
+            "or foothill.maximum"
+        )
+
+    def _refuse_value(self, *_: Any, **__: Any) -> NoReturn:
+        self.refuse(
+            "a fused function cannot read the values of an array, as `float`, `math` and "
+            "`numpy.asarray` do; use Foothill's functions or NumPy's ufuncs"
+        )
+
+    __float__ = __int__ = __index__ = __complex__ = __array__ = item = _refuse_value
+    __reduce_ex__ = _refuse_value  # `copy` would share what `+=` changes.
+
+    def _refuse_index(self, *_: Any) -> NoReturn:
+        self.refuse(
+            "a fused function must be element-wise, but indexes an array or iterates over it; "
+            "pass the parts as arguments, or select with foothill.where"
+        )
+
+    __getitem__ = __setitem__ = __iter__ = _refuse_index
+
+
+def _operator(name: str, *, swapped: bool = False, in_place: bool = False) -> Callable[..., Any]:
+    function = FUNCTIONS[name]
+
+    def method(self: StandIn, *others: Any) -> Any:
+        result = self.record(function, (*others, self) if swapped else (self, *others), {})
+        return self.update(result) if in_place else result
+
+    return method
+
+
+def _define_operators() -> None:
+    for name, function in (BINARY | COMPARISONS | UNARY).items():
+        setattr(StandIn, f"__{name}__", _operator(function))
+        if name in BINARY:
+            setattr(StandIn, f"__r{name}__", _operator(function, swapped=True))
+            setattr(StandIn, f"__i{name}__", _operator(function, in_place=True))
+
+
+_define_operators()

@@ -1,0 +1,45 @@
+"""Element-wise functions that only a fused function has. Each is traced like the package's own."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from .. import _operators as ops
+from .._function import operator_function
+from .._symbols import ArraySymbol
+
+
+@operator_function
+def overwritten(old: ArraySymbol, new: ArraySymbol) -> Any:
+    """What `old` holds after `out=old` or `+=`."""
+    own, given = old.value, new.value
+    loses_sign = own.dtype.startswith("uint") and given.dtype.startswith("int")
+    if given.kind > own.kind or (loses_sign and not old.trace.is_torch):
+        raise TypeError(f"{old!r} must be able to hold what overwrites it, {new!r}")
+    if new.shape != old.shape:
+        raise ValueError(f"{old!r} must have the shape of what overwrites it, {new!r}")
+    return new if given.dtype == own.dtype else ops.astype(new, own.dtype)
+
+
+def _floating(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function that takes integers as floats."""
+
+    def on_floats(x: Any) -> Any:
+        return function(ops.astype(x, ops.sqrt(x).value.dtype))
+
+    return operator_function(on_floats)
+
+
+def _ignoring_nan(choose: Callable[..., Any]) -> Callable[..., Any]:
+    def chosen(a: Any, b: Any) -> Any:
+        return ops.where(ops.isnan(a), b, ops.where(ops.isnan(b), a, choose(a, b)))
+
+    return operator_function(chosen)
+
+
+rint = _floating(ops.round)
+fabs = _floating(ops.abs)
+deg2rad = _floating(lambda x: ops.multiply(x, math.pi / 180))
+rad2deg = _floating(lambda x: ops.multiply(x, 180 / math.pi))
+fmax = _ignoring_nan(ops.maximum)
+fmin = _ignoring_nan(ops.minimum)

@@ -1,0 +1,26 @@
+// For the functions that Python calls directly, without nanobind in between.
+#pragma once
+
+#include "native/errors.h"
+#include "native/gil.h"
+
+namespace foothill::python {
+
+/// The object that `body` returns, or null with what it throws as Python's error.
+template <class Body>
+PyObject* Guarded(const Body& body) noexcept {
+  try {
+    return body().release().ptr();
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_TypeError, error.what());
+  } catch (...) {
+    WaitForExit();
+  }
+  return nullptr;
+}
+
+}  // namespace foothill::python
