@@ -120,6 +120,8 @@ def _ban(op: Operator, dtype: str, trace: Trace) -> Ban | None:
     if _dtypes.kind_of(dtype) > INTEGER:
         return None
     if trace.is_torch and op.name in WHOLE_DIVISIONS:
+        if dtype.startswith("uint"):  # PyTorch would wrap a negative one.
+            return Ban(-math.inf, 0, "a divisor of unsigned integers must be positive")
         return Ban(0, 0, "a divisor of integers must not be zero")
     if not trace.is_torch and op.name == "PowTensorTensor" and dtype.startswith("int"):
         return Ban(-math.inf, -1, "an exponent of integers must not be negative")

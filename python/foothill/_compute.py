@@ -20,6 +20,8 @@ from ._operators import astype
 ARRAY_ROLES = ("Tensor", "InOut", "Index", "Condition")
 # Their arrays meet in one dtype. The others convert to that of `x`, or keep each as it is.
 PROMOTING = ("Cat", "Dot", "Einsum", "Matmul", "Stack", "Sum")
+# In PyTorch, those of any integers are int64. Their last parameter is the dtype.
+TOTALS = ("Cumprod", "Cumsum", "Prod", "ProdDim", "ReduceNansum", "ReduceSum")
 
 
 def as_array(value: Any, subject: str) -> Any:
@@ -196,6 +198,8 @@ def _convert_and_compute(op: Operator, given: Sequence[Any], out: Any, wanted: A
         converted = compared(op, listed, converted, is_torch)
     elif op.name not in PROMOTING:
         _check_stored_number(op, listed, converted[0], is_torch)
+    if is_torch and op.name in TOTALS and converted[-1] is None:
+        converted[-1] = "int64" if _dtypes.name_of(converted[0].dtype) == "uint64" else None
     arguments = tuple(converted if is_torch else _with_numpys_dtypes(op, listed, converted))
     with explained(op.function, op):
         if op.parameters[0].role == "InOut":

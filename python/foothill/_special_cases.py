@@ -13,6 +13,7 @@ from ._dtypes import BOOL, COMPLEX, FLOAT, INTEGER, kind_of
 from ._numbers import check_fits
 from ._promotion import dtype_in_torch
 from ._symbols import ArraySymbol, concrete, value_of
+from ._trace import Trace
 
 Adder: TypeAlias = Callable[..., ArraySymbol]
 
@@ -83,13 +84,17 @@ def _with_wrapped_integers(step: Adder, name: str, *operands: Any) -> ArraySymbo
     result = step(name, *operands)
     dtype = result.value.dtype
     arrays = [x for x in operands if isinstance(x, ArraySymbol)]
-    if kind_of(dtype) != INTEGER or len(arrays) < 2 or all(x.value.shape for x in arrays):
+    if kind_of(dtype) != INTEGER or all(x.value.shape or x.value.dtype == dtype for x in arrays):
         return result
-    return step(name, *(step("Cast", x, dtype) for x in arrays))
+    return step(name, *(step("Cast", x, dtype) if isinstance(x, ArraySymbol) else x for x in operands))
 
 
 def _clip(step: Adder, name: str, x: Any, low: Any, high: Any) -> ArraySymbol:
-    return _copy(step, x) if low is None and high is None else step(name, x, low, high)
+    if low is None and high is None:
+        return _copy(step, x)
+    if Trace.current().is_torch:
+        return _with_wrapped_integers(step, name, x, low, high)
+    return step(name, x, low, high)
 
 
 def _logit(step: Adder, name: str, x: ArraySymbol, eps: Any) -> ArraySymbol:
@@ -127,7 +132,7 @@ IN_BOTH: Cases = {
 }
 IN_TORCH: Cases = IN_BOTH | {
     "Polar": _polar,
-    **dict.fromkeys(("Gcd", "Maximum", "Minimum"), _with_wrapped_integers),
+    **dict.fromkeys(("ClampMaxTensor", "ClampMinTensor", "Gcd", "Maximum", "Minimum"), _with_wrapped_integers),
 }
 IN_NUMPY: Cases = IN_BOTH | {
     "Heaviside": _heaviside,

@@ -25,6 +25,6 @@ def find(folder: Path, name: str) -> Path | None:
 
 
 def mapped(path: Path, dtype: str | None, shape: Shape | None) -> NumPyArray:
-    """A .npy file has its own dtype and shape."""
+    """A .npy file has its own dtype and shape. With a dtype, the case says that another is raw."""
     layout = Layout(None if dtype is None else _dtypes.in_numpy(dtype), shape)
-    return array_files.open_array(str(path), layout).array
+    return array_files.open_array(str(path), layout, raw_suffixes=None).array

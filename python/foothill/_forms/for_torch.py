@@ -1,6 +1,5 @@
 """Where a function of PyTorch has more to it than the operator."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -31,7 +30,7 @@ def _truth(function: Callable[..., Any]) -> Any:
         if axis is not None and is_no_axis(axis):
             x, axis, keepdims = array_of(x, function.__name__)[..., None], -1, False
         result = function(x, axis, keepdims, out=out)
-        is_bytes = out is None and getattr(x, "dtype", None) is sys.modules["torch"].uint8
+        is_bytes = out is None and str(getattr(x, "dtype", "")) == "torch.uint8"
         return ops.astype(result, "uint8") if is_bytes else result
 
     return _named_like(function, form, "The result is bool, or uint8 if `x` is. `axis=()` is none.")

@@ -9,6 +9,7 @@ import stat
 import warnings
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -26,7 +27,8 @@ from .errors import CommandError, UsageError, file_errors_reported
 Shape = tuple[int, ...]
 
 RAW_SUFFIXES = (".bin", ".raw")
-# Files of these kinds get such names too, as pytorch_model.bin does. Their headers are no data.
+OTHER_FORMATS = (".csv", ".tsv", ".txt", ".json", ".pkl", ".pickle", ".pt", ".pth", ".gz", ".h5")
+# Files of these kinds get raw data's names too, as pytorch_model.bin does. Their headers are no data.
 SIGNATURES = {
     rb"PK\x03\x04": "a zip archive, as PyTorch saves",
     rb"\x80[\x02-\x05](\x8a\x0a\x6c|\x95.{4}\0{4})": "a pickle",
@@ -183,11 +185,11 @@ def _open_npz(path: str, name: str | None) -> Input:
     return Input(array, ())
 
 
-def _check_is_raw(path: str, start: bytes) -> None:
+def _check_is_raw(path: str, start: bytes, raw_suffixes: Sequence[str] | None) -> None:
     suffix = Path(path).suffix.lower()
     if suffix == ".npy":
         raise CommandError(f"{path} must start with a .npy header, but starts with {start[:6]!r}")
-    if suffix not in RAW_SUFFIXES:
+    if suffix in OTHER_FORMATS if raw_suffixes is None else suffix not in raw_suffixes:
         raise CommandError(
             f"{path} must be a .npy or .npz file, or raw data with no header that is named .bin or "
             f".raw, but {f'is named {suffix}' if suffix else 'has no suffix'}"
@@ -197,8 +199,10 @@ def _check_is_raw(path: str, start: bytes) -> None:
             raise CommandError(f"{path} must be raw data with no header, but is {kind}")
 
 
-def open_array(text: str, default: Layout) -> Input:
-    """Maps a file, read-only. The array of a .npz is read."""
+def open_array(
+    text: str, default: Layout, raw_suffixes: Sequence[str] | None = RAW_SUFFIXES
+) -> Input:
+    """Maps a file, read-only, or reads a .npz. With None, raw data may have almost any name."""
     archive = None if os.path.lexists(text) else re.fullmatch(r"(?is)(.*?\.npz):(.*)", text)
     path, own = (archive[1], Layout()) if archive else _split(text)
     with file_errors_reported("read", path):
@@ -213,7 +217,7 @@ def open_array(text: str, default: Layout) -> Input:
                 return _open_npy(file, status.st_size, own, default)
             if path.lower().endswith(".npz"):
                 return _open_npz(path, archive[2] if archive else None)
-            _check_is_raw(path, start)
+            _check_is_raw(path, start, raw_suffixes)
             return _open_raw(file, status.st_size, own, default)
 
 

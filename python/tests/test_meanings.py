@@ -1,0 +1,100 @@
+"""Every function against its namesakes in NumPy and PyTorch, with their own kinds of arguments.
+
+A call may give the same answer, be refused, or be an entry of ACCEPTED_BEYOND. Values may differ by
+rounding, and in the sign of a zero or a NaN.
+"""
+
+import collections
+import copy
+import functools
+import os
+import re
+
+import numpy as np
+import pytest
+from comparison import agreement
+from extras import need
+from libraries import dtype_name, quietly, wide
+from signatures import IN_NUMPY, IN_TORCH, OUR_NAMES, Draw
+
+import foothill
+
+TRIALS = int(os.environ.get("FOOTHILL_TEST_TRIALS", "80"))
+RANDOM = ("bernoulli", "multinomial", "normal", "randint", "randperm", "uniform")
+# The order of the roundings decides where an infinite operand gives NaN, as in complex arithmetic.
+DEPEND_ON_THE_FORMULA = ("gelu", "lerp", "std_mean", "var_mean")
+
+# Where Foothill accepts more: what the reference says in refusing a call that has one clear meaning.
+ACCEPTED_BEYOND = {}
+
+
+def parts(result):
+    if isinstance(result, list | tuple):
+        return [type(result) is list, *(part for item in result for part in parts(item))]
+    return [result]
+
+
+def assert_same(got, expected, *, compares_values, has_infinity):
+    if not hasattr(expected, "dtype"):
+        assert (type(got), got) == (type(expected), expected)
+        return
+    assert type(got) is type(expected) or (np.ndim(expected) == 0 and "torch" not in str(type(expected)))
+    layouts = [(dtype_name(x), tuple(x.shape)) for x in (got, expected)]
+    assert layouts[0] == layouts[1], layouts
+    sizes = abs(wide(expected) * 1.0)
+    scale = sizes[np.isfinite(sizes)].max(initial=1)
+    same = agreement(got, expected, ulp=16, scale=scale, signed_zeros=False)
+    if has_infinity:
+        same |= np.isnan(wide(got) * 1.0) | np.isnan(wide(expected) * 1.0)
+    assert not compares_values or same.all(), f"{wide(got)[~same][:4]}, not {wide(expected)[~same][:4]}"
+
+
+def outcome(reference, function, args, kwargs):
+    theirs, ours = copy.deepcopy((args, kwargs)), copy.deepcopy((args, kwargs))
+    try:
+        got = function(*ours[0], **ours[1])
+    except (TypeError, ValueError) as error:
+        got = error
+    try:
+        with quietly():
+            expected = reference(*theirs[0], **theirs[1])
+    except Exception as error:
+        if isinstance(got, Exception):
+            return "both refuse"
+        assert re.search("|".join(ACCEPTED_BEYOND.values()) or "^$", str(error)), f"only the reference: {error}"
+        return "more is accepted"
+    if isinstance(got, Exception):
+        assert re.search(r"must|argument", str(got)), got
+        return "refused"
+    for name in getattr(expected, "_fields", ()):
+        assert hasattr(got, name)
+    if function.__name__ == "unique_values":  # NumPy leaves the order open.
+        expected = np.sort(expected)
+    arrays = [x for x in parts([args, list(kwargs.values())]) if hasattr(x, "shape") and hasattr(x, "dtype")]
+    is_open = function.__name__ in DEPEND_ON_THE_FORMULA or "complex" in str(getattr(expected, "dtype", ""))
+    has_infinity = is_open and not all(np.isfinite(wide(x)).all() for x in arrays)
+    results = zip(parts([got, ours[0]]), parts([expected, theirs[0]]), strict=True)
+    for own, wanted in results:
+        assert_same(own, wanted, compares_values=function.__name__ not in RANDOM, has_infinity=has_infinity)
+    return "same"
+
+
+@pytest.mark.parametrize(
+    ("library", "path"),
+    [*(("numpy", path) for path in IN_NUMPY), *(("torch", path) for path in IN_TORCH)],
+)
+def test_a_call_means_what_it_does_in_the_reference(library, path):
+    reference = functools.reduce(getattr, path.split("."), need(library))
+    name = path.rpartition(".")[2]
+    function = getattr(foothill, OUR_NAMES[library].get(name, name))
+    signature = (IN_NUMPY if library == "numpy" else IN_TORCH)[path]
+    outcomes = collections.Counter()
+    for trial in range(TRIALS):
+        seed = f"{os.environ.get('FOOTHILL_TEST_SEED')} {path} {trial}"
+        args, kwargs = Draw(seed, library).call(signature)
+        try:
+            outcomes[outcome(reference, function, args, kwargs)] += 1
+        except Exception as error:
+            error.add_note(f"{path}{tuple(args)} {kwargs}")
+            raise
+    assert outcomes["same"] > max(outcomes["refused"], TRIALS / 20), outcomes
