@@ -8,6 +8,7 @@ import pytest
 from extras import need
 
 import foothill as fh
+from foothill import _native
 
 INTEGERS = ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"]
 EDGES = sorted(
@@ -100,3 +101,9 @@ def test_a_tensor_of_integers_is_not_rounded_to_float32():
     whole, near = torch.tensor([2**24 + 1]), torch.tensor([2.0**24])
     assert not fh.array_equal(whole, near)
     assert fh.searchsorted(near, whole).tolist() == [1]
+
+
+def test_a_new_result_of_32_bits():
+    arguments = (np.arange(50), np.arange(40.0), True, True, None)
+    found = _native.compute("SearchSorted", arguments, (True,), False)
+    np.testing.assert_array_equal(found, np.arange(1, 41, dtype=np.int32), strict=True)

@@ -88,6 +88,10 @@ std::optional<DType> ArrayCall::DTypeOfOutput(std::string_view key) const {
   return output.is_open ? std::nullopt : std::optional(output.dtype);
 }
 
+void ArrayCall::DeliverAs(const NamedView& output, DType delivered) {
+  if (output.is_open) tensors.all[&output - tensors.all.data()].dtype = delivered;
+}
+
 Status ArrayCall::Expect(const NamedView& output, const Dims& shape, DType result, Layout layout) {
   const int64_t bytes = SaturatedProduct(SaturatedCount(shape), SizeOf(result));
   if (bytes > kMaxViewBytes || std::ranges::count(shape, INT64_MAX) > 0) {

@@ -67,6 +67,9 @@ class ArrayCall {
   Status Expect(const NamedView& output, const Dims& shape, DType result,
                 Layout layout = Layout::kContiguous);
 
+  /// After Expect: an open output gets this dtype, and the result is converted to it.
+  void DeliverAs(const NamedView& output, DType delivered);
+
   /// Spares a copy of `self` if `out` is the same view, which the work must then allow for.
   void AllowInPlace();
 

@@ -118,11 +118,8 @@ Status PlanSearch(ArrayCall& call, const char* key) {
     return InvalidParam("{} must have the shape of {}", sorter->Describe(), sequences.Describe());
   }
   const int64_t length = sequences.shape.back();
-  if (call["out"].is_open && call.Flag("outInt32") && length <= INT32_MAX) {
-    FOOTHILL_TRY(call.Expect(call["out"], self.shape, DType::kInt32));
-  } else {
-    FOOTHILL_TRY(ExpectIndices(call, call["out"], self.shape, SaturatedSum(length, 1)));
-  }
+  FOOTHILL_TRY(ExpectIndices(call, call["out"], self.shape, SaturatedSum(length, 1)));
+  if (call.Flag("outInt32") && length <= INT32_MAX) call.DeliverAs(call["out"], DType::kInt32);
   // One number among floating values is rounded to their dtype, as in a comparison.
   const DType via = self.rank() == 0 && !IsIntegral(sequences.dtype) ? sequences.dtype : self.dtype;
   const bool right = call.Flag("right");
