@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from . import _arrays
 from ._dtypes import FLOAT, kind_of, name_of
 from ._errors import show
 from ._operator import Operator
@@ -56,8 +55,7 @@ def compared(op: Operator, given: Sequence[Any], arguments: list[Any], is_torch:
         return arguments
     names = [parameter.c_name for parameter in op.parameters]
     needle, side = names.index("self"), names.index("right")
-    if not _arrays.is_number(given[needle]):
-        arguments[side] = _side_for_exact_needle(
-            arguments[needle], arguments[1 - needle], arguments[side]
-        )
+    arguments[side] = _side_for_exact_needle(
+        arguments[needle], arguments[1 - needle], arguments[side]
+    )
     return arguments

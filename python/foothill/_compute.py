@@ -20,6 +20,8 @@ from ._operators import astype
 ARRAY_ROLES = ("Tensor", "InOut", "Index", "Condition")
 # Their arrays meet in one dtype. The others convert to that of `x`, or keep each as it is.
 PROMOTING = ("Cat", "Dot", "Einsum", "Matmul", "Stack", "Sum")
+STORING = {"index_add", "index_copy", "index_fill", "index_put", "masked_scatter", "pad", "put"}
+STORING |= {"scatter", "scatter_add"}
 # In PyTorch, those of any integers are int64. Their last parameter is the dtype.
 TOTALS = ("Cumprod", "Cumsum", "Prod", "ProdDim", "ReduceNansum", "ReduceSum")
 
@@ -157,12 +159,20 @@ def _in_dtype(
     return results[0] if op.outputs == 1 else results
 
 
-def _check_stored_number(op: Operator, given: Sequence[Any], x: Any, is_torch: bool) -> None:
-    """The library would wrap a number that `x` cannot hold."""
-    for parameter, value in zip(op.parameters[1:], given[1:], strict=True):
-        if parameter.role in ("Tensor", "ScalarInput") and _arrays.is_number(value):
-            subject = f"{op.function}: `{parameter.name}`"
-            check_fits(value, _dtypes.name_of(x.dtype), subject, is_torch=is_torch)
+def _check_stored(op: Operator, given: Sequence[Any], arguments: list[Any], is_torch: bool) -> None:
+    """The library would convert what `x` cannot hold."""
+    dtype = _dtypes.name_of(arguments[0].dtype)
+    for parameter, value, argument in list(zip(op.parameters, given, arguments, strict=True))[1:]:
+        subject = f"{op.function}: `{parameter.name}`"
+        if parameter.role not in ("Tensor", "ScalarInput"):
+            continue
+        if _arrays.is_number(argument) or _arrays.is_number(value):
+            number = argument if _arrays.is_number(argument) else value
+            check_fits(number, dtype, subject, is_torch=is_torch)
+        elif _dtypes.kind_of(own := _dtypes.name_of(argument.dtype)) > _dtypes.kind_of(dtype):
+            raise TypeError(
+                f"{subject} must have a dtype of the kind of {dtype} or a lower one, but has {own}"
+            )
 
 
 def _update(op: Operator, x: Any, arguments: tuple[Any, ...], out: Any, is_torch: bool) -> Any:
@@ -196,8 +206,8 @@ def _convert_and_compute(op: Operator, given: Sequence[Any], out: Any, wanted: A
     converted = [_argument(op, p, x, is_torch) for p, x in zip(op.parameters, listed, strict=True)]
     if op.name in COMPARING:
         converted = compared(op, listed, converted, is_torch)
-    elif op.name not in PROMOTING:
-        _check_stored_number(op, listed, converted[0], is_torch)
+    elif op.function in STORING:
+        _check_stored(op, listed, converted, is_torch)
     if is_torch and op.name in TOTALS and converted[-1] is None:
         converted[-1] = "int64" if _dtypes.name_of(converted[0].dtype) == "uint64" else None
     arguments = tuple(converted if is_torch else _with_numpys_dtypes(op, listed, converted))

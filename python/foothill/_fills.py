@@ -14,7 +14,7 @@ from ._creation import create, wanted_dtype
 from ._dtypes import FLOAT, INTEGER
 from ._errors import explained, show
 from ._numbers import as_integer, as_number, as_shape, as_size, check_fits, is_set
-from ._operators import floor
+from ._operators import add, floor, multiply
 from ._typing import DTypeLike, Number, Operand, Scalar, Shape
 
 __all__ = [
@@ -147,6 +147,15 @@ def arange(
     return create("arange", entry_point, arguments, (count,), dtypes, out, end="stop")
 
 
+def _floors(start: Any, stop: Any, count: int, endpoint: bool) -> Any:
+    """Of evenly spaced values. A last bit can move one, so the roundings are NumPy's."""
+    step = (stop - start) / (count - bool(endpoint))
+    values = add(multiply(arange(count, dtype="float64"), step), start)
+    if endpoint:
+        values[-1] = stop
+    return floor(values)
+
+
 def _spaced(
     function: str,
     ends: tuple[Any, Any],
@@ -170,9 +179,10 @@ def _spaced(
             check_fits(end, held, f"linspace: `{name}`", is_torch=is_torch)
         if is_torch:
             _check_whole(function, held, {"start": start, "stop": stop})
-        elif min(start.real, stop.real) < 0:  # NumPy rounds down, and the operator towards 0.
-            exact = _spaced(function, ends, num, endpoint, "float64", None)
-            return full(count, floor(exact), dtype, out=out)
+        elif max(abs(start), abs(stop)) < 2**53 and count > 1:
+            return full(count, _floors(start.real, stop.real, count, endpoint), dtype, out=out)
+        else:
+            start, stop = math.floor(start.real), math.floor(stop.real)
     if count and not is_set(endpoint, f"{function}: `endpoint`"):
         stop -= stop / count - start / count
     entry_point = "LogSpace" if base else "Linspace"

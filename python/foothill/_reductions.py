@@ -175,8 +175,3 @@ def unique_consecutive(
     wanted = _wanted_runs("unique_consecutive", return_inverse, return_counts)
     dim = FLATTENED if axis is None else axis
     return compute("UniqueConsecutive", x, return_inverse, return_counts, dim, wanted=wanted)
-
-
-def einsum(equation: str, *arrays: Operand, out: Any = None) -> Any:
-    """The sum of products that `equation` describes, such as "ij,jk->ik", in a cheap order."""
-    return compute("Einsum", arrays, equation, out=out)

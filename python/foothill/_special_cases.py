@@ -86,7 +86,9 @@ def _with_wrapped_integers(step: Adder, name: str, *operands: Any) -> ArraySymbo
     arrays = [x for x in operands if isinstance(x, ArraySymbol)]
     if kind_of(dtype) != INTEGER or all(x.value.shape or x.value.dtype == dtype for x in arrays):
         return result
-    return step(name, *(step("Cast", x, dtype) if isinstance(x, ArraySymbol) else x for x in operands))
+    return step(
+        name, *(step("Cast", x, dtype) if isinstance(x, ArraySymbol) else x for x in operands)
+    )
 
 
 def _clip(step: Adder, name: str, x: Any, low: Any, high: Any) -> ArraySymbol:
@@ -132,7 +134,9 @@ IN_BOTH: Cases = {
 }
 IN_TORCH: Cases = IN_BOTH | {
     "Polar": _polar,
-    **dict.fromkeys(("ClampMaxTensor", "ClampMinTensor", "Gcd", "Maximum", "Minimum"), _with_wrapped_integers),
+    **dict.fromkeys(
+        ("ClampMaxTensor", "ClampMinTensor", "Gcd", "Maximum", "Minimum"), _with_wrapped_integers
+    ),
 }
 IN_NUMPY: Cases = IN_BOTH | {
     "Heaviside": _heaviside,

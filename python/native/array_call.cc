@@ -55,8 +55,8 @@ class ArrayCall {
   Kind PlainKind(bool needs_floats) const {
     if (!is_plain_ || first_ == nullptr) return Kind::kOther;
     if (needs_floats && first_->kind() <= FindDType(ACL_INT64)->kind()) return Kind::kOther;
-    if (kind_ != Kind::kTorch) return mixes_dtypes_ ? Kind::kOther : kind_;
-    return TorchIsRecording() || first_->acl == ACL_UINT64 ? Kind::kOther : kind_;
+    if (kind_ == Kind::kTorch && (TorchIsRecording() || first_->acl == ACL_UINT64)) return Kind::kOther;
+    return mixes_dtypes_ ? Kind::kOther : kind_;
   }
 
   void Plan() {
@@ -163,6 +163,9 @@ class ArrayCall {
     if (parameter.is_scalar()) {
       const Kind kind = Operand(argument).kind;
       if (kind >= Kind::kNumPy || kind == Kind::kOther) throw nb::type_error("not a number");
+      // Python code asks whether the array can hold any other.
+      const bool is_bit = PyLong_Check(argument.ptr()) && (held(nullptr).As<uint64_t>() >> 1) == 0;
+      if (role == Role::kScalarInput && !is_bit) is_plain_ = false;
       return {.descriptor = scalars_.emplace_back(MakeScalar(held(nullptr).layout())).get()};
     }
     switch (role) {

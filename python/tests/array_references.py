@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from array_draws import ANY, COMPLEX, FLOATS, REAL
 from extras import need
+from operator_forms import fh
 
-import foothill as fh
 from foothill import _native
+from foothill._compute import compute
 
 torch = need("torch")
 SUMMED = [dtype for dtype in ANY if dtype != "uint64"]  # PyTorch would wrap its sum to int64.
@@ -91,6 +92,10 @@ def terms(d):
     return ([x, *(d.like(x, d.smaller(x.shape)) for _ in range(d.randint(0, 3)))],)
 
 
+def as_bool(function):
+    return lambda *arguments: fh.astype(function(*arguments), "bool")
+
+
 def pair_of_arrays(d):
     x = d.array(special=True)
     return x, d.choice([x.clone(), d.like(x), d.like(x, d.shape())])
@@ -142,8 +147,18 @@ case(
 )
 case("AminmaxAll", alone(), torch.aminmax, entry("AminmaxAll", outs=(True, True)))
 for name in ("all", "any"):
-    case(name, along_axes(reach=1), lambda x, a, k, n=name: getattr(torch, n)(x, a, k).bool())
-case("array_equal", pair_of_arrays, lambda a, b: torch.tensor(torch.equal(a, b)))
+    case(
+        name,
+        along_axes(reach=1),
+        lambda x, a, k, n=name: getattr(torch, n)(x, a, k).bool(),
+        as_bool(getattr(fh, name)),
+    )
+case(
+    "array_equal",
+    pair_of_arrays,
+    lambda a, b: torch.tensor(torch.equal(a, b)),
+    lambda a, b: compute("Equal", a, b),
+)
 for name in ("var", "std", "var_mean", "std_mean"):
     case(name, with_correction, spread(getattr(torch, name)), our_spread(getattr(fh, name)), ulp=16)
 case("vector_norm", with_order, torch.linalg.vector_norm, ulp=64)
@@ -267,6 +282,7 @@ case(
     "unique",
     lambda d: (d.array(REAL), d.flag(), d.flag()),
     lambda x, i, c: torch.unique(x, True, i, c),
+    lambda x, i, c: fh.unique(x, True, i, c),
 )
 case(
     "Unique",

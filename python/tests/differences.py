@@ -10,6 +10,7 @@ from references import common, is_number
 
 SELECTIONS = ("clamp_max", "clamp_min", "clip", "maximum", "minimum")
 ORDERINGS = (*SELECTIONS, "greater", "greater_equal", "less", "less_equal")
+DIVISIONS = ("divide", "floor_divide", "fmod", "remainder")
 WRAPPING = ("add", "bitwise_and", "bitwise_or", "bitwise_xor", "multiply", "rsub", "subtract")
 
 
@@ -25,16 +26,19 @@ def _holds(dtype, values):
 def may_refuse(library, case, operands, expected):
     if case.function in ORDERINGS:
         return any(np.iscomplexobj(wide(x)) for x in operands)
+    if case.function == "masked_fill":
+        return is_number(operands[2])  # That the dtype cannot hold.
+    if library.name == "torch" and "uint" in dtype_name(expected) and case.function in DIVISIONS:
+        return bool(np.any(wide(operands[1]) < 0))
     if case.function == "where" and library.name == "numpy" and expected.dtype.kind in "iu":
         return any(is_number(x) and not _holds(expected.dtype, x) for x in operands[1:])
     return False
 
 
 def is_another_function(library, case, operands):
-    if library.name != "numpy" or case.function not in ("nan_to_num", "reciprocal"):
-        return False
-    dtype = common(*operands)
-    return dtype.name == "bfloat16" if case.function == "nan_to_num" else dtype.kind in "biu"
+    """NumPy does not know bfloat16 for a floating dtype."""
+    is_numpys = library.name == "numpy" and case.function == "nan_to_num"
+    return is_numpys and common(*operands).name == "bfloat16"
 
 
 def has_signed_zeros(library, case, dtype):
@@ -53,6 +57,8 @@ def _in_both(case, operands, expected, dtype):
     """`dtype` is the one that the reference computes in."""
     x, *others = operands
     is_floating = "float" in dtype or "complex" in dtype
+    if case.function == "reciprocal" and not is_floating:
+        yield x == 0  # NumPy's is undefined.
     if case.function == "lerp":
         yield from (~np.isfinite(operand) for operand in (*operands, expected))
     if case.function == "masked_fill" and "int" in dtype and others[1].dtype.kind in "fc":

@@ -113,10 +113,14 @@ def _torch_masked_fill(torch, x, mask, value):
 
 
 def _clip(x, low=None, high=None):
-    """Listed differences: a number adopts the dtype even as `x`, and bfloat16 stays."""
-    dtype = common(*(operand for operand in (x, low, high) if operand is not None))
-    result = np.clip(np.asarray(x, dtype) if is_number(x) else x, low, high)
+    """bfloat16 stays, as any floating dtype does."""
+    dtype = common(*(operand for operand in (np.asarray(x), low, high) if operand is not None))
+    result = np.clip(x, low, high)
     return result.astype(dtype) if dtype.name == "bfloat16" else result
+
+
+def _adopting(x, other):
+    return np.asarray(x, common(x, other)) if is_number(x) else x
 
 
 def _where(condition, a, b):
@@ -211,8 +215,9 @@ CASES = [
     _exact("clip", 3, _clip, _torch_clip),
     _exact("clip", 2, _clip),
     _exact("clip", 1, _clip),
-    _exact("clamp_min", 2, _clip),
-    _exact("clamp_max", 2, lambda x, high: _clip(x, None, high)),
+    _exact("clamp_min", 2, lambda x, low: _clip(_adopting(x, low), low)),
+    _exact("clamp_max", 2, lambda x, high: _clip(_adopting(x, high), None, high)),
+    *_plain("copysign nextafter", 2, exact=True),
     _exact("masked_fill", 3, _masked_fill, _torch_masked_fill, condition=1),
     _exact("real", 1, lambda x: np.real(np.asarray(x))),
     _exact("imag", 1, lambda x: np.imag(np.asarray(x))),

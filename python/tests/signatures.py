@@ -36,7 +36,8 @@ IN_NUMPY = {
     "where": "x:mask ? x1:other x2:other /",
     "astype": "x dtype:wider /",
     "cross": "x:triples b:triples / ? axisa:axis * axis",
-    **_each("sum nansum mean prod", "x / ? axis:axes dtype:wider out:none keepdims:flag"),
+    **_each("sum nansum prod", "x / ? axis:axes dtype:wider out:none keepdims:flag"),
+    "mean": "x / ? axis:axes dtype:floating out:none keepdims:flag",
     **_each("max min amax amin all any", "x / ? axis:axes out:none keepdims:flag"),
     **_each("argmax argmin", "x / ? axis out:none * keepdims:flag"),
     **_each("var std", "x / ? axis:axes dtype:wider out:none ddof keepdims:flag"),
@@ -109,7 +110,8 @@ IN_TORCH = {
     "aminmax": "x / ? * dim:axis keepdim:flag",
     **_each("var std var_mean std_mean", "x / ? dim:axes_or_flag unbiased:flag keepdim:flag"),
     **_each("cumsum cumprod", "x / dim:axis ? * dtype:wider"),
-    **_each("cummax cummin softmax", "x / dim:axis"),
+    **_each("cummax cummin", "x / dim:axis"),
+    "softmax": "x:floats / dim:axis",
     "count_nonzero": "x / ? dim:axes",
     "linalg.vector_norm": "x / ? ord dim:axes keepdim:flag",
     "bincount": "x:counts / ? weights:like minlength:count",
@@ -122,7 +124,7 @@ IN_TORCH = {
     "searchsorted": "x:ordered v:anything / ? * out_int32:flag right:flag side",
     "bucketize": "x boundaries:ordered / ? * out_int32:flag right:flag",
     "unique": "x:finite / ? sorted:yes return_inverse:flag return_counts:flag dim:axis",
-    "unique_consecutive": "x:finite / ? return_inverse:flag return_counts:flag dim:axis",
+    "unique_consecutive": "x:finite / ? * return_inverse:flag return_counts:flag dim:axis",
     "nonzero": "x / ? * as_tuple:flag",
     "isin": "x other:anything / ? * invert:flag",
     "take": "x / index:indices",
@@ -156,7 +158,7 @@ IN_TORCH = {
     "arange": "start:end end step / ! dtype",
     "linspace": "start:end end steps:count / ! dtype",
     "logspace": "start:shift end:shift steps:count / ! dtype:floating",
-    "normal": "x std:share /",
+    "normal": "x:floats std:share /",
     "bernoulli": "x:chances /",
     "multinomial": "x:chances count / ? replacement:flag",
     "randint": "low:shift high:count size:shape / ! dtype",
@@ -225,7 +227,9 @@ class Draw(random.Random):
         return self.library.view(array, self.choice(["plain", "plain", "strided", "transposed"]))
 
     def shape(self):
-        return tuple(self.choices([0, 1, 2, 3, 4], [1, 3, 6, 8, 6], k=self.choice([0, 1, 1, 2, 2, 3])))
+        return tuple(
+            self.choices([0, 1, 2, 3, 4], [1, 3, 6, 8, 6], k=self.choice([0, 1, 1, 2, 2, 3]))
+        )
 
     @property
     def own(self):
@@ -240,8 +244,11 @@ class Draw(random.Random):
     def not_zero(self):
         return self.array(self.choices([-2, -1, 1, 3], k=3), self.usual)
 
+    def floats(self):
+        return self.values(self.shape(), self.choice(["float16", "float32", "float64"]))
+
     def distinct(self):
-        shape = self.shape()
+        shape = self.shape() or (1,)
         count = math.prod(shape)
         dtype = "int8" if self.usual == "bool" else self.usual
         return self.array(np.reshape(self.sample(range(count), count), shape), dtype)
@@ -261,7 +268,10 @@ class Draw(random.Random):
         return self.choice([1, 0.25]) if self.random() < 0.2 else self.values(self.shape())
 
     def stored(self):
-        return self.values([1] if self.is_torch else self.shape(), special=False)
+        values = self.values([1] if self.is_torch else self.shape(), special=False)
+        return (
+            abs(values) if "uint" in self.usual and not self.is_torch else values
+        )  # Or C leaves it open.
 
     def edge(self):
         return self.like() if self.is_torch or self.flag() else self.choice([1, 0.5])
@@ -293,7 +303,9 @@ class Draw(random.Random):
         return self.array(np.divide(values, 4 if "float" in self.usual else 1), self.usual)
 
     def counts(self):
-        return self.array(self.choices(range(5), k=self.randint(0, 6)), self.choice(["uint8", "int64"]))
+        return self.array(
+            self.choices(range(5), k=self.randint(0, 6)), self.choice(["uint8", "int64"])
+        )
 
     def chances(self):
         return self.array(np.full(self.shape() or (2,), 0.5), self.choice(["float32", "float64"]))
@@ -324,7 +336,11 @@ class Draw(random.Random):
 
     def axis(self):
         rank = len(self.own)
-        return None if self.random() < 0.1 else self.randint(-rank, max(rank - (self.random() < 0.9), 0))
+        return (
+            None
+            if self.random() < 0.1
+            else self.randint(-rank, max(rank - (self.random() < 0.9), 0))
+        )
 
     def axes(self):
         rank = len(self.own)
@@ -350,7 +366,9 @@ class Draw(random.Random):
         return self.count() if self.random() < 0.3 else self.shape()
 
     def shifts(self):
-        return self.shift() if self.flag() else tuple(self.shift() for _ in range(self.randint(1, 2)))
+        return (
+            self.shift() if self.flag() else tuple(self.shift() for _ in range(self.randint(1, 2)))
+        )
 
     def pad_width(self):
         pair = lambda: (self.count(), self.count())  # noqa: E731
@@ -360,7 +378,11 @@ class Draw(random.Random):
         return [self.randint(-1, 2) for _ in range(2 * self.randint(0, len(self.own)))]
 
     def border(self):
-        modes = ["reflect", "replicate", "circular"] if self.is_torch else ["edge", "reflect", "symmetric", "wrap"]
+        modes = (
+            ["reflect", "replicate", "circular"]
+            if self.is_torch
+            else ["edge", "reflect", "symmetric", "wrap"]
+        )
         return self.choice(["constant"] * 3 + modes)
 
     def dtype(self):

@@ -1,6 +1,9 @@
 """How the array functions take their arguments, and what they say of bad ones."""
 
+import enum
+import inspect
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -21,13 +24,69 @@ def test_numpys_arrays_keep_numpys_floats_and_promotion():
     assert fh.mean(whole) == 2**40 + 1.5
     assert fh.concat([whole, np.ones(1, "float32")]).tolist() == [*whole.tolist(), 1]
     assert fh.inv([[2, 0], [0, 4]]).dtype == "float64"
-    assert fh.searchsorted(np.array([0.1], "float32"), 0.1, right=True) == 1
+    assert fh.searchsorted(np.array([0.1], "float32"), 0.1, right=True) == np.searchsorted(
+        np.float32([0.1]), 0.1, "right"
+    )
 
 
 def test_tensors_keep_pytorchs():
     torch = need("torch")
     assert fh.mean(torch.tensor([1, 2])).dtype == torch.float32
     assert fh.concat([torch.tensor([1]), torch.ones(1).half()]).dtype == torch.float16
+
+
+def test_tensors_follow_pytorchs_seed_and_default_dtype():
+    torch = need("torch")
+    whole = torch.tensor([2, 3])
+
+    def draws(seed):
+        torch.manual_seed(seed)
+        return [fh.normal(whole).tolist(), fh.uniform(shape=2, dtype=torch.float32).tolist()]
+
+    assert draws(1) == draws(1) != draws(2)
+    torch.set_default_dtype(torch.float64)
+    try:
+        for function in (fh.logsumexp, fh.softmax, fh.normal, lambda x: fh.linspace(0, x[0], 3)):
+            assert function(whole).dtype == torch.float64
+    finally:
+        torch.set_default_dtype(torch.float32)
+
+
+def test_a_tensors_whole_division_by_zero_writes_nothing():
+    torch = need("torch")
+    x, out = torch.arange(6).reshape(2, 3), torch.full((3, 2), 7)
+    fused = fh.fuse(lambda a, b: a // (b - 4))
+    assert fused(x, x + 5).tolist() == (x // (x + 1)).tolist()
+    for function in (fh.floor_divide, fh.remainder, fh.fmod, fused):
+        with pytest.raises(ValueError, match="must not be zero, but has 0"):
+            function(x.T, x.T, out=out)
+    assert (out == 7).all()
+
+
+def test_a_swapped_array_keeps_its_byte_order_where_it_does_in_numpy():
+    x = X.astype(">f4")
+    for call in (
+        "sort(x)",
+        "flip(x)",
+        "tile(x, 2)",
+        "pad(x, 1)",
+        "unique(x)",
+        "real(x)",
+        "sum(x, 0)",
+    ):
+        assert eval(f"fh.{call}.tobytes() == np.{call}.tobytes()", globals() | {"x": x}), call
+
+
+def test_an_enum_has_a_dtype_in_numpy():
+    step = enum.IntEnum("Step", {"LARGE": 100}).LARGE
+    np.testing.assert_array_equal(fh.add(np.uint8([200]), step), np.int64([300]), strict=True)
+    assert fh.add(np.uint8([1]), 1, alpha=step).dtype == np.uint8
+
+
+def test_array_functions_pickle_and_show_both_forms():
+    assert pickle.loads(pickle.dumps(fh.var)) is fh.var
+    assert "ddof" in inspect.signature(fh.var).parameters
+    assert "unbiased" in fh.var.__doc__
 
 
 def test_a_sum_of_uint64_stays_unsigned():
@@ -65,7 +124,7 @@ def test_norms_of_unusual_orders(values, order, norm):
 def test_an_extreme_is_the_value_at_its_index():
     line = np.float32([-1, -0.0, 0.0] + [-1] * 29 + [0.0] * 70)
     for x, axis in ((line, 0), (np.tile(line[:, None], 16), 0)):
-        values, indices = fh.max(x, axis)
+        values, indices = fh.max.for_torch(x, axis)
         assert np.all(indices == 1)
         assert np.signbit(values).all()
 
@@ -79,7 +138,7 @@ def test_complex_normal_values_with_any_parameters():
 def test_lists_numbers_and_numpys_integers():
     assert type(fh.sum([[1, 2], [3, 4]])) is np.int64
     assert fh.max(2.5) == 2.5
-    assert fh.sum(X, np.int8(1), np.True_).tolist() == [[3], [12]]
+    assert fh.sum(X, np.int8(1), keepdims=np.True_).tolist() == [[3], [12]]
     assert fh.take(X, np.array([5, 0], "uint8")).tolist() == [5, 0]
     assert fh.take(X, []).shape == (0,)
     assert fh.stack(row for row in X).tolist() == X.tolist()
@@ -104,7 +163,7 @@ def test_out_may_be_any_view(name):
     for how in library.writable_views:
         values = library.view(library.array(0 * X, "float64"), how)
         indices = library.view(library.array(0 * X, "int32"), how)
-        results = fh.sort(x, out=(values, indices))
+        results = fh.sort.for_torch(x, out=(values, indices))
         assert results[0] is values
         assert wide(values).tolist() == [[1, 2, 3], [0, 4, 5]]
         assert wide(indices).tolist() == [[1, 2, 0], [0, 2, 1]]
@@ -112,7 +171,7 @@ def test_out_may_be_any_view(name):
 
 def test_updates_are_in_place_only_if_out_is_x():
     x, out = np.zeros(3), np.ones(3)
-    assert fh.put(x, [1], [7]).tolist() == fh.put(x, [1], [7], out=out).tolist() == [0, 7, 0]
+    assert fh.index_put(x, ([1],), 7).tolist() == fh.put(x, [1], [7], out=out).tolist() == [0, 7, 0]
     with pytest.raises(ValueError, match=r"but has 3 at \[1\]"):
         fh.put(x, [0, 3], [1, 1], out=out)
     assert (x.tolist(), out.tolist()) == ([0, 0, 0], [0, 7, 0])
@@ -144,7 +203,11 @@ def test_autograd_notices_a_write():
         (lambda: fh.sum(X, dtype="text"), TypeError, "`dtype` must be one of"),
         (lambda: fh.sum("text"), TypeError, "sum: `x` must be"),
         (lambda: fh.sum(None), TypeError, "sum: `x` must be"),
-        (lambda: fh.sum(X, 0, "yes"), TypeError, "`keepdims` must be a bool, but is 'yes'"),
+        (
+            lambda: fh.sum(X, 0, keepdims="yes"),
+            TypeError,
+            "`keepdims` must be a bool, but is 'yes'",
+        ),
         (
             lambda: fh.sum(X, 0, out=np.ones(2)),
             ValueError,
@@ -153,7 +216,7 @@ def test_autograd_notices_a_write():
         (lambda: fh.sum(X, 0, out=np.ones(3, int)), TypeError, "of the kind of float64"),
         (lambda: fh.argmax(X[:, :0]), ValueError, "along axis 1, but its shape is [2, 0]"),
         (lambda: fh.argmin(X[:0, :0], keepdims=True), ValueError, "but its shape is [0, 0]"),
-        (lambda: fh.sort(X, out=X), TypeError, "`out` must be a tuple of 2 arrays"),
+        (lambda: fh.topk(X, 1, out=X), TypeError, "`out` must be a tuple of 2 arrays"),
         (lambda: fh.sort(X * 1j), TypeError, "sort: `x` must have dtype"),
         (lambda: fh.take(X, [0.5]), TypeError, "`index` must have dtype int32 or int64"),
         (lambda: fh.concat(3), TypeError, "concat: `arrays` must be iterable, but is 3"),
@@ -163,7 +226,7 @@ def test_autograd_notices_a_write():
             "`arrays[1]` of shape [3, 2] must match `arrays[0]`",
         ),
         (lambda: fh.tile(X, [2**40, 2**40]), ValueError, "must hold at most 2^56 bytes"),
-        (lambda: fh.split(np.broadcast_to(0, 2**40), 1), ValueError, "at most 2^20 pieces"),
+        (lambda: fh.split(np.broadcast_to(0, 2**40), 2**40), ValueError, "from 1 to 2^20"),
         (lambda: fh.bincount([-1]), ValueError, "`x` must have values in [0, 2^53), but has -1"),
         (lambda: fh.bincount([2**63 - 1]), ValueError, "`x` must have values in"),
         (lambda: fh.repeat_interleave(X, [2**62] * 2, 0), ValueError, "`repeats` must add up to"),
@@ -179,7 +242,18 @@ def test_autograd_notices_a_write():
         (lambda: fh.gather_nd(X[:, :0], [[7]]), ValueError, "but has 7 at [0], in column 0"),
         (lambda: fh.index(X[:, :0], ([7],)), ValueError, "in [-2, 2), but has 7 at [0]"),
         (lambda: fh.repeat_interleave([1, 2], [1, -1]), ValueError, "0 or more, but has -1"),
-        (lambda: fh.scatter(X, 0, [[0]], 1, "add"), ValueError, "`reduce` must be one of"),
+        (lambda: fh.scatter(X, 0, [[0]], 1, "plus"), ValueError, "`reduce` must be one of"),
+        (lambda: fh.full(1, 300, "int8"), ValueError, "`fill_value` must fit in int8, but is 300"),
+        (lambda: fh.pad(X.astype("u1"), 1, constant_values=-1), ValueError, "fit in uint8"),
+        (lambda: fh.put(np.ones(2, "i1"), 0, [300]), ValueError, "`source` must fit in int8"),
+        (lambda: fh.index_put(X > 0, ([0],), X[0]), TypeError, "of the kind of bool or a lower"),
+        (lambda: fh.copyto(np.ones(3, int), X[0]), TypeError, "by the rule 'same_kind'"),
+        (lambda: fh.add([-3], 1, out=np.ones(1, "u8")), TypeError, "a dtype with a sign"),
+        (lambda: fh.pow([2, 2], [1, -3]), ValueError, "must not be negative, but has -3"),
+        (lambda: fh.ones(1, ">f4"), TypeError, "the machine's byte order"),
+        (lambda: fh.cumsum(X.view(np.matrix)), TypeError, "but is a matrix"),
+        (lambda: fh.sum(X, axis=0, dim=0), TypeError, "`dim` must not be given with `axis`"),
+        (lambda: fh.inv(0 * np.eye(2)), np.linalg.LinAlgError, "must have an inverse"),
         (lambda: fh.qr(X, "raw"), ValueError, "`mode` must be one of 'reduced'"),
         (lambda: fh.einsum(X, X), TypeError, "`equation` must be text"),
         (lambda: fh.inv(np.ones((2, 2))), ValueError, "inv: `x` must have an inverse"),
@@ -189,7 +263,7 @@ def test_autograd_notices_a_write():
         (lambda: fh.normal(X, X.T), ValueError, "`mean` and `std` must broadcast"),
         (lambda: fh.bernoulli(2), ValueError, "`p` must be in [0, 1], but is 2"),
         (lambda: fh.fuse(lambda x: fh.sum(x))(X), TypeError, "fuse"),
-        (lambda: fh.fuse(lambda x: fh.argmax(x))(X), TypeError, "an array of a fused function"),
+        (lambda: fh.fuse(lambda x: fh.argmax(x))(X), TypeError, "must be element-wise"),
         (lambda: fh.fuse(lambda x: fh.arange(x))(X), TypeError, "an array of a fused function"),
     ],
 )

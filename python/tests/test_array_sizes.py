@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-
-import foothill as fh
+from operator_forms import fh
 
 SHAPES = [(300_001,), (3, 70_001), (70_001, 3), (9001, 37), (37, 9001), (61, 70, 53), (2, 1100, 90)]
 

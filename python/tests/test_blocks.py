@@ -9,8 +9,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-
-import foothill as fh
+from operator_forms import fh
 
 
 @pytest.fixture(params=[1, 3])

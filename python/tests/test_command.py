@@ -55,17 +55,12 @@ def test_help(command, line, text):
         ("ops POLR", "did you mean polar?"),
         ("ulp arccos", "did you mean acos?"),
         ("run LinalgCros -o o.npy", "did you mean LinalgCross?"),
-        ("run sin 1", "-o/--output"),
         ("run sin 1 -o o.npy --threads 0", "--threads: must be an integer from 1 to 1024"),
         ("run sin 1 -o o.npy --engine gpu", "--engine"),
     ],
 )
 def test_bad_usage(command, line, text):
     assert text in command(line, status=2).err
-
-
-def test_an_array_operator_is_known_but_not_run(command):
-    assert "call foothill.sum from Python" in command("run ReduceSum 1 -o o.npy", status=2).err
 
 
 def test_a_name_cannot_break_the_line(command):

@@ -71,11 +71,11 @@ def test_no_room_is_a_message():
 
 
 def test_more_than_the_disk_holds_is_refused_at_once(command):
-    line = "run add sparse:float64:-1x1 sparse:uint8 -o old.npy"
-    with Path("sparse").open("wb") as file:
+    line = "run add sparse.bin:float64:-1x1 sparse.bin:uint8 -o old.npy"
+    with Path("sparse.bin").open("wb") as file:
         file.truncate(1 << 28)
     assert "are free" in command(line, status=1).err
-    Path("sparse").unlink()
+    Path("sparse.bin").unlink()
     assert_untouched()
 
 
@@ -85,7 +85,7 @@ def test_more_than_the_disk_holds_is_refused_at_once(command):
         (".", 1, "names a folder"),
         ("new/", 1, "names a folder"),
         ("absent/o.npy", 1, "cannot write absent/o.npy: No such file"),
-        ("o.npz", 2, "--format"),
+        ("o.mat", 2, "--format"),
     ],
 )
 def test_bad_paths(command, path, status, text):

@@ -49,6 +49,16 @@ def assert_saved(expected, path="o.npy"):
         ("square x.bin --dtype float32", X.ravel() ** 2),
         ("add x.bin x.npy --dtype FLOAT32 --shape -1,3", 2 * X),
         ("add x.bin:float32:12x1 x.bin --dtype float32", X.reshape(12, 1) + X.ravel()),
+        ("ReduceSum x.npy", X.sum()),
+        ("var x.npy --axis 0 --ddof 1 --keepdims", X.var(0, ddof=1, keepdims=True)),
+        ("mean x.npy --axis -1,0 --result-dtype float64", X.mean(dtype=float)),
+        ("sort x.npy 0 --descending", X[::-1]),
+        ("take x.npy 2,0 --axis 1", X[:, [2, 0]]),
+        ("put x.npy 0 9", np.float32([9, *X.flat[1:]]).reshape(4, 3)),
+        ("concat x.npy x.npy --axis 1", np.hstack([X, X])),
+        ("einsum ij,kj x.npy x.npy", X @ X.T),
+        ("pad x.npy 1 --mode edge", np.pad(X, 1, "edge")),
+        ("multiply x.npy [1,2,3]", X * [1, 2, 3]),
         ("positive x.bin:>i4", np.frombuffer(X, ">i4").astype(np.int32)),
     ],
 )
@@ -118,6 +128,24 @@ def test_bfloat16_without_ml_dtypes(command, monkeypatch):
     assert "pip install ml_dtypes" in command("run sin x.bin:bfloat16 -o o.npy", status=1).err
 
 
+def test_archives_in_and_out(command):
+    np.savez_compressed("one.npz", X)
+    np.savez("two.npz", a=X, b=-X)
+    command("run add one.npz two.npz:b -o o.npy")
+    assert_saved(0 * X)
+    command("run topk two.npz:a 1 --no-largest -o best.npz")
+    with np.load("best.npz") as best:
+        assert best["values"].tolist() == X[:, :1].tolist()
+        assert best["indices"].tolist() == [[0]] * 4
+
+
+def test_a_small_result_is_printed(command):
+    assert command("run sum x.npy").out == "-1.5\n"
+    assert command("run divide 1,2 3").out == f"[{1 / 3} {2 / 3}]\n"
+    assert command("run aminmax x.npy").out == "min:\n-1.5\nmax:\n1.25\n"
+    assert "-o must be given" in command("run tile x.npy 100", status=2).err
+
+
 def test_a_name_may_have_colons(command):
     X.tofile("12:30.bin")
     command("run positive 12:30.bin:float32:4x3 -o o.npy")
@@ -140,7 +168,16 @@ def test_engine(command):
         ("sin objects.npy", 1, "pickled objects"),
         ("sin pickle.npy", 1, "must start with a .npy header"),
         ("sin words.npy", 1, "but has <U1"),
-        ("sin both.npz", 1, "is an archive"),
+        ("sin both.npz", 1, "be followed by :NAME"),
+        ("sin both.npz:x", 1, "but has ['arr_0', 'arr_1']"),
+        ("sin cut.npz", 1, "must be a .npz file"),
+        ("sin model.bin --dtype uint8", 1, "is a zip archive"),
+        ("sin weights.bin --dtype uint8", 1, "is a safetensors file"),
+        ("sin sound.wav --dtype uint8", 1, "is named .wav"),
+        ("astype x.npy >f4", 2, "the machine's byte order"),
+        ("topk x.npy 2", 2, "must be a .npz file for the 2 results"),
+        ("sum x.npy --axis 2", 1, "`axis` must be in [-2, 1]"),
+        ("sum x.npy --axis rows", 1, "`axis` must be an integer"),
         ("sin table.csv --dtype float32", 1, "is named .csv"),
         ("sin x.npy:int32", 1, "must agree"),
         ("sin x.bin:float32:5x3", 1, "must have 60 bytes for float32 with shape 5x3, but has 48"),
@@ -167,6 +204,10 @@ def test_refusals_write_nothing(command, line, status, text):
     np.save("objects.npy", np.array([{}]))
     np.save("words.npy", np.array(["a"]))
     np.savez("both.npz", X, X)
+    Path("cut.npz").write_bytes(Path("both.npz").read_bytes()[:-30])
+    Path("model.bin").write_bytes(Path("both.npz").read_bytes())
+    Path("weights.bin").write_bytes((8).to_bytes(8, "little") + b'{"x":{}}')
+    Path("sound.wav").write_bytes(bytes(8))
     Path("pickle.npy").write_bytes(pickle.dumps(X))
     Path("table.csv").write_text("1,2\n")
     before = set(Path().iterdir())

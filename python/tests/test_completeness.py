@@ -6,8 +6,10 @@ import inspect
 import numpy as np
 import pytest
 import test_other_functions
+from extras import need
 from libraries import for_each_library, library_named
 from references import CASES
+from signatures import IN_NUMPY, IN_TORCH, OUR_NAMES
 
 import foothill
 from foothill import _native, _settings
@@ -46,8 +48,23 @@ def test_every_function_is_compared():
     }
     compared = {case.function for case in CASES} | OTHERS.keys()
     on_arrays = {op.function for op in ARRAY_OPERATORS.values()}  # See test_array_operators.py.
-    assert public - {"fuse", *_settings.__all__} == compared | on_arrays
+    namesakes = {path.rpartition(".")[2] for path in IN_NUMPY}
+    assert public - {"fuse", *_settings.__all__} == compared | on_arrays | namesakes
     assert {test for test, _ in OTHERS.values()} <= vars(test_other_functions).keys()
+
+
+@for_each_library
+def test_every_namesake_is_called_as_the_reference_is(name):
+    module = need(name)
+    table = IN_NUMPY if name == "numpy" else IN_TORCH
+    called = {OUR_NAMES[name].get(last := path.rpartition(".")[2], last) for path in table}
+    namesakes = {
+        function
+        for function in dir(foothill)
+        if function[0] != "_"
+        and any(callable(getattr(m, function, 0)) for m in (module, module.linalg))
+    }
+    assert namesakes - called <= {"info"}
 
 
 def test_every_operator_is_reached(monkeypatch):

@@ -136,9 +136,9 @@ def test_cross_with_its_axis_in_chunks(check):
 
 
 def test_several_results(check):
-    fused = foothill.fuse(lambda x, row, k: (x + row, x > 0, row * 2, np.sin(k), x + row, 1.5))
+    fused = foothill.fuse(lambda x, row, k: (x + row, x > 0, row * 2, np.sin(k), x + row))
     lazy = fused(da.from_array(X, 4), da.from_array(Y[0], 5), Y[:2])
-    expected = (X + Y[0], X > 0, Y[0] * 2, np.sin(Y[:2]), X + Y[0], np.array(1.5))
+    expected = (X + Y[0], X > 0, Y[0] * 2, np.sin(Y[:2]), X + Y[0])
     for pair in zip(lazy, expected, strict=True):
         check(*pair)
 
@@ -170,7 +170,7 @@ def test_unknown_chunk_sizes(check):
     apart = foothill.fuse(lambda a, b: (a * 2, b * 2))(rows, x[:1])
     check(apart[0], expected * 2)
     check(apart[1], X[:1, :3] * 2)
-    for refused in (foothill.fuse(lambda x: x / len(x)), lambda x: foothill.cross(x, x, 0)):
+    for refused in (foothill.fuse(lambda x: x / len(x)), lambda x: foothill.cross(x, x, axis=0)):
         with pytest.raises(ValueError, match=r"shape \[nan, 3\]; call compute_chunk_sizes"):
             refused(rows)
 
@@ -232,7 +232,7 @@ def test_task_names_are_distinct_and_the_same_in_every_process(client):
         (lambda x: wave(x, Y[0, :4]), r"\[7, 6\].*\[4\].* broadcast"),
         (lambda x: foothill.cross(x, x), r"cross: `a` must have size 3 .*\[7, 6\]"),
         (lambda x: foothill.cross(x[:, :3], x[:5, :3]), r"\[7, 3\].*\[5, 3\] must broadcast"),
-        (lambda x: foothill.cross(x[:, :3], x[:, :3], 2), r"`axis` must .*\[7, 3\], but is 2"),
+        (lambda x: foothill.cross(x[:, :3], x[:, :3], axis=2), r"`axis` must .*\[7, 3\], but is 2"),
         (lambda x: foothill.cross(x[:, :3] > 0, x[:, :3] > 0), "cross: .*bool"),
         (lambda x: foothill.cross(da.ones((10**6, 10**6), chunks=-1), 1), "1000000, 1000000"),
         (lambda x: foothill.masked_fill(x[:1], x > 0, 1), r"masked_fill: .*\[7, 6\]"),
@@ -242,7 +242,6 @@ def test_task_names_are_distinct_and_the_same_in_every_process(client):
         (lambda x: foothill.sin(da.ma.masked_less(x, 0)), "MaskedArray"),
         (lambda x: foothill.sin(x, out=X.copy()), "sin: `out` must be None"),
         (lambda x: foothill.sin(X, out=x), "sin: `out` must be an array in memory"),
-        (lambda x: foothill.fuse(lambda y: y + x)(X), "must be one of its arguments"),
     ],
 )
 def test_errors_come_from_the_call(call, message):

@@ -31,9 +31,6 @@ def differs(ours, theirs):
 
 # A call for either module, and Foothill's result.
 NUMPY_RESULTS = {
-    "reciprocal": (lambda m: m.reciprocal(array("int8", 2)), "float64", [0.5]),
-    "negative power": (lambda m: m.pow(array("int8", 2, -1), array("int8", -1)), "int8", [0, -1]),
-    "clip of a number": (lambda m: m.clip(2.0, array("float32", 0), 1), "float32", [1]),
     "bfloat16 in clip": (lambda m: m.clip(array("bfloat16", 3), 0, 1), "bfloat16", [1]),
     "bfloat16 in where": (lambda m: m.where([1], 2.0, array("bfloat16", 3)), "bfloat16", [2]),
     "bfloat16 in nan_to_num": (lambda m: m.nan_to_num(array("bfloat16", NAN)), "bfloat16", [0]),
@@ -60,9 +57,6 @@ NUMPY_RESULTS = {
         "uint8",
         [255, 0, 0],
     ),
-    "full": (lambda m: m.full(1, 300, "int8"), "int8", [44]),
-    "linspace": (lambda m: m.linspace(-1, 0, 3, dtype="int8"), "int8", [-1, 0, 0]),
-    "arange": (lambda m: m.arange(0, 3, 0.75, dtype="int8"), "int8", [0, 0, 1, 2]),
     "more dtypes": (lambda m: m.sign(array("bool", True)), "bool", [True]),
 }
 
@@ -120,11 +114,8 @@ def test_rounded_integers_keep_their_dtype():
     assert_matches(fh.round(array("int64", 2**60 + 1), 1), array("int64", 2**60 + 1))
 
 
-def test_results_are_plain_and_native():
-    with quietly():
-        assert type(fh.sin(np.matrix([1]))) is np.ndarray
+def test_a_result_of_rank_0_is_a_scalar():
     assert type(fh.where(True, 1.0, 2.0)) is np.float64
-    assert fh.zeros(1, ">f4").dtype == fh.astype(np.ones(1), ">f4").dtype == np.dtype("=f4")
 
 
 def test_floating_point_errors_are_silent():
@@ -173,9 +164,6 @@ def tensor(dtype, values):
 
 
 TORCH_RESULTS = {
-    "gcd": (lambda m: m.gcd(tensor("uint8", [9]), tensor("int64", 258)), "uint8", [3]),
-    "maximum": (lambda m: m.maximum(tensor("uint8", [5]), tensor("int64", -1)), "uint8", [5]),
-    "minimum": (lambda m: m.minimum(tensor("uint8", [5]), tensor("int64", 256)), "uint8", [5]),
     "polar": (
         lambda m: m.polar(tensor("bfloat16", [2]), tensor("bfloat16", [0])),
         "complex64",

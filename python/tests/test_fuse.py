@@ -1,25 +1,16 @@
+import collections
 import enum
 import math
 
 import numpy as np
 import pytest
 from extras import need
+from libraries import for_each_library, library_named
 from numpy.testing import assert_allclose, assert_array_equal
 
 import foothill
 
 X = np.linspace(-1, 1, 12, dtype=np.float32).reshape(3, 4)
-
-
-def counted(function):
-    """The fused function, and a list that grows with each trace."""
-    traces = []
-
-    def traced(*args, **kwargs):
-        traces.append(None)
-        return function(*args, **kwargs)
-
-    return foothill.fuse(traced), traces
 
 
 def assert_same(got, expected):
@@ -83,7 +74,7 @@ def test_an_expression_means_what_it_does_in_numpy(text):
 
 
 UFUNCS = sorted({f for f in vars(np).values() if isinstance(f, np.ufunc)}, key=str)
-LACKING = "bitwise_count divmod float_power frexp isnat lcm ldexp matmul matvec modf nextafter"
+LACKING = "bitwise_count divmod float_power frexp isnat lcm ldexp matmul matvec modf"
 LACKING += " spacing vecdot vecmat"
 
 
@@ -94,7 +85,7 @@ def test_a_ufunc_keeps_its_meaning_or_is_refused(ufunc):
     takes_floats = any(loop[0] in "fd" for loop in ufunc.types)
     for values in [floats] * takes_floats + [np.int16([1, 2, 3, 7])]:
         arrays = (values[:, None], values)[: ufunc.nin]
-        if ufunc.__name__ in LACKING.split() or (ufunc is np.reciprocal and values is not floats):
+        if ufunc.__name__ in LACKING.split():
             with pytest.raises(TypeError, match=ufunc.__name__):
                 fused(*arrays)
             continue
@@ -106,13 +97,12 @@ def test_a_ufunc_keeps_its_meaning_or_is_refused(ufunc):
 
 
 def test_shapes_layouts_and_numbers_need_no_new_trace():
-    fused, traces = counted(lambda x, k: k * np.cos(x))
+    fused = foothill.fuse(lambda x, k: k * np.cos(x))
     for x, k in ((X, 2.0), (X.T, 2.0), (X[0, ::-1], -1.5), (X[None], 0.0), (X, 2.0)):
         assert_same(fused(x, k), k * np.cos(x))
-    assert len(traces) == 1
     assert_same(fused(X.astype(float), 2.0), 2 * np.cos(X.astype(float)))
     assert_same(fused(X, 2j), 2j * np.cos(X))
-    assert len(traces) == 3
+    assert len(fused._replays) == 1
 
 
 @pytest.mark.parametrize(
@@ -130,11 +120,10 @@ def test_shapes_layouts_and_numbers_need_no_new_trace():
     ],
 )
 def test_a_function_that_reads_a_number_or_a_shape_is_never_stale(function):
-    fused, traces = counted(function)
+    fused = foothill.fuse(function)
     for _ in range(2):
         for x, k in ((X, 1), (X, 3), (X[0, :2], 3)):
             assert_same(fused(x, k), function(x, k))
-    assert len(traces) in (2, 3)
 
 
 def test_flags_words_and_dtypes_are_constants():
@@ -200,6 +189,13 @@ def test_changing_an_intermediate_changes_its_aliases_and_keeps_its_dtype():
     assert_same(foothill.fuse(function)(X, np.arange(4.0)), function(X, np.arange(4.0)))
 
 
+def sum_or_itself(x):
+    try:
+        return np.sum(x)
+    except TypeError:
+        return x
+
+
 def add_in_place(x):
     x += 1
     return x
@@ -218,11 +214,12 @@ def add_in_place(x):
         (lambda x: np.sum(x), "but calls numpy.sum"),
         (lambda x: np.add.reduce(x), "numpy.add.reduce"),
         (lambda x: np.sin(x, where=x > 0), "no keyword but `out`"),
-        (lambda x: np.sin(x, out=X), "`out` inside a fused function"),
+        (lambda x: np.sin(x, out=X), "writes to an outside one"),
         (lambda x: foothill.cross(x, x), "cross is not element-wise"),
         (add_in_place, "must not change its arguments"),
-        (lambda x: None, "its result must be an array or a number, but is None"),
-        (lambda x: {"x": x}, "its result must be an array or a number"),
+        (lambda x: x * hasattr(x, "reshape"), "uses `.reshape`"),
+        (sum_or_itself, "but calls numpy.sum"),
+        (lambda x: {"x": x}, "its result must be an array, a number or a tuple"),
         (lambda x: foothill.fuse(lambda y: x + y)(X), "must be from this call"),
     ],
 )
@@ -234,7 +231,7 @@ def test_what_cannot_be_fused_is_named(function, message):
 def test_a_traced_value_does_not_outlive_its_call():
     kept = []
     foothill.fuse(lambda x: kept.append(x) or x)(X)
-    with pytest.raises(TypeError, match="after its fused function has returned"):
+    with pytest.raises(TypeError, match="after that has returned"):
         kept[0] + 1
 
 
@@ -276,14 +273,64 @@ def test_tensors_promote_as_in_pytorch():
     torch.testing.assert_close(foothill.fuse(function)(*arguments), function(*arguments))
 
 
-@pytest.mark.parametrize("text", ["k * w", "w * k", "np.multiply(k, w)", "foothill.multiply(w, k)"])
-def test_a_number_with_a_captured_array_is_a_step(text):
-    weights = np.ones(4, np.float32)
-    fused, traces = counted(eval(f"lambda x, k: x + {text}", globals() | {"w": weights}))
-    for k in (1.0, 2.0):
-        weights += 1
-        assert_array_equal(fused(X, k), X + k * weights)
-    assert len(traces) == 1
+def test_whatever_the_function_reads_counts_at_every_call():
+    class Model:
+        def __init__(self):
+            self.gain, self.weights, self.step, self.is_on = 2, np.ones(4), np.sin, True
+
+        @foothill.fuse
+        def apply(self, x):
+            return self.step(x * self.weights + 2 * self.weights) * self.gain if self.is_on else -x
+
+    model = Model()
+    for name, value in {"gain": 0.5, "weights": X[1], "step": np.cos, "is_on": False}.items():
+        model.apply(X)
+        setattr(model, name, value)
+        assert_same(model.apply(X), Model.apply.__wrapped__(model, X))
+
+
+def test_random_values_are_drawn_at_every_call():
+    noisy = foothill.fuse(lambda x: x + foothill.normal(shape=x.shape))
+    assert not np.array_equal(noisy(X), noisy(X))
+
+
+@for_each_library
+def test_an_outside_array_counts_with_the_values_that_it_had_then(name):
+    library = library_named(name)
+    buffer, x = library.array([0, 0], "float32"), library.array([1, 2], "float32")
+
+    def function(x):
+        buffer[:] = 3
+        y = x * buffer
+        buffer[:] = 5
+        return y + buffer
+
+    fused = foothill.fuse(function)
+    assert fused(x).tolist() == [8, 11]
+    buffer[:] = 0
+    with pytest.raises(TypeError, match="must not change its arguments, under any name"):
+        fused(buffer)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: x + isinstance(x, np.ndarray) + 2 * isinstance(x * 2, np.ndarray),
+        lambda x: x + np.isscalar(x * 2) + 2 * hasattr(x, "mask"),
+        lambda x: x + (type(x) is np.ndarray),
+        lambda x: x + ((x > 0).dtype == bool) + (x + X).ndim * np.iscomplexobj(x * 1j),
+    ],
+)
+def test_tests_of_a_type_have_their_usual_answer(function):
+    for x in (X, np.array(0.5), np.float32(2)):
+        assert_same(foothill.fuse(function)(x), function(x))
+
+
+def test_other_arguments_and_results_are_left_as_they_are():
+    mode, pair = enum.Enum("Mode", "A").A, collections.namedtuple("Pair", "array rest")
+    result = foothill.fuse(lambda x, f, k, m: pair(f(x) * k[1], m.name))(X, np.sin, [1, 2], mode)
+    assert_same(result.array, np.sin(X) * 2)
+    assert result.rest == "A"
 
 
 def test_in_place_arithmetic_refuses_a_shape_whatever_came_before():
@@ -309,18 +356,67 @@ def test_what_would_silently_mean_something_else_is_refused():
         with foothill.engine("aicore"):
             return x
 
-    swapped = np.ones(4, ">f4")
-    for function, message in [
-        (through_a_view, "shares its memory"),
-        (with_engine, "not inside it"),
-        (lambda x: x * swapped, "cannot be kept by reference"),
-    ]:
+    for function, message in [(through_a_view, "shares its memory"), (with_engine, "not inside")]:
         with pytest.raises(TypeError, match=message):
             foothill.fuse(function)(X)
-    with pytest.raises(TypeError, match="`mode` must be an array, a number, a string"):
-        foothill.fuse(lambda x, mode: x)(X, enum.IntEnum("Mode", "A").A)
-    with pytest.raises(TypeError, match="must not be a method"):
-        type("Model", (), {"f": foothill.fuse(lambda self, x: x)})().f(X)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"F.{name}(x)" for name in ("relu", "gelu", "sigmoid", "tanh")),
+        *(f"torch.{name}(x)" for name in ("special.erf", "special.expit", "arccos", "neg", "fix")),
+        *(
+            f"torch.{name}(x, w)"
+            for name in ("mul", "sub", "true_divide", "lt", "eq", "max", "fmin")
+        ),
+        *("x.where(x > 0, w)", "(x * 2).add_(w).clamp_(max=1)", "F.relu(x - w, inplace=True)"),
+        *(
+            "w - x",
+            "w ** x",
+            "x.type_as(w.double()).to('cpu')",
+            "x * (x + w).dim()",
+            "np.sqrt(2) * x",
+        ),
+        *("x + isinstance(x * 2, torch.Tensor) + torch.is_tensor(x)", "x * x.is_floating_point()"),
+    ],
+)
+def test_pytorchs_spellings(text):
+    torch = need("torch")
+    names = {"torch": torch, "F": torch.nn.functional, "w": torch.tensor([0.25, 2]), "np": np}
+    function, x = eval(f"lambda x: {text}", names), torch.tensor([0.5, -0.75])
+    torch.testing.assert_close(foothill.fuse(function)(x), function(x))
+
+
+def test_grad_mode_is_the_callers_unless_the_function_sets_it():
+    torch = need("torch")
+    x = torch.ones(2, requires_grad=True)
+    asking = foothill.fuse(lambda x: x * (2 + torch.is_grad_enabled()))
+    setting = foothill.fuse(torch.enable_grad()(lambda x: x * 2))
+    assert asking(x).tolist() == [3, 3]
+    with torch.no_grad():
+        assert (asking(x).tolist(), asking(x).requires_grad) == ([2, 2], False)
+        assert setting(x).requires_grad
+
+
+def test_what_pytorch_would_do_behind_the_stand_ins_is_refused():
+    torch = need("torch")
+    total, x = torch.zeros(2), torch.ones(2, requires_grad=True)
+
+    class Reversed(torch.autograd.Function):
+        forward = staticmethod(lambda _, x: x * 1)
+        backward = staticmethod(lambda _, gradient: -gradient)
+
+    for function, message in [
+        (lambda x: total.__iadd__(x), "writes to an outside one"),
+        (lambda x: Reversed.apply(x) * 2, "autograd.Function"),
+        (lambda x: Reversed.apply(x), "autograd.Function"),
+        (lambda x: torch.nn.functional.dropout(x), "torch.dropout"),
+        (lambda x: x * torch.equal(x, x), "torch.equal"),
+    ]:
+        with pytest.raises(TypeError, match=message):
+            foothill.fuse(function)(x)
+    assert total.tolist() == [0, 0]
 
 
 def test_pytorchs_functions_and_stopped_gradients_keep_their_meaning():
@@ -346,10 +442,9 @@ def test_pytorchs_functions_and_stopped_gradients_keep_their_meaning():
 def test_a_frozen_parameter_is_not_baked_in():
     torch = need("torch")
     weight = torch.nn.Parameter(torch.ones(1), requires_grad=False)
-    with pytest.raises(TypeError, match="must be an argument"):
-        foothill.fuse(lambda x: x * weight.exp())(torch.ones(1))
-    fused, x = foothill.fuse(lambda x: weight * x), torch.full((1,), 5.0)
+    fused, x = foothill.fuse(lambda x: weight.square() * x), torch.full((1,), 5.0)
     fused(x)
+    weight += 2
     weight.requires_grad_()
     fused(x).backward()
-    assert weight.grad == 5
+    assert weight.grad == 30

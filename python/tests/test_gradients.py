@@ -9,6 +9,7 @@ from extras import need
 
 import foothill
 from foothill._declarations import ARRAY_OPERATORS, OPERATORS
+from foothill._support.catalog import ARRAY_FUNCTIONS
 
 torch = need("torch")
 forward_ad = torch.autograd.forward_ad
@@ -33,7 +34,9 @@ PREDICATES = {op.function for op in OPERATORS.values() if op.result == "bool"} |
 }
 PUBLIC = {name for name, x in vars(foothill).items() if callable(x) and name[0] != "_"}
 OF_INTEGERS = {name for name in PUBLIC if name.startswith("bitwise_")} | {"gcd"}
-OF_ARRAYS = {op.function for op in ARRAY_OPERATORS.values()}  # See test_array_operators.py.
+OF_ARRAYS = {
+    op.function for op in ARRAY_OPERATORS.values()
+} | ARRAY_FUNCTIONS.keys()  # See test_array_operators.py.
 DIFFERENTIABLE = sorted(PUBLIC - SETTINGS - FILLS.keys() - PREDICATES - OF_INTEGERS - OF_ARRAYS)
 
 MASK = torch.tensor([True, False, True])
@@ -308,8 +311,26 @@ def test_a_later_change_of_a_numpy_operand_does_not_reach_the_gradient():
     assert x.grad.tolist() == [2, 3]
 
 
+def test_the_backward_pass_uses_the_forward_values():
+    for step, value in ((lambda x: foothill.round(x, 1), 0.35), (lambda x: x // 0.1, 0.5)):
+        k, x = torch.ones(1, requires_grad=True), torch.tensor([value], requires_grad=True)
+        (y := foothill.fuse(lambda k, x, step=step: k * step(x))(k, x)).backward()
+        assert k.grad == y
+
+
+def test_a_gradient_without_memory_is_zeros():
+    x = leaf([1.0, 2.0, 3.0])
+    (zeros,) = torch.autograd.grad(torch.sgn(x).sum(), x)
+    assert foothill.add(zeros[1:], 1).tolist() == [1, 1]
+    assert foothill.sum(zeros) == 0
+    with pytest.raises(ValueError, match="with no memory"):
+        foothill.add(torch.ones(3), 1, out=zeros)
+    with pytest.raises(TypeError, match="has no memory"):
+        torch.func.functionalize(lambda x: foothill.sin(x[1:]))(torch.ones(4))
+
+
 def test_a_subclass_gets_its_gradient():
-    class Tagged(torch.Tensor):
+    class Tagged(torch.nn.Parameter):
         pass
 
     check(lambda x: foothill.sin(x.as_subclass(Tagged)), leaf(OPERANDS[1]))

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from extras import need
 from numpy.testing import assert_allclose, assert_array_equal
-
-import foothill as fh
+from operator_forms import fh
 
 LENGTH = 2**19 + 77
 DTYPES = ["bool", "int8", "uint8", "int16", "uint16", "float16", "bfloat16"]
@@ -73,7 +72,7 @@ def test_orders_of_several_lines(line):
 
 def test_distinct_values(line):
     table = line.reshape(5, -1).T
-    values, inverse, counts = fh.unique(table, True, True)
+    values, inverse, counts = fh.unique(table, True, True, True)
     expected = np.unique(numbers(table), return_counts=True, equal_nan=False)
     assert_array_equal(numbers(values), expected[0])
     assert_array_equal(counts, expected[1])

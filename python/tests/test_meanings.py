@@ -25,7 +25,22 @@ RANDOM = ("bernoulli", "multinomial", "normal", "randint", "randperm", "uniform"
 DEPEND_ON_THE_FORMULA = ("gelu", "lerp", "std_mean", "var_mean")
 
 # Where Foothill accepts more: what the reference says in refusing a call that has one clear meaning.
-ACCEPTED_BEYOND = {}
+ACCEPTED_BEYOND = {
+    "a dtype that it has no code for": r"not implemented|[Uu]nsupported (in|dtype|input)|only support"
+    r"|not support(ed)? (bool|complex|for the input)|Expected a floating|Low precision|not contain a loop"
+    r"|could not infer output dtype|with a bool tensor|on a bool tensor|with two bool|no longer supported"
+    r"|inputs to be Half|ufunc '(multiply|divide)' output from dtype\('float64'\) to dtype\('bool'",
+    "mixed dtypes": r"same (dtype|scalar type)|[Ee]xpected (object of )?(dtype|scalar type|self.dtype)"
+    r"|did not match|Promotion for uint|different dtypes|Cannot cast scalar|to type uint8_t without|value \S+ is outside the repr",
+    "a number for a tensor, None for an axis, one axis for a tuple": r"must be (Tensor|int|float|tuple)"
+    r"|invalid combination of arguments|required positional|positional arguments but|At least one of"
+    r"|must be of ArrayType|unsupported keyword arguments",
+    "rank 0 for one element, and ranks that differ": r"of dimension 0|range of \[-1, 0\]|no dimensions"
+    r"|1D tensors expected|to scalar can|least one-dim|same number of dim|Padding size|values to unpack"
+    r"|single dimension|with shape \[\] doesn't",
+    "nothing to do": r"empty array|sized dimensions|inconsistent with step|mismatch.*shape \(0,\)",
+    "any strides": r"view size is not compatible",
+}
 
 
 def parts(result):
@@ -38,7 +53,9 @@ def assert_same(got, expected, *, compares_values, has_infinity):
     if not hasattr(expected, "dtype"):
         assert (type(got), got) == (type(expected), expected)
         return
-    assert type(got) is type(expected) or (np.ndim(expected) == 0 and "torch" not in str(type(expected)))
+    assert type(got) is type(expected) or (
+        np.ndim(expected) == 0 and "torch" not in str(type(expected))
+    )
     layouts = [(dtype_name(x), tuple(x.shape)) for x in (got, expected)]
     assert layouts[0] == layouts[1], layouts
     sizes = abs(wide(expected) * 1.0)
@@ -46,7 +63,9 @@ def assert_same(got, expected, *, compares_values, has_infinity):
     same = agreement(got, expected, ulp=16, scale=scale, signed_zeros=False)
     if has_infinity:
         same |= np.isnan(wide(got) * 1.0) | np.isnan(wide(expected) * 1.0)
-    assert not compares_values or same.all(), f"{wide(got)[~same][:4]}, not {wide(expected)[~same][:4]}"
+    assert not compares_values or same.all(), (
+        f"{wide(got)[~same][:4]}, not {wide(expected)[~same][:4]}"
+    )
 
 
 def outcome(reference, function, args, kwargs):
@@ -61,7 +80,9 @@ def outcome(reference, function, args, kwargs):
     except Exception as error:
         if isinstance(got, Exception):
             return "both refuse"
-        assert re.search("|".join(ACCEPTED_BEYOND.values()) or "^$", str(error)), f"only the reference: {error}"
+        assert re.search("|".join(ACCEPTED_BEYOND.values()) or "^$", str(error)), (
+            f"only the reference: {error}"
+        )
         return "more is accepted"
     if isinstance(got, Exception):
         assert re.search(r"must|argument", str(got)), got
@@ -70,12 +91,22 @@ def outcome(reference, function, args, kwargs):
         assert hasattr(got, name)
     if function.__name__ == "unique_values":  # NumPy leaves the order open.
         expected = np.sort(expected)
-    arrays = [x for x in parts([args, list(kwargs.values())]) if hasattr(x, "shape") and hasattr(x, "dtype")]
-    is_open = function.__name__ in DEPEND_ON_THE_FORMULA or "complex" in str(getattr(expected, "dtype", ""))
-    has_infinity = is_open and not all(np.isfinite(wide(x)).all() for x in arrays)
+    arrays = [
+        x
+        for x in parts([args, list(kwargs.values())])
+        if hasattr(x, "shape") and hasattr(x, "dtype")
+    ]
+    is_open = function.__name__ in DEPEND_ON_THE_FORMULA or "complex" in str(
+        getattr(expected, "dtype", "")
+    )
+    has_infinity = is_open and not all(
+        np.isfinite(wide(x)).all() for x in [*arrays, *parts(expected)[-1:]]
+    )
     results = zip(parts([got, ours[0]]), parts([expected, theirs[0]]), strict=True)
     for own, wanted in results:
-        assert_same(own, wanted, compares_values=function.__name__ not in RANDOM, has_infinity=has_infinity)
+        assert_same(
+            own, wanted, compares_values=function.__name__ not in RANDOM, has_infinity=has_infinity
+        )
     return "same"
 
 

@@ -71,7 +71,7 @@ class WithUnits(np.ndarray):
 @pytest.mark.parametrize(
     ("value", "error", "message"),
     [
-        (np.ma.masked_array([1.0], [True]), TypeError, "MaskedArray, whose mask"),
+        (np.ma.masked_array([1.0], [True]), TypeError, "MaskedArray, whose class, mask"),
         (np.ones(1).view(WithUnits), TypeError, "WithUnits"),
         (np.ones(1, np.longdouble), TypeError, "at most double precision, but has float128"),
         (np.array(["a"]), TypeError, "but has <U1"),

@@ -225,7 +225,7 @@ def test_astype_and_copyto(name):
         result = foothill.astype(view, library.dtype(dtype))
         assert_matches(result, expected, operands=[plain], **tolerance)
         out = library.view(Array(dtype, (2, 4, 9)).plain(library), next(out_views))
-        foothill.copyto(out, view)
+        foothill.copyto(out, view, "unsafe")
         assert_matches(out[0], result)
         assert_matches(out[1], result)
 

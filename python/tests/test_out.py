@@ -96,3 +96,24 @@ def test_refused_out_is_not_written(name, shape, dtype, error):
         with pytest.raises(error, match=r"^sin: .*`out`"):
             foothill.sin(library.array([1, 2, 3], "float32"), out=out)
         assert_same_bits(out, before)
+
+
+def test_an_out_that_would_be_copied_is_refused():
+    class Copying:
+        def __dlpack_device__(self):
+            return 1, 0
+
+        def __dlpack__(self, *, copy=None, **options):
+            if copy is False:
+                raise BufferError("it has no memory to share")
+            return np.zeros(3).__dlpack__(**options)
+
+        def __array__(self, dtype=None, copy=None):
+            return np.zeros(3)
+
+    for call in (
+        lambda out: foothill.sin(np.ones(3), out=out),
+        lambda out: foothill.put(out, 0, 1),
+    ):
+        with pytest.raises(TypeError, match="must share its memory"):
+            call(Copying())

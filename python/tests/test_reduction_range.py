@@ -12,8 +12,7 @@ import numpy as np
 import pytest
 from extras import need
 from numpy.testing import assert_allclose, assert_array_equal
-
-import foothill as fh
+from operator_forms import fh
 
 mp = need("mpmath").mp.clone()
 mp.prec = 2400  # Any sum of doubles is exact.

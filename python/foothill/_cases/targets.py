@@ -66,7 +66,9 @@ def built_in(name: str) -> Target:
     """Its parameters have the names that they have in Python."""
     function, implied = catalog.find(name)
     if function not in catalog.RUNNABLE or function in catalog.ARRAY_FUNCTIONS:
-        raise UsageError(f"the operator must make one array from others, element by element, but is {function}")
+        raise UsageError(
+            f"the operator must make one array from others, element by element, but is {function}"
+        )
     op = Operator(name if implied else function, False, has_tiling=True, infers_shape=True)
     for parameter in catalog.parameters_of(function):
         is_required = parameter.default is parameter.empty

@@ -7,7 +7,7 @@ from .. import _array_operators as core
 from .. import _arrays, _reductions
 from .. import _operators as ops
 from .._compute import compute
-from .._dtypes import name_of
+from .._dtypes import FLOAT, kind_of, name_of
 from .._errors import show
 from .._numbers import as_integers, is_set
 from .._typing import Axes, Operand
@@ -157,3 +157,23 @@ def bincount(x: Operand, weights: Operand | None = None, minlength: int = 0) -> 
         )
         weights = array if is_kept else ops.astype(array, "float64")
     return _reductions.bincount(x, weights, minlength)
+
+
+def _sums_an_operand_alone(equation: str) -> bool:
+    inputs, arrow, output = equation.replace(" ", "").partition("->")
+    summed = {c for c in inputs if c != "," and (c not in output if arrow else inputs.count(c) > 1)}
+    return 1 in (sum(c in term for term in inputs.split(",")) for c in summed if arrow or c != ".")
+
+
+def einsum(equation: str, *arrays: Operand, out: Any = None) -> Any:
+    """The sum of products that `equation` describes, such as "ij,jk->ik", in a cheap order.
+
+    Integers give int64 if an axis of only one of them is summed.
+    """
+    if len(arrays) == 1 and isinstance(arrays[0], list | tuple):
+        arrays = tuple(arrays[0])
+    given = [array_of(x, "einsum", "arrays") for x in arrays]
+    has_floats = [x for x in given if kind_of(name_of(x.dtype)) >= FLOAT]
+    if not has_floats and isinstance(equation, str) and _sums_an_operand_alone(equation):
+        given = [ops.astype(x, "int64") for x in given]
+    return compute("Einsum", given, equation, out=out)

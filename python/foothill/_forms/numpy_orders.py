@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import _reductions
 from .. import _operators as ops
+from .. import _reductions
 from .._composites import positive
 from .._compute import compute
 from .._errors import show

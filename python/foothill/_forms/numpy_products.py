@@ -40,7 +40,7 @@ def inv(x: Operand, *, out: Any = None) -> Any:
     try:
         return core.inv(x, out=out)
     except ValueError as error:
-        if "singular" not in str(error):
+        if "must have an inverse" not in str(error):
             raise
         raise np.linalg.LinAlgError(str(error)) from None
 

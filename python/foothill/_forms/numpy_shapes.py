@@ -66,11 +66,12 @@ def put(
     if mode != "raise":
         index = _within("put", index, array_of(x, "put").size, mode)
     count, values = array_of(index, "put", "index").size, array_of(source, "put", "source")
+    dtype = array_of(x, "put").dtype.name
     if not isinstance(source, np.ndarray) and values.size:  # Python's numbers must fit.
-        _check_numbers(values, array_of(x, "put").dtype.name, "put: `source`")
+        _check_numbers(values, dtype, "put: `source`")
     if values.size == 0:
         index, count = np.zeros(0, int), 0
-    values = values.reshape(-1)
+    values = ops.astype(values.reshape(-1)[:count], dtype)
     if len(values) < count:
         values = core.tile(values, -(-count // len(values)))
     result = core.put(x, index, values[:count], accumulate, out=x if out is None else out)

@@ -10,6 +10,7 @@ from .. import _array_operators as core
 from .. import _arrays, _indexing, _reductions
 from .. import _operators as ops
 from .._composites import positive
+from .._compute import compute
 from .._dtypes import INTEGER, kind_of, name_of
 from .._errors import show
 from .._numbers import as_integer, as_size, is_list, is_set
@@ -158,9 +159,8 @@ def vecdot(x1: Operand, x2: Operand, *, axis: int = -1, out: Any = None) -> Any:
             f"{b.shape[-1]}"
         )
     _common_shape("vecdot", a.shape[:-1], b.shape[:-1])
-    return _reductions.einsum(
-        "...i,...i", ops.conj(a) if "complex" in name_of(a.dtype) else a, b, out=out
-    )
+    a = ops.conj(a) if "complex" in name_of(a.dtype) else a
+    return compute("Einsum", [a, b], "...i,...i", out=out)
 
 
 def isin(x1: Operand, x2: Operand, assume_unique: bool = False, invert: bool = False) -> Any:  # noqa: ARG001

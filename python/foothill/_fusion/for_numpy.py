@@ -64,6 +64,27 @@ ARRAY_FUNCTIONS: dict[Any, Callable[..., Any]] = {
 }
 
 
+def call_function(x: StandIn, function: Any, args: Any, kwargs: Any) -> Any:
+    if function not in ARRAY_FUNCTIONS:
+        x.refuse(
+            f"a fused function must use element-wise functions that Foothill has, but calls "
+            f"numpy.{function.__name__}"
+        )
+    return ARRAY_FUNCTIONS[function](*args, **kwargs)
+
+
+def call_ufunc(x: StandIn, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+    call = UFUNCS.get(ufunc)
+    name = f"numpy.{ufunc.__name__}"
+    if method != "__call__":
+        x.refuse(f"a fused function must be element-wise, but calls {name}.{method}")
+    if call is None:
+        x.refuse(f"a fused function must use ufuncs that Foothill has, but calls {name}")
+    if others := kwargs.keys() - {"out"}:
+        x.refuse(f"{name} takes no keyword but `out` in a fused function, but has {others}")
+    return x.record(call.function, inputs, {}, kwargs.get("out", (None,))[0])
+
+
 class NumPyStandIn(_native.Recorder, StandIn):
     __slots__ = ()
 
@@ -116,23 +137,9 @@ class NumPyStandIn(_native.Recorder, StandIn):
         self.refuse(f"a fused function must be element-wise, but uses `.{name}`")
 
     def __array_function__(self, function: Any, _: Any, args: Any, kwargs: Any) -> Any:
-        if function not in ARRAY_FUNCTIONS:
-            self.refuse(
-                f"a fused function must use element-wise functions that Foothill has, but calls "
-                f"numpy.{function.__name__}"
-            )
-        return ARRAY_FUNCTIONS[function](*args, **kwargs)
+        return call_function(self, function, args, kwargs)
 
-    def call_ufunc(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        call = UFUNCS.get(ufunc)
-        name = f"numpy.{ufunc.__name__}"
-        if method != "__call__":
-            self.refuse(f"a fused function must be element-wise, but calls {name}.{method}")
-        if call is None:
-            self.refuse(f"a fused function must use ufuncs that Foothill has, but calls {name}")
-        if others := kwargs.keys() - {"out"}:
-            self.refuse(f"{name} takes no keyword but `out` in a fused function, but has {others}")
-        return self.record(call.function, inputs, {}, kwargs.get("out", (None,))[0])
+    call_ufunc = call_ufunc
 
 
 _native.bind_recorder(

@@ -7,6 +7,7 @@ import torch
 
 from .. import _arrays, _dtypes
 from . import steps
+from .for_numpy import call_function, call_ufunc
 from .stand_in import FUNCTIONS, StandIn
 from .tape import Call, Tape
 
@@ -155,6 +156,13 @@ class TensorStandIn(StandIn, torch.Tensor):  # type: ignore[misc]
             if is_custom:
                 self.refuse("a fused function must not call an autograd.Function with a gradient")
         return super().slot_of(operand)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        """NumPy's ufuncs stand for the same operators here, with PyTorch's promotion."""
+        return call_ufunc(self, ufunc, method, *inputs, **kwargs)
+
+    def __array_function__(self, function: Any, _: Any, args: Any, kwargs: Any) -> Any:
+        return call_function(self, function, args, kwargs)
 
     def __pos__(self) -> Self:
         return self

@@ -140,6 +140,11 @@ class Tape:
         if slot < 0:
             source = self.sources[~slot]
             is_array = _arrays.is_array(source) or _arrays.is_foreign(source)
+            if is_array and any(size != size for size in source.shape):
+                raise ValueError(
+                    f"{self.replays.name}: the sizes that it uses must be known, but an array has "
+                    f"shape {list(source.shape)}; call compute_chunk_sizes() on it"
+                )
             return tuple(source.shape) if is_array else ()
         while len(self._shapes) <= min(slot, len(self.steps)):
             call, *slots = self.steps[len(self._shapes)]
