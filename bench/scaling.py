@@ -1,4 +1,4 @@
-"""How the time and the memory of the array operators grow from 10 million elements to 100 million."""
+"""How the time and memory of the array operators grow from 10 million elements to 100 million."""
 
 import math
 import multiprocessing
