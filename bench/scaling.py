@@ -24,7 +24,7 @@ JOBS: dict[str, Callable[[Any], Any]] = {
     "take, last axis": lambda x: fh.take(x, fh.randperm(len(x), seed=1), 1),
     "normal": lambda x: fh.normal(seed=1, out=x),
     "softmax, last axis": fh.softmax,
-    "split, pieces of 100": lambda x: fh.split(x.ravel(), 100),
+    "split, pieces of 100": lambda x: fh.split(x.ravel(), range(100, x.size, 100)),
     "einsum, three operands": lambda x: fh.einsum("ij,kl,jk->il", x[:8], x[:, :8], x),
     "mean of uint8": fh.mean,
     "median of uint8": fh.median,

@@ -44,7 +44,8 @@ def plain_number(value: Any) -> Number:
     """Of one of NumPy's scalars, or an instance of a subclass of Python's numbers."""
     if isinstance(value, np.generic):
         return value.item()  # type: ignore[no-any-return]
-    return next(plain for plain in PLAIN_NUMBERS if isinstance(value, plain))(value)  # type: ignore[no-any-return]
+    kind: type[Number] = next(plain for plain in PLAIN_NUMBERS if isinstance(value, plain))
+    return kind(value)
 
 
 def is_foreign(value: object) -> bool:
@@ -118,7 +119,8 @@ def _plain_tensor(tensor: Any, subject: str) -> Any:
             return tensor
     raise TypeError(
         f"{subject} must be an ordinary tensor, but has no memory, or is under forward-mode "
-        "differentiation, torch.func or a tracer, none of which would see this call; foothill.torch is for those"
+        "differentiation, torch.func or a tracer, none of which would see this call; "
+        "foothill.torch is for those"
     )
 
 

@@ -13,7 +13,7 @@ ABSENT = -1  # The node of an optional argument that is None.
 
 @dataclass(frozen=True)
 class Leaf:
-    """One of the sources: the call's arguments, and after them the numbers that the function has of its own."""
+    """One of the sources: the call's arguments, and after them the function's own numbers."""
 
     name: str  # For messages.
     source: int

@@ -23,8 +23,8 @@ class Dispatcher:
     def _graph_for(self, args: tuple[Any, ...], kwargs: dict[str, Any], /) -> Graph: ...
 
 class Chooser:
-    """Calls one of two forms, or the subclass's `_choose` if that is in doubt or a keyword is one of
-    `aliases`. A tuple that comes back becomes one of class `results`, unless that is None."""
+    """Calls one of two forms, or the subclass's `_choose` if that is in doubt or a keyword is one
+    of `aliases`. A tuple that comes back gets the class `results`, unless that is None."""
 
     def __init__(
         self, for_numpy: Any, for_torch: Any, aliases: set[str], results: type | None, /

@@ -28,7 +28,7 @@ def _new_seed(related: tuple[Any, ...]) -> int:
 
 
 def _stream(function: str, seed: Any, offset: Any, *related: Any) -> list[int]:
-    """The two as the signed integers with the same bits. `related` may show that it is for a tensor."""
+    """The two as signed integers with the same bits. `related` may show it is for a tensor."""
     given = {"seed": _new_seed(related) if seed is None else seed, "offset": offset}
     words = []
     for name, value in given.items():

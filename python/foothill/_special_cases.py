@@ -113,13 +113,13 @@ def _polar(step: Adder, name: str, *operands: Any) -> ArraySymbol:
 
 def _cross(step: Adder, name: str, a: Any, b: Any, axis: Any) -> ArraySymbol:
     result = step(name, a, b, axis)
-    are_arrays = isinstance(a, ArraySymbol) and isinstance(b, ArraySymbol)
-    if (
-        are_arrays and concrete(axis) >= 0 and len(a.shape) != len(b.shape)
-    ):  # NumPy would count in each.
+    if concrete(axis) == -1 or not (isinstance(a, ArraySymbol) and isinstance(b, ArraySymbol)):
+        return result
+    ranks = len(a.shape), len(b.shape)
+    if ranks[0] != ranks[1] and not -min(ranks) <= concrete(axis) < 0:  # NumPy counts in each.
         raise ValueError(
-            f"cross: `axis` must be negative, since `a` has rank {len(a.shape)} and `b` has rank "
-            f"{len(b.shape)}, but is {concrete(axis)}"
+            f"cross: `axis` must be negative and an axis of both, since `a` has rank {ranks[0]} "
+            f"and `b` has rank {ranks[1]}, but is {concrete(axis)}"
         )
     return result
 

@@ -55,7 +55,8 @@ class ArrayCall {
   Kind PlainKind(bool needs_floats) const {
     if (!is_plain_ || first_ == nullptr) return Kind::kOther;
     if (needs_floats && first_->kind() <= FindDType(ACL_INT64)->kind()) return Kind::kOther;
-    if (kind_ == Kind::kTorch && (TorchIsRecording() || first_->acl == ACL_UINT64)) return Kind::kOther;
+    if (kind_ == Kind::kTorch && (TorchIsRecording() || first_->acl == ACL_UINT64))
+      return Kind::kOther;
     return mixes_dtypes_ ? Kind::kOther : kind_;
   }
 

@@ -61,8 +61,8 @@ void BindChooser(nb::module_& module) {
   static const PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(Choose)}, {}};
   const auto make = [](Chooser* self, nb::callable for_numpy, nb::callable for_torch,
                        nb::set aliases, nb::object results) {
-    new (self) Chooser{for_numpy.release(), for_torch.release(), aliases.release(),
-                       results.release()};
+    new (self)
+        Chooser{for_numpy.release(), for_torch.release(), aliases.release(), results.release()};
   };
   nb::class_<Chooser>(module, "Chooser", nb::type_slots(slots))
       .def("__init__", make, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());

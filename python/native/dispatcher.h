@@ -31,7 +31,7 @@ class Dispatcher {
     nb::object compiled;
     Program* program = nullptr;
     nb::object constants;
-    nb::object guard;      // None, or says whether the graph still holds.
+    nb::object guard;  // None, or says whether the graph still holds.
     nb::object keyed;  // Keeps their addresses from being reused.
   };
 

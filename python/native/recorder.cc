@@ -12,13 +12,25 @@ namespace foothill::python {
 namespace {
 
 struct Recorder {
-  PyObject_HEAD
-  PyObject* tape;
+  PyObject_HEAD PyObject* tape;
   PyObject* slot;
 };
 
 // The order of bind_recorder's first argument. Comparisons are as Python numbers them.
-enum Operation { kAdd = 6, kSub, kMul, kTrueDiv, kFloorDiv, kMod, kPow, kAnd, kOr, kXor, kLeft, kRight };
+enum Operation {
+  kAdd = 6,
+  kSub,
+  kMul,
+  kTrueDiv,
+  kFloorDiv,
+  kMod,
+  kPow,
+  kAnd,
+  kOr,
+  kXor,
+  kLeft,
+  kRight
+};
 
 /// The references are never given up.
 struct {
@@ -122,9 +134,10 @@ PyType_Slot Slot(int number, Function* function) {
 }  // namespace
 
 void BindRecorder(nb::module_& module) {
-  static PyMemberDef members[] = {{"tape", T_OBJECT_EX, offsetof(Recorder, tape), READONLY, nullptr},
-                                  {"slot", T_OBJECT_EX, offsetof(Recorder, slot), 0, nullptr},
-                                  {}};
+  static PyMemberDef members[] = {
+      {"tape", T_OBJECT_EX, offsetof(Recorder, tape), READONLY, nullptr},
+      {"slot", T_OBJECT_EX, offsetof(Recorder, slot), 0, nullptr},
+      {}};
   static PyMethodDef methods[] = {
       {"__array_ufunc__", _PyCFunction_CAST(Ufunc), METH_FASTCALL | METH_KEYWORDS, nullptr}, {}};
   static PyType_Slot slots[] = {{Py_tp_members, members},

@@ -173,7 +173,7 @@ case("softmax", lambda d: along_axis(FLOATS, special=True)(d)[:2], torch.softmax
 case(
     "bincount",
     bins,
-    lambda x, w, n: torch.bincount(x, w, n).to(torch.int64 if w is None else w.dtype),
+    lambda x, w, n: torch.bincount(x, w, n),
 )
 case("histc", intervals, torch.histc)
 case("cumsum", lambda d: along_axis(SUMMED, special=True)(d)[:2], torch.cumsum, ulp=0.5)
@@ -559,6 +559,15 @@ def einsum_of_any_integers(equation, *arrays):
     return torch.einsum(equation, *widened).to(arrays[0].dtype)
 
 
+def in_first_dtype(function):
+    """test_meanings.py has the dtype of a contraction of small integers."""
+    return lambda text, *x: (
+        fh.astype(function(text, *x), x[0].dtype)
+        if "int16" in str(x[0].dtype)
+        else function(text, *x)
+    )
+
+
 def squares(d):
     """Well conditioned, and with pivots in any order."""
     *batch, n = d.shape(1, 3)
@@ -586,7 +595,7 @@ case(
     lambda a, b: torch.dot(a.flatten(), b.flatten()),
     ulp=0.5,
 )
-case("einsum", contraction, einsum_of_any_integers, ulp=0.5)
+case("einsum", contraction, einsum_of_any_integers, in_first_dtype(fh.einsum), ulp=0.5)
 case("inv", squares, torch.linalg.inv, ulp=4)
 case("slogdet", squares, torch.linalg.slogdet, ulp=64)
 case("qr", of_full_rank, torch.linalg.qr, ulp=64)

@@ -1,4 +1,4 @@
-"""The package with the array operators' own meanings, which are PyTorch's, for NumPy's arrays too."""
+"""The package with the operators' own meanings, which are PyTorch's, for NumPy's arrays too."""
 
 import types
 

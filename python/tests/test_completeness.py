@@ -64,7 +64,10 @@ def test_every_namesake_is_called_as_the_reference_is(name):
         if function[0] != "_"
         and any(callable(getattr(m, function, 0)) for m in (module, module.linalg))
     }
-    assert namesakes - called <= {"info"}
+    assert namesakes - called <= {
+        "index_put",
+        *_settings.__all__,
+    }  # test_array_operators.py has it.
 
 
 def test_every_operator_is_reached(monkeypatch):

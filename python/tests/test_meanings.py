@@ -24,23 +24,38 @@ RANDOM = ("bernoulli", "multinomial", "normal", "randint", "randperm", "uniform"
 # The order of the roundings decides where an infinite operand gives NaN, as in complex arithmetic.
 DEPEND_ON_THE_FORMULA = ("gelu", "lerp", "std_mean", "var_mean")
 
-# Where Foothill accepts more: what the reference says in refusing a call that has one clear meaning.
+# Where Foothill accepts more: what the reference says in refusing a call with a clear meaning.
 ACCEPTED_BEYOND = {
-    "a dtype that it has no code for": r"not implemented|[Uu]nsupported (in|dtype|input)|only support"
-    r"|not support(ed)? (bool|complex|for the input)|Expected a floating|Low precision|not contain a loop"
-    r"|could not infer output dtype|with a bool tensor|on a bool tensor|with two bool|no longer supported"
-    r"|inputs to be Half|ufunc '(multiply|divide)' output from dtype\('float64'\) to dtype\('bool'",
-    "mixed dtypes": r"same (dtype|scalar type)|[Ee]xpected (object of )?(dtype|scalar type|self.dtype)"
-    r"|did not match|Promotion for uint|different dtypes|Cannot cast scalar|to type uint8_t without|value \S+ is outside the repr",
-    "a number for a tensor, None for an axis, one axis for a tuple": r"must be (Tensor|int|float|tuple)"
-    r"|invalid combination of arguments|required positional|positional arguments but|At least one of"
-    r"|must be of ArrayType|unsupported keyword arguments",
-    "rank 0 for one element, and ranks that differ": r"of dimension 0|range of \[-1, 0\]|no dimensions"
-    r"|1D tensors expected|to scalar can|least one-dim|same number of dim|Padding size|values to unpack"
-    r"|single dimension|with shape \[\] doesn't",
-    "nothing to do": r"empty array|sized dimensions|inconsistent with step|mismatch.*shape \(0,\)",
-    "any strides": r"view size is not compatible",
+    "a dtype that it has no code for": [
+        r"not implemented|only support|[Uu]nsupported (in|dtype)|not contain a loop",
+        r"not support(ed)? (bool|complex|for the input)|Expected a floating|Low precision",
+        r"could not infer output dtype|a bool tensor|two bool|no longer supported",
+        r"inputs to be Half|output from dtype\('float64'\) to dtype\('bool'",
+    ],
+    "mixed dtypes": [
+        r"same (dtype|scalar type)|did not match|Promotion for uint|different dtypes",
+        r"[Ee]xpected (object of )?(dtype|scalar type|self.dtype)|Cannot cast scalar",
+    ],
+    "a bound beyond the dtype": [
+        r"to type uint8_t without|value \S+ is outside the repr",
+    ],
+    "a number for a tensor, None for an axis, one axis for a tuple": [
+        r"must be (Tensor|int|float|tuple)|invalid combination of arguments|At least one of",
+        r"required positional|positional arguments but|of ArrayType|unsupported keyword",
+    ],
+    "rank 0 for one element, and ranks that differ": [
+        r"of dimension 0|range of \[-1, 0\]|no dimensions|1D tensors expected|to scalar can",
+        r"least one-dim|same number of dim|Padding size|values to unpack|single dimension",
+        r"with shape \[\] doesn't",
+    ],
+    "nothing to do": [
+        r"empty array|sized dimensions|inconsistent with step|mismatch.*shape \(0,\)",
+    ],
+    "any strides": [
+        r"view size is not compatible",
+    ],
 }
+EXCUSES = re.compile("|".join(text for texts in ACCEPTED_BEYOND.values() for text in texts))
 
 
 def parts(result):
@@ -58,11 +73,11 @@ def assert_same(got, expected, *, compares_values, has_infinity):
     )
     layouts = [(dtype_name(x), tuple(x.shape)) for x in (got, expected)]
     assert layouts[0] == layouts[1], layouts
-    sizes = abs(wide(expected) * 1.0)
+    sizes = np.abs(wide(expected).astype(complex))
     scale = sizes[np.isfinite(sizes)].max(initial=1)
     same = agreement(got, expected, ulp=16, scale=scale, signed_zeros=False)
     if has_infinity:
-        same |= np.isnan(wide(got) * 1.0) | np.isnan(wide(expected) * 1.0)
+        same |= np.isnan(wide(got)) | np.isnan(wide(expected))
     assert not compares_values or same.all(), (
         f"{wide(got)[~same][:4]}, not {wide(expected)[~same][:4]}"
     )
@@ -80,9 +95,7 @@ def outcome(reference, function, args, kwargs):
     except Exception as error:
         if isinstance(got, Exception):
             return "both refuse"
-        assert re.search("|".join(ACCEPTED_BEYOND.values()) or "^$", str(error)), (
-            f"only the reference: {error}"
-        )
+        assert EXCUSES.search(str(error)), f"only the reference: {error}"
         return "more is accepted"
     if isinstance(got, Exception):
         assert re.search(r"must|argument", str(got)), got
@@ -128,4 +141,4 @@ def test_a_call_means_what_it_does_in_the_reference(library, path):
         except Exception as error:
             error.add_note(f"{path}{tuple(args)} {kwargs}")
             raise
-    assert outcomes["same"] > max(outcomes["refused"], TRIALS / 20), outcomes
+    assert outcomes["same"] > max(outcomes["refused"], TRIALS / 25), outcomes

@@ -1,5 +1,6 @@
 """`out=` gets what the call without it returns, converted by NumPy or PyTorch."""
 
+import numpy as np
 import pytest
 import strategies
 from comparison import assert_matches, assert_same_bits

@@ -24,7 +24,7 @@ for call in sys.argv[2:]:
         before = field("VmRSS")
         result = eval("fh." + call)
         results = result if isinstance(result, tuple) else [result]
-        extra = field("VmHWM") - before - sum(part.nbytes for part in results)
+        extra = field("VmHWM") - before - sum(np.asarray(part).nbytes for part in results)
         print(json.dumps([call, extra / x.size]), flush=True)
         os._exit(0)
     os.wait()

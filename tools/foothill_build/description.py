@@ -91,7 +91,9 @@ def _attribute(entry: dict[str, Any]) -> Attribute:
 
 def _operator(entry: dict[str, Any]) -> Operator:
     lists = {key: [_tensor(entry["name"], x) for x in entry[key]] for key in ("inputs", "outputs")}
-    return Operator(**entry | lists | {"attributes": list(map(_attribute, entry["attributes"]))})
+    fields: dict[str, Any] = {**entry, **lists}
+    fields["attributes"] = list(map(_attribute, entry["attributes"]))
+    return Operator(**fields)
 
 
 def _owner(description: Description, name: str) -> Operator | None:

@@ -98,7 +98,7 @@ def _attribute(function: str, name: str, text: str) -> Any:
 
 
 def _bound_texts(function: str, arguments: argparse.Namespace) -> dict[str, Any]:
-    """What the command line gives for each parameter. A list of arrays takes all further operands."""
+    """The text for each parameter. A list of arrays takes all further operands."""
     parameters = [p for p in catalog.parameters_of(function) if p.name not in IDLE]
     required = [p.name for p in parameters if p.default is p.empty]
     form = " ".join(p.name if p.name in required else f"[{_flag(p)}]" for p in parameters)

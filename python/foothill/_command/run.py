@@ -45,7 +45,8 @@ def configure(parser: Parser) -> None:
         nargs="*",
         default=[],
         metavar="OPERAND",
-        help="a number, a list, a .npy file, FILE.npz[:NAME] or FILE.bin[:DTYPE[:SHAPE]]; in Python's order",
+        help="a number, a list, FILE.npy, FILE.npz[:NAME] or FILE.bin[:DTYPE[:SHAPE]]; in Python's "
+        "order",
     )
     parser.add_argument(
         "-o",
@@ -86,7 +87,7 @@ def _whole_results(function: str, values: dict[str, Any]) -> dict[str, Any]:
 def _check_printable(count: int) -> None:
     if count > MOST_PRINTED:
         raise UsageError(
-            f"-o must be given for a result of over {MOST_PRINTED:,} elements, but this has {count:,}"
+            f"-o must be given for over {MOST_PRINTED:,} elements, but the result has {count:,}"
         )
 
 

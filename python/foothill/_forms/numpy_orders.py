@@ -32,7 +32,7 @@ def sort(
     kind: str | None = None,
     order: None = None,
     *,
-    stable: bool | None = None,  # noqa: ARG001
+    stable: bool | None = None,
     descending: bool = False,
     out: Any = None,
 ) -> Any:
@@ -48,7 +48,7 @@ def argsort(
     kind: str | None = None,
     order: None = None,
     *,
-    stable: bool | None = None,  # noqa: ARG001
+    stable: bool | None = None,
     descending: bool = False,
     out: Any = None,
 ) -> Any:
@@ -100,7 +100,7 @@ def unique(
     axis: int | None = None,
     *,
     equal_nan: bool = True,
-    sorted: bool = True,  # noqa: ARG001
+    sorted: bool = True,
 ) -> Any:
     """The distinct values, or slices along `axis`, always in order.
 

@@ -30,8 +30,8 @@ def matmul(x1: Operand, x2: Operand, out: Any = None) -> Any:
     return compute("Matmul", x1, x2, 0, out=out)
 
 
-def einsum(equation: str, *arrays: Operand, out: Any = None, optimize: Any = True) -> Any:  # noqa: ARG001
-    """The sum of products that `equation` describes, such as "ij,jk->ik", always in a cheap order."""
+def einsum(equation: str, *arrays: Operand, out: Any = None, optimize: Any = True) -> Any:
+    """The sum of products that `equation` describes, such as "ij,jk->ik", in a cheap order."""
     return compute("Einsum", [array_of(x, "einsum", "arrays") for x in arrays], equation, out=out)
 
 

@@ -101,7 +101,7 @@ def _middle(name: str, text: str) -> Any:
         x: Operand,
         axis: Axes | None = None,
         out: Any = None,
-        overwrite_input: bool = False,  # noqa: ARG001
+        overwrite_input: bool = False,
         keepdims: bool = False,
     ) -> Any:
         array = array_of(x, name)
@@ -216,7 +216,7 @@ def vector_norm(
 
 
 def bincount(x: Operand, weights: Operand | None = None, minlength: int = 0) -> Any:
-    """How often each whole number from 0 on occurs in `x`, or the sum of its `weights` in float64."""
+    """How often each whole number occurs in `x`, or the sum of its `weights` in float64."""
     if weights is not None:
         array = array_of(weights, "bincount", "weights")
         weights = array if array.dtype.kind == "c" else ops.astype(array, "float64")

@@ -163,7 +163,7 @@ def vecdot(x1: Operand, x2: Operand, *, axis: int = -1, out: Any = None) -> Any:
     return compute("Einsum", [a, b], "...i,...i", out=out)
 
 
-def isin(x1: Operand, x2: Operand, assume_unique: bool = False, invert: bool = False) -> Any:  # noqa: ARG001
+def isin(x1: Operand, x2: Operand, assume_unique: bool = False, invert: bool = False) -> Any:
     """Whether each element of `x1` is one of those of `x2`, or with `invert` is none of them."""
     values, members = array_of(x1, "isin", "x1"), array_of(x2, "isin", "x2").reshape(-1)
     if any(map(_arrays.is_tensor, (values, members))):  # A number adopts the tensor's dtype.
@@ -202,7 +202,7 @@ def unique_inverse(x: Operand) -> UniqueInverse:
 
 
 def unique_all(x: Operand) -> UniqueAll:
-    """`unique_values`, where each first occurs, the index of each element's value, and the counts."""
+    """`unique_values`, where each first occurs, the inverse indices, and the counts."""
     values, inverse, counts = _reductions.unique(x, True, True)
     firsts = shared.first_places(inverse, len(values))
     inverse = shared.as_array_like(None, inverse, None)

@@ -134,7 +134,7 @@ class NumPyStandIn(_native.Recorder, StandIn):
             return lambda *args, **kwargs: METHODS[name](self, *args, **kwargs)
         if name.startswith("_") or not hasattr(self.__class__, name):
             raise AttributeError(f"an array has no attribute {name!r}")
-        self.refuse(f"a fused function must be element-wise, but uses `.{name}`")
+        return self.refuse(f"a fused function must be element-wise, but uses `.{name}`")
 
     def __array_function__(self, function: Any, _: Any, args: Any, kwargs: Any) -> Any:
         return call_function(self, function, args, kwargs)

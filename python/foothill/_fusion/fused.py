@@ -88,6 +88,8 @@ class Fused:
         try:
             named = dict(zip(kwargs, given[len(args) :], strict=True)) if kwargs else kwargs
             returned = self.__wrapped__(*given[: len(args)], **named)
+            if tape.refusal:
+                raise TypeError(tape.refusal)
             if type(returned) is NumPyStandIn and returned.tape is tape:
                 replay, finish = tape.replay(returned.slot), None
             else:
@@ -95,8 +97,6 @@ class Fused:
         finally:
             IS_RECORDING.reset(token)
             steps, tape.steps = tape.steps, ENDED
-        if tape.refusal:
-            raise TypeError(tape.refusal)
         if fingerprint(arrays) != before:
             raise TypeError(f"{self.__name__} must not change its arguments, under any name")
         if replay is None:
@@ -109,7 +109,7 @@ class Fused:
         return finish(results) if finish else results
 
     def _choose_sources(self, tape: Tape) -> type[StandIn] | None:
-        """Leaves the arguments that get stand-ins, and gives their class. None if there are none."""
+        """Leaves the arguments that get stand-ins, and gives their class if there are any."""
         given, is_torch = tape.sources, False
         for value in given:
             if _arrays.is_stand_in(value):  # Another fused function is calling.
@@ -132,7 +132,7 @@ class Fused:
         return TensorStandIn
 
     def _results(self, recorder: StandIn, returned: Any, out: Any) -> tuple[Any, Any]:
-        """The replay, if there is something to compute, and what puts its results in their places."""
+        """The replay, if there is anything to compute, and what puts its results in place."""
         if not isinstance(returned, tuple | list):
             computed = self._is_computed(returned, out)
             return recorder.tape.replay(recorder.slot_of(returned)) if computed else None, None
@@ -153,8 +153,8 @@ class Fused:
             raise TypeError(f"{self.__name__} must not make a new tensor from an argument's values")
         if not isinstance(result, PLAIN_RESULTS) and not _arrays.is_array(result):
             raise TypeError(
-                f"{self.__name__}: its result must be an array, a number or a tuple of them, but is "
-                f"{show(result)}"
+                f"{self.__name__}: its result must be an array, a number or a tuple of them, but "
+                f"is {show(result)}"
             )
         return False
 

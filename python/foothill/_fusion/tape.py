@@ -1,7 +1,7 @@
 """The steps of one call of a fused function, and the function that repeats them in one pass.
 
-A step names its operands by slots: `i` is the result of step i, and `~i` is source i. Whatever is no
-step's result is a source, so equal tapes differ in nothing but their arguments.
+A step names its operands by slots: `i` is the result of step i, and `~i` is source i. Whatever is
+no step's result is a source, so equal tapes differ in nothing but their arguments.
 """
 
 import copy

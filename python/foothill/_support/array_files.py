@@ -28,7 +28,7 @@ Shape = tuple[int, ...]
 
 RAW_SUFFIXES = (".bin", ".raw")
 OTHER_FORMATS = (".csv", ".tsv", ".txt", ".json", ".pkl", ".pickle", ".pt", ".pth", ".gz", ".h5")
-# Files of these kinds get raw data's names too, as pytorch_model.bin does. Their headers are no data.
+# Files of these kinds get raw data's names too, as pytorch_model.bin does.
 SIGNATURES = {
     rb"PK\x03\x04": "a zip archive, as PyTorch saves",
     rb"\x80[\x02-\x05](\x8a\x0a\x6c|\x95.{4}\0{4})": "a pickle",

@@ -59,15 +59,15 @@ const bool kHeaviside =
                return Rounded(x == 0 ? point.inputs[1] : Value(x > 0 ? 1 : 0), point);
              }});
 
-const bool kCopysign =
-    AddCase({.op = "Copysign",
-             .dtypes = RealDTypes(),
-             .promotes = Promotes::kToFloat,
-             .reference = [](const Point& point) -> std::vector<Expected> {
-               const Exact& sign = point.inputs[1].re;  // Drawn NaNs are positive.
-               return {{copysign(point.inputs[0].re, isnan(sign) ? 1 : sign)}};
-             },
-             .narrows_singles = true});
+const bool kCopysign = AddCase({.op = "Copysign",
+                                .dtypes = RealDTypes(),
+                                .promotes = Promotes::kToFloat,
+                                .reference = [](const Point& point) -> std::vector<Expected> {
+                                  const Exact& sign =
+                                      point.inputs[1].re;  // Drawn NaNs are positive.
+                                  return {{copysign(point.inputs[0].re, isnan(sign) ? 1 : sign)}};
+                                },
+                                .narrows_singles = true});
 
 std::vector<Expected> Neighbour(const Point& point) {
   const Exact& x = point.inputs[0].re;
