@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from ._arrays import is_array
 from ._compute import as_array, compute
 from ._dtypes import INTEGER, kind_of, name_of
@@ -144,8 +142,13 @@ def bincount(x: Operand, weights: Operand | None = None, minlength: int = 0) -> 
         if not 0 <= end < MOST_BINS:
             raise ValueError(f"bincount: `x` must have values in [0, 2^53), but has {end}")
     needed = ends[1] + 1 if ends else 0
-    if is_valid and not ends and np.shape(weights) == (0,):  # Both references give integers.
-        weights = None
+    if (
+        is_valid
+        and not ends
+        and weights is not None
+        and as_array(weights, "bincount: `weights`").shape == (0,)
+    ):
+        weights = None  # Both references then give integers.
     return compute("Bincount", x, weights, least if least > needed else needed)
 
 

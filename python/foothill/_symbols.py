@@ -1,7 +1,7 @@
 """What the package's element-wise functions are traced with, for their arrays and numbers."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._trace import ArrayValue, NumberValue, Trace, Value
 from ._typing import Number
@@ -14,6 +14,10 @@ class ArraySymbol:
 
     def __repr__(self) -> str:
         return f"<an array of {self.value.dtype} and shape {list(self.value.shape)}>"
+
+    if TYPE_CHECKING:  # The package's functions take it as an array.
+
+        def __dlpack__(self) -> Any: ...
 
     @property
     def shape(self) -> tuple[int, ...]:

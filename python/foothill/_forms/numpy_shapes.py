@@ -79,9 +79,8 @@ def put(
 
 
 def _check_numbers(values: Any, dtype: str, subject: str) -> None:
-    is_complex = values.dtype.kind == "c"
-    for end in (1j,) if is_complex else core.aminmax(values):
-        check_fits(end if is_complex else end.item(), dtype, subject, is_torch=False)
+    for number in [1j] if values.dtype.kind == "c" else [x.item() for x in core.aminmax(values)]:
+        check_fits(number, dtype, subject, is_torch=False)
 
 
 def concat(arrays: Sequence[Operand], axis: int | None = 0, out: Any = None) -> Any:

@@ -107,7 +107,7 @@ class NumPyStandIn(_native.Recorder, StandIn):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.tape.shape_of(self.slot)
+        return tuple(self.tape.shape_of(self.slot))
 
     @property
     def ndim(self) -> int:

@@ -133,14 +133,14 @@ def _stand_ins_among(values: Any) -> Iterator["TensorStandIn"]:
             yield value
 
 
-class TensorStandIn(StandIn, torch.Tensor):  # type: ignore[misc]
+class TensorStandIn(StandIn, torch.Tensor):
     """It is a real tensor, since PyTorch's own code trusts `isinstance`."""
 
     is_torch = True
 
     def __new__(cls, tape: Tape, slot: int) -> Self:
         # With a gradient, it shows when a custom autograd function has made it.
-        made = torch.Tensor._make_subclass(cls, NO_VALUES, tape.has_gradient)
+        made: Self = torch.Tensor._make_subclass(cls, NO_VALUES, tape.has_gradient)
         made.tape, made.slot = tape, slot
         return made
 

@@ -167,9 +167,10 @@ def _open_raw(file: BinaryIO, size: int, own: Layout, default: Layout) -> Input:
     return Input(_mapped(file, dtype, shape, fortran=False), took)
 
 
-def _open_npz(path: str, name: str | None) -> Input:
+def _open_npz(file: BinaryIO, name: str | None) -> Input:
+    path = file.name
     try:
-        with NpzFile(path, allow_pickle=False) as archive:
+        with NpzFile(file, allow_pickle=False) as archive:
             names = archive.files
             if name not in names and (name is not None or len(names) != 1):
                 raise CommandError(
@@ -216,7 +217,7 @@ def open_array(
             if start.startswith(npy.MAGIC_PREFIX):
                 return _open_npy(file, status.st_size, own, default)
             if path.lower().endswith(".npz"):
-                return _open_npz(path, archive[2] if archive else None)
+                return _open_npz(file, archive[2] if archive else None)
             _check_is_raw(path, start, raw_suffixes)
             return _open_raw(file, status.st_size, own, default)
 
