@@ -85,6 +85,20 @@ def _small(function: Function, kind: str, native: Native, size: int) -> Built:
     ]
 
 
+def _haversine(lat1: Any, lon1: Any, lat2: Any, lon2: Any) -> Any:
+    across = np.cos(lat1) * np.cos(lat2) * np.sin((lon2 - lon1) / 2) ** 2
+    return 2 * 6371.0 * np.arcsin(np.sqrt(np.sin((lat2 - lat1) / 2) ** 2 + across))
+
+
+def _fused(dtype: type, native: Native, size: int) -> Built:
+    """The function runs on stand-ins at every call, which a small pass must make up for."""
+    points = [native.uniform((size,), dtype, -1, 1) for _ in range(4)]
+    return _haversine(*points), [
+        _looping("Foothill", foothill.fuse(_haversine), [points]),
+        _looping("NumPy", _haversine, [points]),
+    ]
+
+
 def _torch_after_ours(native: Native, size: int) -> Built:
     """Only PyTorch's call is timed. The control leaves no idle thread of ours behind."""
     x, ours, out = (tensor(native.uniform((size,), np.float32, -1, 1)) for _ in range(3))
@@ -108,4 +122,7 @@ def recipes() -> Iterator[Recipe]:
     for function, kind in (*small, (ADD, "changing tensors")):
         name = f"Python {function.name}, small {kind}"
         yield Recipe(name, function.operator, partial(_small, function, kind), sizes=(SMALL,))
+    for dtype in (np.float32, np.float64):
+        name = f"Python fused haversine, {dtype.__name__}"
+        yield Recipe(name, "Sin Cos Asin Sqrt PowTensorTensor", partial(_fused, dtype), (1000,))
     yield Recipe("Python, torch.sin after Acos", "Acos", _torch_after_ours)

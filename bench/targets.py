@@ -96,5 +96,9 @@ TARGETS = (
         for kind in ("arrays", "tensors", "changing tensors")
         for name in ("Add", "Polar", "Acos", "Cross")
     ),
+    *(
+        Target(f"Python fused haversine, {dtype}", Rivals("NumPy", ("NumPy",)), 1, (1000,))
+        for dtype in ("float32", "float64")
+    ),
     Target("Python, torch.sin after Acos", Rivals("after Acos on one thread", ("control",)), 0.91),
 )

@@ -22,8 +22,8 @@ ARRAY_ROLES = ("Tensor", "InOut", "Index", "Condition")
 PROMOTING = ("Cat", "Dot", "Einsum", "Matmul", "Stack", "Sum")
 STORING = {"index_add", "index_copy", "index_fill", "index_put", "masked_scatter", "pad", "put"}
 STORING |= {"scatter", "scatter_add"}
-# In PyTorch, those of any integers are int64. Their last parameter is the dtype.
-TOTALS = ("Cumprod", "Cumsum", "Prod", "ProdDim", "ReduceNansum", "ReduceSum")
+# Their last parameter is the dtype.
+TOTALS = ("Cumprod", "Cumsum", "Mean", "Prod", "ProdDim", "ReduceNansum", "ReduceSum")
 
 
 def as_array(value: Any, subject: str) -> Any:
@@ -135,6 +135,9 @@ def _into(op: Operator, arguments: tuple[Any, ...], wanted: tuple[Any, ...], out
         targets = tuple(stack.enter_context(_arrays.writable(to, subject)) for to in outs)
         for target, result in zip(targets, results, strict=True):
             _check_out(target, *result, subject)
+            loses_sign = result[0].startswith("int") and str(target.dtype).startswith("uint")
+            if loses_sign and op.name in ("Cat", "Stack"):
+                raise TypeError(f"{subject} must have a dtype with a sign, but has {target.dtype}")
         _native.compute(op.name, arguments, targets, False)
     return out if op.outputs == 1 else tuple(outs)
 
@@ -194,7 +197,19 @@ def _update(op: Operator, x: Any, arguments: tuple[Any, ...], out: Any, is_torch
         return out
 
 
-def _convert_and_compute(op: Operator, given: Sequence[Any], out: Any, wanted: Any) -> Any:
+def _dtype_of_total(own: str, out: Any, is_torch: bool) -> str | None:
+    """Both references add up in a wider `out`. PyTorch's totals of any integers are int64."""
+    if _arrays.is_array(out) and (wanted := _dtypes.name_of(out.dtype)) in _native.DTYPE_CODES:
+        kind = _dtypes.kind_of(wanted)
+        if kind >= FLOAT and wanted != own and kind >= _dtypes.kind_of(own):
+            return _dtypes.OF_NUMBERS[kind]
+    return "int64" if is_torch and own == "uint64" else None
+
+
+def _convert_and_compute(name: str, *given: Any, out: Any = None, wanted: Any = None) -> Any:
+    """`wanted` has True or None for each output, if some are optional or they are a list."""
+    op = ARRAY_OPERATORS[name]
+    wanted = (True,) * op.outputs if wanted is None else wanted
     listed = [
         _arrays.as_list(x, f"{op.function}: `{p.name}`") if p.role == "Tensors" else x
         for p, x in zip(op.parameters, given, strict=True)
@@ -208,8 +223,9 @@ def _convert_and_compute(op: Operator, given: Sequence[Any], out: Any, wanted: A
         converted = compared(op, listed, converted, is_torch)
     elif op.function in STORING:
         _check_stored(op, listed, converted, is_torch)
-    if is_torch and op.name in TOTALS and converted[-1] is None:
-        converted[-1] = "int64" if _dtypes.name_of(converted[0].dtype) == "uint64" else None
+    if op.name in TOTALS and converted[-1] is None:
+        own = _dtypes.name_of(converted[0].dtype)
+        converted[-1] = _dtype_of_total(own, out, is_torch and op.name != "Mean")
     arguments = tuple(converted if is_torch else _with_numpys_dtypes(op, listed, converted))
     with explained(op.function, op):
         if op.parameters[0].role == "InOut":
@@ -228,16 +244,6 @@ def _convert_and_compute(op: Operator, given: Sequence[Any], out: Any, wanted: A
     return _arrays.like_foreign(result, model)
 
 
-def compute(name: str, *arguments: Any, out: Any = None, wanted: Any = None) -> Any:
-    """`wanted` has True or None for each output, if some are optional or they are a list."""
-    op = ARRAY_OPERATORS[name]
-    if out is None and wanted is None:
-        try:
-            result = _native.try_compute(name, arguments, op.promotion == "to_float")
-            if result is not None:
-                return result
-        except (TypeError, MemoryError, _native.Refusal):
-            pass  # The long way gives the reason in Python's terms.
-    return _convert_and_compute(
-        op, arguments, out, (True,) * op.outputs if wanted is None else wanted
-    )
+compute = _native.plainly_or(
+    _convert_and_compute, {op.name for op in ARRAY_OPERATORS.values() if op.promotion == "to_float"}
+)

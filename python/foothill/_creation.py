@@ -14,7 +14,7 @@ def wanted_dtype(function: str, dtype: DTypeLike, out: Any, default: str) -> tup
     is_torch = _dtypes.is_torch_dtype(dtype) or _arrays.is_tensor(out)
     if dtype is not None:
         return _dtypes.parse(dtype, is_torch=is_torch, function=function), is_torch
-    own = _dtypes.name_of(getattr(out, "dtype", None))
+    own = default if out is None else _dtypes.name_of(getattr(out, "dtype", None))
     return own if own in _native.DTYPE_CODES else default, is_torch
 
 

@@ -58,8 +58,9 @@ def full(shape: Shape, fill_value: Operand, dtype: DTypeLike = None, *, out: Any
     value = _without_leading_ones(_arrays.readable(fill_value, "full: `fill_value`"), len(sizes))
     if _arrays.is_number(value):
         entry_point, default = "InplaceFillScalar", _usual_dtype(value)
-        held, is_torch = wanted_dtype("full", dtype, out, default)
-        check_fits(value, held, "full: `fill_value`", is_torch=is_torch)
+        if dtype is not None or out is not None:
+            held, is_torch = wanted_dtype("full", dtype, out, default)
+            check_fits(value, held, "full: `fill_value`", is_torch=is_torch)
     else:
         entry_point = "InplaceCopy" if value.ndim else "InplaceFillTensor"
         default = _dtypes.name_of(value.dtype)

@@ -18,6 +18,8 @@ from ._graph import Graph
 from ._symbols import ArraySymbol, NumberSymbol, is_traced
 from ._trace import NumberValue, Trace
 
+# NumPy's and PyTorch's names for parameters of ours.
+ALIASES = {"a_max": "max", "a_min": "min", "dim": "axis", "exponent": "x2", "other": "x2"}
 KEEPING_BYTE_ORDER = ("imag", "nan_to_num", "real")
 Formula = TypeVar("Formula", bound=Callable[..., Any])
 Arguments = tuple[Any, ...]
@@ -67,6 +69,12 @@ class Function(_native.Dispatcher):
     def __reduce__(self) -> Any:
         return self.__qualname__
 
+    def expand(self, args: Sequence[Any], kwargs: Keywords) -> Any:
+        """Adds its steps to the current trace."""
+        aliases = ALIASES | {"input": self._positional[0]} if kwargs else {}
+        renamed = {aliases.get(name, name): value for name, value in kwargs.items()}
+        return self.__wrapped__(*args, **renamed if len(renamed) == len(kwargs) else kwargs)
+
     def _names(self, args: Arguments, kwargs: Keywords) -> list[str]:
         positional = [*self._positional, *(f"args[{i}]" for i in range(len(args)))]
         return [*positional[: len(args)], *kwargs]
@@ -100,7 +108,7 @@ class Function(_native.Dispatcher):
                 symbols[source] = NumberSymbol(trace, NumberValue(source, value))
         args, kwargs = _split(symbols, args, kwargs)
         with trace.recording():
-            returned = self.__wrapped__(*args, **kwargs)
+            returned = self.expand(args, kwargs)
             several = isinstance(returned, tuple)
             results = [
                 array_symbol(x, self.__name__) for x in (returned if several else [returned])
@@ -112,7 +120,7 @@ class Function(_native.Dispatcher):
         out = kwargs.pop("out", None)
         given = [*args, *kwargs.values()]
         if is_traced(given):
-            return self.__wrapped__(*args, **kwargs)
+            return self.expand(args, kwargs)
         if self.with_one_operand and self._is_another_function(args, kwargs) and out is None:
             return self.with_one_operand(*args)
         names = self._names(args, kwargs)

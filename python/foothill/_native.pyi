@@ -1,8 +1,11 @@
+from collections.abc import Callable
 from contextvars import ContextVar
 from types import ModuleType
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from ._graph import Graph
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 DTYPE_CODES: dict[str, int]
 """The aclDataType of each dtype's name."""
@@ -49,7 +52,7 @@ def is_readable(value: object) -> bool:
     """Whether the library can take it as it is, with no gradient to record."""
 
 def sample_of(values: list[Any], /) -> int:
-    """A hash of a few elements of each of them that is a NumPy array."""
+    """A hash of a few elements of each of them that is an array."""
 
 def infer(op: str, arguments: tuple[Any, ...], /) -> tuple[str, tuple[int, ...]]:
     """The result's dtype and shape. An argument is None, (dtype, shape) or (dtype, value, name)."""
@@ -71,8 +74,12 @@ def describe(
 ) -> list[tuple[str, tuple[int, ...]]]:
     """The dtype and shape of each result of the same call."""
 
-def try_compute(entry_point: str, arguments: tuple[Any, ...], needs_floats: bool, /) -> Any:
-    """`compute`, with new results. Gives None, or raises, if the arguments need converting."""
+def plainly_or(otherwise: Function, to_float: set[str], /) -> Function:
+    """A function of an entry point's name and arguments that is `compute` with new results.
+
+    It calls `otherwise` if the arguments need converting or a keyword is not None. The integers of
+    the entry points in `to_float` need converting.
+    """
 
 def empty(dtype: str, shape: tuple[int, ...], is_torch: bool, /) -> Any: ...
 def start() -> None: ...

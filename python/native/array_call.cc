@@ -6,6 +6,7 @@
 #include "native/entry_call.h"
 #include "native/numpy_arrays.h"
 #include "native/program.h"
+#include "native/slots.h"
 #include "native/torch_tensors.h"
 
 namespace foothill::python {
@@ -207,15 +208,49 @@ class ArrayCall {
   bool is_plain_ = true;
 };
 
+/// Nothing if the arguments need converting, or are refused. Python code then gives the reason.
+nb::object TryPlainly(nb::handle to_float, std::span<PyObject* const> args) {
+  try {
+    const nb::object arguments = Own(PyTuple_New(std::ssize(args) - 1));
+    for (size_t i = 1; i < args.size(); ++i) {
+      PyTuple_SET_ITEM(arguments.ptr(), i - 1, Py_NewRef(args[i]));
+    }
+    ArrayCall call(nb::cast<const char*>(nb::handle(args[0])), nb::borrow<nb::tuple>(arguments),
+                   nb::none());
+    const Kind kind = call.PlainKind(PySet_Contains(to_float.ptr(), args[0]) != 0);
+    if (kind == Kind::kOther) return {};
+    call.Plan();
+    return call.Run(kind);
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_Exception)) throw;
+  } catch (const nb::builtin_exception&) {
+    return {};
+  } catch (const std::bad_alloc&) {
+    return {};
+  }
+  return {};
+}
+
+/// `bound` has the arguments of plainly_or.
+PyObject* ComputePlainly(PyObject* bound, PyObject* const* args, Py_ssize_t count,
+                         PyObject* names) noexcept {
+  return Guarded([&] {
+    const std::span named(args + count, names != nullptr ? PyTuple_GET_SIZE(names) : 0);
+    if (count > 0 && std::ranges::count(named, Py_None) == std::ssize(named)) {
+      nb::object result = TryPlainly(PyTuple_GET_ITEM(bound, 1), {args, args + count});
+      if (result.is_valid()) return result;
+    }
+    return Own(PyObject_Vectorcall(PyTuple_GET_ITEM(bound, 0), args, count, names));
+  });
+}
+
 }  // namespace
 
 void BindArrayCalls(nb::module_& module) {
-  module.def("try_compute", [](const char* name, const nb::tuple& arguments, bool needs_floats) {
-    ArrayCall call(name, arguments, nb::none());
-    const Kind kind = call.PlainKind(needs_floats);
-    if (kind == Kind::kOther) return nb::object(nb::none());
-    call.Plan();
-    return call.Run(kind);
+  static PyMethodDef plainly = {"compute_plainly", _PyCFunction_CAST(ComputePlainly),
+                                METH_FASTCALL | METH_KEYWORDS, nullptr};
+  module.def("plainly_or", [](const nb::callable& otherwise, const nb::set& to_float) {
+    return Own(PyCFunction_New(&plainly, nb::make_tuple(otherwise, to_float).ptr()));
   });
   module.def("compute", [](const char* name, const nb::tuple& arguments, const nb::tuple& outs,
                            bool is_torch) {

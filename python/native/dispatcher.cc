@@ -27,14 +27,14 @@ void AppendText(std::string& key, PyObject* text) { (key += TextOf(text)) += '\x
 }  // namespace
 
 struct Dispatcher::Arguments {
-  static constexpr size_t kUsualCount = 12;
+  static constexpr size_t kUsualCount = 6;
 
   Arguments(nb::handle positional, nb::handle keywords) : args(positional), kwargs(keywords) {}
 
   /// False if one of them is for Python code.
   bool Read() {
     const Py_ssize_t count = PyTuple_GET_SIZE(args.ptr());
-    sources.reserve(kUsualCount);
+    sources.reserve(std::max<size_t>(kUsualCount, count));
     for (Py_ssize_t i = 0; i < count; ++i) {
       if (!Add(PyTuple_GET_ITEM(args.ptr(), i))) return false;
     }

@@ -130,7 +130,7 @@ void BindCalls(nb::module_& module) {
   module.def("sample_of", [](const nb::list& values) {
     uint64_t hash = 0;
     for (const nb::handle value : values) {
-      if (IsNumPyArray(value.ptr())) hash = hash * 3 + SampleOf(value);
+      hash = hash * 3 + SampleOf(value);
     }
     return hash;
   });

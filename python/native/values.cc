@@ -84,17 +84,18 @@ uint64_t SampleOf(nb::handle array) {
   const Operand operand(array);
   if (!operand.is_array()) return 0;
   int64_t count = 1;
-  for (int axis = 0; axis < operand.rank; ++axis) count *= operand.shape[axis];
+  for (const int64_t length : std::span(operand.shape, operand.rank)) count *= length;
   const int64_t step = count / kSamples + 1;
   const int size = operand.dtype->size;
+  const int rank = std::min<int>(operand.rank, kMaxRank);
   uint64_t hash = 0;
   for (int64_t next = 0; count > 0 && next < count + step; next += step) {
     int64_t rest = std::min(next, count - 1);
     int64_t offset = 0;
-    for (int axis = operand.rank - 1; axis > 0; rest /= operand.shape[axis--]) {
+    for (int axis = rank - 1; axis > 0; rest /= operand.shape[axis--]) {
       offset += rest % operand.shape[axis] * operand.strides[axis];
     }
-    if (operand.rank > 0) offset += rest * operand.strides[0];
+    if (rank > 0) offset += rest * operand.strides[0];
     const auto* element = static_cast<const std::byte*>(operand.data) + offset * size;
     const uint64_t word = size == 1   ? Load<uint8_t>(element, 0)
                           : size == 2 ? Load<uint16_t>(element, 0)

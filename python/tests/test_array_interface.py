@@ -77,6 +77,31 @@ def test_a_swapped_array_keeps_its_byte_order_where_it_does_in_numpy():
         assert eval(f"fh.{call}.tobytes() == np.{call}.tobytes()", globals() | {"x": x}), call
 
 
+@for_each_library
+def test_a_total_is_formed_in_a_wider_out(name):
+    library = library_named(name)
+    halves, whole = library.array([6e4, 6e4], "float16"), library.array([2**40] * 2, "int64")
+    for function, x, expected in [
+        (fh.sum, halves, 12e4),
+        (fh.prod, whole, 2.0**80),
+        (fh.cumsum, halves, [6e4, 12e4]),
+        (fh.mean, library.array([2048, 2050], "float16"), 2049),
+    ]:
+        out = library.array(np.zeros_like(expected), "float32")
+        assert function(x, out=out).tolist() == expected
+
+
+def test_numpys_products_and_spreads_are_too():
+    small = np.int8([100])
+    assert fh.einsum("i,i", small, small, out=np.zeros((), int)) == 10000
+    assert fh.var(np.float16([-300, 300]), out=np.zeros((), "f4")) == 90000
+
+
+def test_put_stores_large_integers_exactly():
+    fh.put(x := np.zeros(2, "uint64"), [0, 1], [2**63 + 1, 1])
+    assert x.tolist() == [2**63 + 1, 1]
+
+
 def test_an_enum_has_a_dtype_in_numpy():
     step = enum.IntEnum("Step", {"LARGE": 100}).LARGE
     np.testing.assert_array_equal(fh.add(np.uint8([200]), step), np.int64([300]), strict=True)
@@ -249,6 +274,7 @@ def test_autograd_notices_a_write():
         (lambda: fh.index_put(X > 0, ([0],), X[0]), TypeError, "of the kind of bool or a lower"),
         (lambda: fh.copyto(np.ones(3, int), X[0]), TypeError, "by the rule 'same_kind'"),
         (lambda: fh.add([-3], 1, out=np.ones(1, "u8")), TypeError, "a dtype with a sign"),
+        (lambda: fh.concat([[-1]], out=np.ones(1, "u1")), TypeError, "a dtype with a sign"),
         (lambda: fh.pow([2, 2], [1, -3]), ValueError, "must not be negative, but has -3"),
         (lambda: fh.ones(1, ">f4"), TypeError, "the machine's byte order"),
         (lambda: fh.cumsum(X.view(np.matrix)), TypeError, "but is a matrix"),

@@ -117,11 +117,12 @@ def test_a_gradient_is_refused_rather_than_lost(case):
 
 def test_every_operator_is_reached(monkeypatch):
     reached = set()
-    for function in ("compute", "try_compute"):
-        original = getattr(_native, function)
-        monkeypatch.setattr(
-            _native, function, lambda name, *rest, f=original: reached.add(name) or f(name, *rest)
-        )
+    original = _native.compute
+    monkeypatch.setattr(
+        _native, "compute", lambda name, *x: reached.add(name) or original(name, *x)
+    )
+    # So that every call on tensors goes through Python.
+    monkeypatch.setattr(torch.utils._python_dispatch, "_is_in_torch_dispatch_mode", True)
     for case in CASES:
         for trial in range(20, 44):
             run_trial(case, trial)

@@ -55,6 +55,7 @@ def assert_saved(expected, path="o.npy"):
         ("sort x.npy 0 --descending", X[::-1]),
         ("take x.npy 2,0 --axis 1", X[:, [2, 0]]),
         ("put x.npy 0 9", np.float32([9, *X.flat[1:]]).reshape(4, 3)),
+        ("index_put x.npy [0] --values 5", np.float32([[5] * 3, *X[1:]])),
         ("concat x.npy x.npy --axis 1", np.hstack([X, X])),
         ("einsum ij,kj x.npy x.npy", X @ X.T),
         ("pad x.npy 1 --mode edge", np.pad(X, 1, "edge")),
@@ -173,6 +174,9 @@ def test_engine(command):
         ("sin cut.npz", 1, "must be a .npz file"),
         ("sin model.bin --dtype uint8", 1, "is a zip archive"),
         ("sin weights.bin --dtype uint8", 1, "is a safetensors file"),
+        ("sin pickle.bin --dtype uint8", 1, "is a pickle"),
+        ("sin table.bin --dtype uint8", 1, "is text"),
+        ("aclnnMedian x.npy", 2, "must be named median"),
         ("sin sound.wav --dtype uint8", 1, "is named .wav"),
         ("astype x.npy >f4", 2, "the machine's byte order"),
         ("topk x.npy 2", 2, "must be a .npz file for the 2 results"),
@@ -207,6 +211,8 @@ def test_refusals_write_nothing(command, line, status, text):
     Path("cut.npz").write_bytes(Path("both.npz").read_bytes()[:-30])
     Path("model.bin").write_bytes(Path("both.npz").read_bytes())
     Path("weights.bin").write_bytes((8).to_bytes(8, "little") + b'{"x":{}}')
+    Path("pickle.bin").write_bytes(pickle.dumps([1.0], 2))
+    Path("table.bin").write_text("a,b\n1,2\n")
     Path("sound.wav").write_bytes(bytes(8))
     Path("pickle.npy").write_bytes(pickle.dumps(X))
     Path("table.csv").write_text("1,2\n")

@@ -1,5 +1,6 @@
 import collections
 import enum
+import functools
 import math
 
 import numpy as np
@@ -317,6 +318,9 @@ def test_an_outside_array_counts_with_the_values_that_it_had_then(name):
     [
         lambda x: x + isinstance(x, np.ndarray) + 2 * isinstance(x * 2, np.ndarray),
         lambda x: x + np.isscalar(x * 2) + 2 * hasattr(x, "mask"),
+        lambda x: np.zeros_like(x) + np.ones_like(x) * hasattr(x, "__array_namespace__"),
+        lambda x: x + isinstance(x.copy(), np.ndarray) * (x.astype(x.dtype, copy=False) is x),
+        functools.partial(lambda k, x: x + k * (type(x) is np.ndarray), 2),
         lambda x: x + (type(x) is np.ndarray),
         lambda x: x + ((x > 0).dtype == bool) + (x + X).ndim * np.iscomplexobj(x * 1j),
     ],
@@ -324,6 +328,29 @@ def test_an_outside_array_counts_with_the_values_that_it_had_then(name):
 def test_tests_of_a_type_have_their_usual_answer(function):
     for x in (X, np.array(0.5), np.float32(2)):
         assert_same(foothill.fuse(function)(x), function(x))
+
+
+def test_any_element_that_a_store_changes_is_seen():
+    state = np.ones(1000)
+
+    def function(x):
+        doubled = x * 2
+        state[1] = 0
+        return doubled
+
+    with pytest.raises(TypeError, match="must not change its arguments"):
+        foothill.fuse(function)(state)
+
+
+def test_a_tensors_identity_and_attributes_show():
+    torch = need("torch")
+    x = torch.nn.Parameter(torch.ones(1))
+    x.scale = 5
+
+    def function(a, b):
+        return torch.add(a * a.scale * (a is b), other=isinstance(a, torch.nn.Parameter))
+
+    assert foothill.fuse(function)(x, x).item() == 6
 
 
 def test_other_arguments_and_results_are_left_as_they_are():
@@ -412,6 +439,7 @@ def test_what_pytorch_would_do_behind_the_stand_ins_is_refused():
         (lambda x: Reversed.apply(x) * 2, "autograd.Function"),
         (lambda x: Reversed.apply(x), "autograd.Function"),
         (lambda x: torch.nn.functional.dropout(x), "torch.dropout"),
+        (lambda x: torch.no_grad()(torch.Tensor.round_)(x * 3), "under no_grad"),
         (lambda x: x * torch.equal(x, x), "torch.equal"),
     ]:
         with pytest.raises(TypeError, match=message):

@@ -73,8 +73,10 @@ def python_facts():
         yield name
         for place, parameter in enumerate(inspect.signature(value).parameters.values()):
             bare = parameter.replace(annotation=parameter.empty)
-            where = "keyword" if parameter.kind == parameter.KEYWORD_ONLY else place
-            yield f"{name} {where}: {bare}"
+            if parameter.kind != parameter.KEYWORD_ONLY:
+                yield f"{name} {place}: {bare}"
+            if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+                yield f"{name} keyword: {bare}"
     yield f"__version__: {type(foothill.__version__).__name__}"
     # Read as text, since PyTorch may not be installed.
     for node in ast.parse((PACKAGE / "torch.py").read_text()).body:

@@ -33,7 +33,7 @@ def _is_option(function: str, parameter: inspect.Parameter) -> bool:
     return (
         not is_needed
         or catalog.role_of(function, parameter.name) == "Scalar"
-        or parameter.name in ("axis", "k")
+        or parameter.name in ("axis", "k", "values")
     )
 
 

@@ -107,6 +107,8 @@ def _write(path: str, header: bytes, size: int, pieces: Iterable[Any], function:
 
 def _save(results: dict[str, Any], path: str, file_format: str, function: str) -> None:
     if file_format == "npz":
+        if any(array.dtype.name == "bfloat16" for array in results.values()):
+            raise UsageError(f"-o must not be an archive, which has no bfloat16, but is {path!r}")
         with output_file(path) as file:
             np.savez(file, **results)
         return

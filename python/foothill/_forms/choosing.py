@@ -96,8 +96,9 @@ class ArrayFunction(_native.Chooser):
         return self.__qualname__
 
     def _choose(self, *args: Any, **kwargs: Any) -> Any:
-        first = args[0] if args else None
-        is_torch = type(first) is not np.ndarray and _has_tensor((*args, *kwargs.values()))
+        operands = (*args, *(x for name, x in kwargs.items() if name not in ("axis", "dim", "out")))
+        first = operands[0] if operands else None
+        is_torch = type(first) is not np.ndarray and _has_tensor(operands)
         form = self.for_torch if is_torch else self.for_numpy
         result = form(*args, **_renamed(self.__name__, kwargs, self._aliases[form]))
         if is_torch or not _arrays.is_foreign(first) or kwargs.get("out") is not None:

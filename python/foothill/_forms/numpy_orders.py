@@ -107,6 +107,13 @@ def unique(
     On request also: where each first occurs, the index of each element's value, and the counts.
     """
     array = array_of(x, "unique")
+    if (
+        axis is None
+        and equal_nan is True
+        and return_index is return_inverse is return_counts is False
+    ):
+        values = compute("Unique2", array, True, False, False, wanted=(True, None, None))
+        return shared.as_array_like(x, _with_one_nan(values, None, None)[0], None)
     flags = {
         "return_index": return_index,
         "return_inverse": return_inverse,

@@ -32,7 +32,11 @@ def matmul(x1: Operand, x2: Operand, out: Any = None) -> Any:
 
 def einsum(equation: str, *arrays: Operand, out: Any = None, optimize: Any = True) -> Any:
     """The sum of products that `equation` describes, such as "ij,jk->ik", in a cheap order."""
-    return compute("Einsum", [array_of(x, "einsum", "arrays") for x in arrays], equation, out=out)
+    given = [array_of(x, "einsum", "arrays") for x in arrays]
+    if isinstance(out, np.ndarray) and all(np.can_cast(x.dtype, out.dtype) for x in given):
+        name = out.dtype.name  # NumPy computes in a wider `out`.
+        given = [x if x.dtype.name == name else np.asarray(ops.astype(x, name)) for x in given]
+    return compute("Einsum", given, equation, out=out)
 
 
 def inv(x: Operand, *, out: Any = None) -> Any:

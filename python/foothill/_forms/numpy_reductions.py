@@ -36,7 +36,7 @@ def _total(name: str, operator: str, text: str) -> Any:
         array = x if type(x) is np.ndarray else array_of(x, name)
         if axis is not None and type(axis) is not int and is_no_axis(axis):
             array, axis, keepdims = _over_nothing(array, name)
-        if dtype is None and array.dtype.kind == "u" and name != "mean":
+        if dtype is out is None and array.dtype.kind == "u" and name != "mean":
             dtype = "uint64"
         return compute(operator, array, axis, keepdims, dtype, out=out)
 
@@ -82,13 +82,19 @@ def _spread(function: Callable[..., Any], text: str) -> Any:
         less = ddof if correction is None else correction
         if axis is not None and type(axis) is not int and is_no_axis(axis):
             array, axis, keepdims = _over_nothing(array, name)
+        if (
+            isinstance(out, np.ndarray)
+            and dtype is None
+            and array.dtype.kind == out.dtype.kind == "f"
+        ):
+            dtype = np.promote_types(array.dtype, out.dtype).name
         if dtype is not None:
             wanted = _dtypes.parse(dtype, is_torch=False, function=name)
             if _dtypes.kind_of(wanted) != _dtypes.FLOAT or array.dtype.kind == "c":
                 raise TypeError(
                     f"{name}: `dtype` must be floating, and `x` real, but it is {wanted}"
                 )
-            array = np.asarray(ops.astype(array, wanted))
+            array = array if array.dtype.name == wanted else np.asarray(ops.astype(array, wanted))
         if (type(less) is int and array.dtype.kind != "c") or name.endswith("_mean"):
             return function(array, axis, correction=less, keepdims=keepdims, out=out)
         return rescaled_spread(function, array, axis, less, keepdims, out)
@@ -114,7 +120,7 @@ def _middle(name: str, text: str) -> Any:
             lower = compute("NanMedianDim", rows, -1, False)[0]
             upper = ops.negative(compute("NanMedianDim", ops.negative(rows), -1, False)[0])
         else:
-            lower = compute("MedianDim", rows, -1, False)[0]
+            lower = compute("Median", array) if is_one else compute("MedianDim", rows, -1, False)[0]
             upper = (
                 lower if length % 2 else compute("Kthvalue", rows, length // 2 + 1, -1, False)[0]
             )
@@ -157,8 +163,8 @@ median = _middle("median", "The middle value along `axis`, or the mean of the tw
 nanmedian = _middle("nanmedian", "`median` of the values that are not NaN.")
 
 
-def _dtype_of_total(array: Any, dtype: DTypeLike) -> DTypeLike:
-    return "uint64" if dtype is None and array.dtype.kind == "u" else dtype
+def _dtype_of_total(array: Any, dtype: DTypeLike, out: Any) -> DTypeLike:
+    return "uint64" if dtype is out is None and array.dtype.kind == "u" else dtype
 
 
 def prod(
@@ -172,7 +178,7 @@ def prod(
     array = array_of(x, "prod")
     if isinstance(axis, tuple | list):
         array, axis, keepdims = as_rows(array, axis, keepdims, "prod"), -1, False
-    return _reductions.prod(array, axis, keepdims, _dtype_of_total(array, dtype), out=out)  # type: ignore[arg-type]
+    return _reductions.prod(array, axis, keepdims, _dtype_of_total(array, dtype, out), out=out)  # type: ignore[arg-type]
 
 
 def cumsum(
@@ -189,14 +195,14 @@ def cumsum(
     If `exclusive`, it leaves out each value's own term. If `reverse`, it runs from the end.
     """
     array = x if type(x) is np.ndarray else array_of(x, "cumsum")
-    array, dtype = array if array.ndim else array[None], _dtype_of_total(array, dtype)
+    array, dtype = array if array.ndim else array[None], _dtype_of_total(array, dtype, out)
     return _reductions.cumsum(array, axis, dtype, exclusive=exclusive, reverse=reverse, out=out)
 
 
 def cumprod(x: Operand, axis: int | None = None, dtype: DTypeLike = None, out: Any = None) -> Any:
     """The running product along `axis`, or in row-major order, in `dtype`."""
     array = array_of(x, "cumprod")
-    dtype = _dtype_of_total(array, dtype)
+    dtype = _dtype_of_total(array, dtype, out)
     return _reductions.cumprod(array if array.ndim else array[None], axis, dtype, out=out)
 
 

@@ -11,7 +11,7 @@ from .. import _operators as ops
 from .._composites import positive
 from .._compute import compute
 from .._errors import show
-from .._numbers import as_integer, as_integers, as_number, check_fits, is_list
+from .._numbers import as_integer, as_integers, as_number, is_list
 from .._typing import Axes, Operand
 from .shared import as_array_like, padded_with_itself
 from .views import array_of, axis_of, is_no_axis, sliced
@@ -65,10 +65,8 @@ def put(
         raise TypeError(f"put: `x` must be an array, since it is changed, but is {show(x)}")
     if mode != "raise":
         index = _within("put", index, array_of(x, "put").size, mode)
-    count, values = array_of(index, "put", "index").size, array_of(source, "put", "source")
-    dtype = array_of(x, "put").dtype.name
-    if not isinstance(source, np.ndarray) and values.size:  # Python's numbers must fit.
-        _check_numbers(values, dtype, "put: `source`")
+    count, dtype = array_of(index, "put", "index").size, array_of(x, "put").dtype.name
+    values = array_of(_held_exactly(source, dtype), "put", "source")
     if values.size == 0:
         index, count = np.zeros(0, int), 0
     values = ops.astype(values.reshape(-1)[:count], dtype)
@@ -78,9 +76,14 @@ def put(
     return None if out is None else result
 
 
-def _check_numbers(values: Any, dtype: str, subject: str) -> None:
-    for number in [1j] if values.dtype.kind == "c" else [x.item() for x in core.aminmax(values)]:
-        check_fits(number, dtype, subject, is_torch=False)
+def _held_exactly(source: Any, dtype: str) -> Any:
+    """Python's numbers go straight to the dtype, and must fit."""
+    if not isinstance(source, list | tuple) and not _arrays.is_number(source):
+        return source
+    try:
+        return np.array(source, dtype)
+    except (OverflowError, TypeError, ValueError):
+        raise ValueError(f"put: `source` must fit in {dtype}, but is {show(source)}") from None
 
 
 def concat(arrays: Sequence[Operand], axis: int | None = 0, out: Any = None) -> Any:

@@ -1,6 +1,7 @@
 """Functions of the array API standard that are made of the others, for either library."""
 
 import math
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -166,10 +167,15 @@ def vecdot(x1: Operand, x2: Operand, *, axis: int = -1, out: Any = None) -> Any:
 def isin(x1: Operand, x2: Operand, assume_unique: bool = False, invert: bool = False) -> Any:
     """Whether each element of `x1` is one of those of `x2`, or with `invert` is none of them."""
     values, members = array_of(x1, "isin", "x1"), array_of(x2, "isin", "x2").reshape(-1)
-    if any(map(_arrays.is_tensor, (values, members))):  # A number adopts the tensor's dtype.
-        zero = (members if _arrays.is_tensor(members) else values).new_zeros(1)
-        values = ops.add(zero, x1).reshape(()) if _arrays.is_number(x1) else values
-        members = ops.add(zero, x2) if _arrays.is_number(x2) else members
+    for name, array in (("x1", values), ("x2", members)):
+        if "complex" in (dtype := name_of(array.dtype)):
+            raise TypeError(f"isin: `{name}` must have a real dtype, but has {dtype}")
+    both = [x for x in (x1, x2) if _arrays.is_tensor(x) or _arrays.is_number(x)]
+    has_floats = any(kind_of(name_of(x.dtype)) > INTEGER for x in (values, members))
+    if has_floats and len(both) == 2 and any(map(_arrays.is_tensor, both)):
+        torch = sys.modules["torch"]  # There one number adopts the other's dtype.
+        common = torch.result_type(*both)
+        values, members = (ops.astype(torch.as_tensor(x), common) for x in (values, members))
     flat = values.reshape(-1)
     if len(members) == 0:
         found = ops.logical_and(flat, False)

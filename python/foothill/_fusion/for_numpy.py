@@ -8,17 +8,21 @@ import numpy as np
 from .. import _arrays, _dtypes, _native
 from . import steps
 from .stand_in import BINARY, COMPARISONS, FUNCTIONS, StandIn
-from .tape import Call
+from .tape import Call, call_of
 
 UFUNCS: dict[Any, Call] = {
-    ufunc: Call(function)
+    ufunc: call_of(function)
     for name, function in (FUNCTIONS | vars(steps)).items()
     if isinstance(ufunc := getattr(np, name, None), np.ufunc)
-} | {np.radians: Call(steps.deg2rad), np.degrees: Call(steps.rad2deg)}
+} | {np.radians: call_of(steps.deg2rad), np.degrees: call_of(steps.rad2deg)}
 
 
 def _clip(a: Any, a_min: Any = None, a_max: Any = None, **more: Any) -> Any:
     return FUNCTIONS["clip"](a, more.pop("min", a_min), more.pop("max", a_max), **more)
+
+
+def _astype(x: "NumPyStandIn", dtype: Any, *, copy: bool = True) -> Any:
+    return x if not copy and x.dtype == dtype else FUNCTIONS["astype"](x, dtype)
 
 
 def _conjugate(x: "NumPyStandIn") -> Any:
@@ -31,11 +35,11 @@ def _round(x: "NumPyStandIn", *args: Any, **kwargs: Any) -> Any:
 
 
 METHODS: dict[str, Callable[..., Any]] = {
-    "astype": FUNCTIONS["astype"],
+    "astype": _astype,
     "clip": _clip,
     "conj": _conjugate,
     "conjugate": _conjugate,
-    "copy": FUNCTIONS["positive"],
+    "copy": steps.copied,
     "round": _round,
 }
 ARRAY_FUNCTIONS: dict[Any, Callable[..., Any]] = {
@@ -53,15 +57,22 @@ ARRAY_FUNCTIONS: dict[Any, Callable[..., Any]] = {
 } | {
     np.around: _round,
     np.clip: _clip,
-    np.copy: FUNCTIONS["positive"],
+    np.copy: steps.copied,
     np.imag: lambda x: x.imag,
     np.iscomplexobj: lambda x: x.dtype.kind == "c",
     np.isrealobj: lambda x: x.dtype.kind != "c",
     np.ndim: lambda x: x.ndim,
+    np.ones_like: steps.ones_like,
+    np.zeros_like: steps.zeros_like,
     np.real: lambda x: x.real,
     np.round: _round,
     np.shape: lambda x: x.shape,
 }
+
+
+# The others give a scalar of rank 0.
+GIVING_ARRAYS = {FUNCTIONS["astype"], FUNCTIONS["where"], steps.copied, steps.overwritten}
+GIVING_ARRAYS |= {steps.ones_like, steps.zeros_like}
 
 
 def call_function(x: StandIn, function: Any, args: Any, kwargs: Any) -> Any:
@@ -97,7 +108,8 @@ class NumPyStandIn(_native.Recorder, StandIn):
         for source in self.tape.sources:
             if _arrays.is_dask(source) or _arrays.is_foreign(source):
                 return type(source)
-        return np.ndarray if self.shape else self.dtype.type
+        is_array = self.shape or self.tape.steps[self.slot][0].function in GIVING_ARRAYS
+        return np.ndarray if is_array else self.dtype.type
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -126,13 +138,19 @@ class NumPyStandIn(_native.Recorder, StandIn):
         return self.viewed_as(FUNCTIONS["imag"](self))
 
     def update(self, result: StandIn) -> StandIn:
-        is_scalar = self.slot >= 0 and issubclass(self.__class__, np.generic)  # It cannot change.
-        return result if is_scalar else self.overwrite(result)
+        # NumPy's scalars cannot change, and nor can the arrays of Dask and JAX.
+        return self.overwrite(result) if hasattr(self.__class__, "__iadd__") else result
+
+    def __array_namespace__(self, **options: Any) -> Any:
+        if not issubclass(self.__class__, np.ndarray | np.generic):
+            self.refuse("a fused function can ask only NumPy's arrays for their namespace")
+        return np
 
     def __getattr__(self, name: str) -> Any:
         if name in METHODS:
             return lambda *args, **kwargs: METHODS[name](self, *args, **kwargs)
-        if name.startswith("_") or not hasattr(self.__class__, name):
+        model = self.tape.sources[~self.slot] if self.slot < 0 else self.__class__
+        if name.startswith("_") or not hasattr(model, name):
             raise AttributeError(f"an array has no attribute {name!r}")
         return self.refuse(f"a fused function must be element-wise, but uses `.{name}`")
 
@@ -143,5 +161,5 @@ class NumPyStandIn(_native.Recorder, StandIn):
 
 
 _native.bind_recorder(
-    tuple(Call(FUNCTIONS[name]) for name in (COMPARISONS | BINARY).values()), UFUNCS
+    tuple(call_of(FUNCTIONS[name]) for name in (COMPARISONS | BINARY).values()), UFUNCS
 )

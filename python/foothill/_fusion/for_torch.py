@@ -9,7 +9,7 @@ from .. import _arrays, _dtypes
 from . import steps
 from .for_numpy import call_function, call_ufunc
 from .stand_in import FUNCTIONS, StandIn
-from .tape import Call, Tape
+from .tape import Call, Tape, call_of
 
 # PyTorch's other names for ours.
 SPELLINGS = {
@@ -17,7 +17,6 @@ SPELLINGS = {
     **{f"arc{name}": f"a{name}" for name in ("cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh")},
     "bitwise_not": "bitwise_invert",
     "clamp": "clip",
-    "conj_physical": "conj",
     "div": "divide",
     "eq": "equal",
     "expit": "sigmoid",
@@ -100,13 +99,17 @@ def _nan_to_num(x: Any, nan: Any = 0.0, posinf: Any = None, neginf: Any = None) 
 MEANINGS: dict[str, Callable[..., Any]] = {
     **{name: function for name, function in FUNCTIONS.items() if name != "equal"},
     **{theirs: FUNCTIONS[ours] for theirs, ours in SPELLINGS.items()},
-    **{name: getattr(steps, name) for name in ("deg2rad", "fmax", "fmin", "rad2deg")},
+    **{
+        name: getattr(steps, name)
+        for name in ("deg2rad", "fmax", "fmin", "ones_like", "rad2deg", "zeros_like")
+    },
     **{name: _viewing(name) for name in ("conj", "imag", "real")},
     **{name: lambda x, to=to: _to(x, _dtypes.in_torch(to)) for name, to in CASTS.items()},
     **dict.fromkeys(("contiguous", "cpu", "positive"), lambda x: x),
     **dict.fromkeys(("dim", "ndim"), lambda x: len(_shape(x))),
     **dict.fromkeys(("shape", "size"), _shape),
     **dict.fromkeys(("to", "type_as"), _to),
+    "conj_physical": _viewing("conj"),
     "clone": FUNCTIONS["positive"],
     "detach": _detach,
     "device": lambda _: torch.device("cpu"),
@@ -141,11 +144,14 @@ class TensorStandIn(StandIn, torch.Tensor):
     def __new__(cls, tape: Tape, slot: int) -> Self:
         # With a gradient, it shows when a custom autograd function has made it.
         made: Self = torch.Tensor._make_subclass(cls, NO_VALUES, tape.has_gradient)
+        if slot < 0:  # Its own attributes, and what `isinstance` knows a parameter by.
+            source = tape.sources[~slot]
+            made.__dict__.update(vars(source), _is_param=isinstance(source, torch.nn.Parameter))
         made.tape, made.slot = tape, slot
         return made
 
     def call_of(self, function: Any, keywords: tuple[str, ...]) -> Call:
-        return Call(function, keywords, torch.is_grad_enabled())
+        return call_of(function, keywords, torch.is_grad_enabled())
 
     def slot_of(self, operand: Any) -> int:
         if type(operand) is not TensorStandIn:
@@ -163,6 +169,12 @@ class TensorStandIn(StandIn, torch.Tensor):
 
     def __array_function__(self, function: Any, _: Any, args: Any, kwargs: Any) -> Any:
         return call_function(self, function, args, kwargs)
+
+    def overwrite(self, result: StandIn) -> StandIn:
+        had_gradient = self.slot >= 0 and self.tape.steps[self.slot][0].has_gradient
+        if had_gradient and self.tape.has_gradient and not torch.is_grad_enabled():
+            self.refuse("a fused function must not change a tensor with a gradient under no_grad")
+        return super().overwrite(result)
 
     def __pos__(self) -> Self:
         return self

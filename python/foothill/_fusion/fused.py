@@ -5,7 +5,7 @@ import functools
 import inspect
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -21,19 +21,32 @@ from .stand_in import StandIn
 from .tape import Ended, Replays, Tape
 
 ENDED: Any = Ended()
+STORES = ("STORE_ATTR", "STORE_GLOBAL", "STORE_SLICE", "STORE_SUBSCR")
 PLAIN_RESULTS = (*_arrays.PLAIN_NUMBERS, np.generic, str, type(None))
 
 
-def _asks_for_types(code: Any) -> bool:
-    """No stand-in can deceive `type`, as it does `isinstance`."""
-    if not isinstance(code, types.CodeType):
-        return False
-    loads = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    return "type" in loads or any(map(_asks_for_types, code.co_consts))
+def _instructions(function: Any) -> Iterator[dis.Instruction]:
+    """Of the code that a call of `function` starts in."""
+    while isinstance(function, functools.partial):
+        function = function.func
+    function = inspect.unwrap(getattr(function, "forward", function))
+    pending = [
+        getattr(function if inspect.isroutine(function) else function.__call__, "__code__", 0)
+    ]
+    for code in pending:
+        if isinstance(code, types.CodeType):
+            yield from dis.get_instructions(code)
+            pending += code.co_consts
 
 
-def _versions(sources: list[Any]) -> Any:
-    return [x._version for x in sources if x is not None and not x.is_inference()]
+def _whole_fingerprint(arrays: list[Any]) -> Any:
+    return [x.tobytes("A") for x in arrays if isinstance(x, np.ndarray)]
+
+
+def _fingerprint_of_tensors(tensors: list[Any]) -> Any:
+    given = [x for x in tensors if x is not None]
+    versions = [x._version for x in given if not x.is_inference()]
+    return versions, _native.sample_of([x.detach() for x in given])
 
 
 class Fused:
@@ -48,7 +61,10 @@ class Fused:
         parameters = self.__signature__.parameters.values()
         positional = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
         self._replays = Replays(self.__name__, positional)
-        self._runs_plainly = _asks_for_types(getattr(function, "__code__", None))
+        code = {(step.opname, step.argval == "type") for step in _instructions(function)}
+        self._runs_plainly = ("LOAD_GLOBAL", True) in code  # No stand-in can deceive `type`.
+        may_write = any(name in STORES for name, _ in code)
+        self._fingerprint = _whole_fingerprint if may_write else _native.sample_of
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else types.MethodType(self, instance)
@@ -80,14 +96,18 @@ class Fused:
         if kind is None or not given or self._runs_plainly:
             return self._into(self.__wrapped__(*args, **kwargs), out)
         arrays = tape.sources.copy()
+        stand_ins: dict[int, StandIn] = {}
         for i, array in enumerate(arrays):
             if array is not None:
-                given[i] = kind(tape, ~i)
-        fingerprint = _versions if kind.is_torch else _native.sample_of
+                given[i] = stand_ins.setdefault(id(array), kind(tape, ~i))
+        fingerprint = _fingerprint_of_tensors if kind.is_torch else self._fingerprint
         before, token = fingerprint(arrays), IS_RECORDING.set(True)
         try:
-            named = dict(zip(kwargs, given[len(args) :], strict=True)) if kwargs else kwargs
-            returned = self.__wrapped__(*given[: len(args)], **named)
+            if kwargs:
+                named = dict(zip(kwargs, given[len(args) :], strict=True))
+                returned = self.__wrapped__(*given[: len(args)], **named)
+            else:
+                returned = self.__wrapped__(*given)
             if tape.refusal:
                 raise TypeError(tape.refusal)
             if type(returned) is NumPyStandIn and returned.tape is tape:

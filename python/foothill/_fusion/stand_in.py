@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NoReturn
 
 from .. import _composites, _operators
 from .steps import overwritten
-from .tape import Call, Tape
+from .tape import Call, Tape, call_of
 
 FUNCTIONS: dict[str, Any] = {
     name: getattr(module, name)
@@ -52,7 +52,7 @@ class StandIn:
     slot: int
 
     def call_of(self, function: Any, keywords: tuple[str, ...]) -> Call:
-        return Call(function, keywords)
+        return call_of(function, keywords)
 
     def refuse(self, message: str) -> NoReturn:
         self.tape.refuse(message)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import _operators as ops
+from .._composites import positive
 from .._function import operator_function
 from .._symbols import ArraySymbol
 
@@ -43,3 +44,19 @@ deg2rad = _floating(lambda x: ops.multiply(x, math.pi / 180))
 rad2deg = _floating(lambda x: ops.multiply(x, 180 / math.pi))
 fmax = _ignoring_nan(ops.maximum)
 fmin = _ignoring_nan(ops.minimum)
+
+
+@operator_function
+def copied(x: Any) -> Any:
+    """`positive`, but of rank 0 too NumPy gives an array."""
+    return positive(x)
+
+
+@operator_function
+def zeros_like(x: Any) -> Any:
+    return ops.astype(ops.logical_and(x, False), x.value.dtype)
+
+
+@operator_function
+def ones_like(x: Any) -> Any:
+    return ops.astype(ops.logical_or(x, True), x.value.dtype)

@@ -5,8 +5,10 @@ no step's result is a source, so equal tapes differ in nothing but their argumen
 """
 
 import copy
+import functools
 from collections.abc import Sequence
-from typing import Any, NamedTuple, NoReturn
+from dataclasses import dataclass
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -17,10 +19,17 @@ from .._trace import Trace
 MOST_REPLAYS = 1024
 
 
-class Call(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Call:
     function: Any
-    keywords: tuple[str, ...] = ()  # Of the last operands.
-    has_gradient: bool = True
+    keywords: tuple[str, ...]  # Of the last operands.
+    has_gradient: bool
+
+
+@functools.cache
+def call_of(function: Any, keywords: tuple[str, ...] = (), has_gradient: bool = True) -> Call:
+    """Equal ones are one object, so that a tape is quick to look up."""
+    return Call(function, keywords, has_gradient)
 
 
 Step = tuple[Any, ...]  # A Call, and the slots.
@@ -34,12 +43,12 @@ class Replay(Function):
     ) -> None:
         def formula(*sources: Any) -> Any:
             trace, values = Trace.current(), [*steps, *reversed(sources)]
-            for i, ((function, keywords, has_gradient), *slots) in enumerate(steps):
+            for i, (call, *slots) in enumerate(steps):
                 operands = [values[slot] for slot in slots]
-                count = len(operands) - len(keywords)
-                trace.is_detached = not has_gradient
-                named = dict(zip(keywords, operands[count:], strict=True))
-                values[i] = function.__wrapped__(*operands[:count], **named)
+                count = len(operands) - len(call.keywords)
+                trace.is_detached = not call.has_gradient
+                named = dict(zip(call.keywords, operands[count:], strict=True))
+                values[i] = call.function.expand(operands[:count], named)
             trace.is_detached = False
             return (
                 values[results] if isinstance(results, int) else tuple(values[i] for i in results)

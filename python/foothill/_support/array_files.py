@@ -31,8 +31,9 @@ OTHER_FORMATS = (".csv", ".tsv", ".txt", ".json", ".pkl", ".pickle", ".pt", ".pt
 # Files of these kinds get raw data's names too, as pytorch_model.bin does.
 SIGNATURES = {
     rb"PK\x03\x04": "a zip archive, as PyTorch saves",
-    rb"\x80[\x02-\x05](\x8a\x0a\x6c|\x95.{4}\0{4})": "a pickle",
+    rb"\x80[\x02-\x05](\x8a\x0a\x6c|\x95.{4}\0{4}|[]}]q\0|c[a-z_]{3})": "a pickle",
     rb"\x1f\x8b\x08[\0\x08]": "compressed by gzip",
+    rb"(?=[ -~\t\r\n]*\Z)(?=.*\n).*\d[,;\s]+[-+.]?\d": "text",
     rb"\x89HDF": "an HDF5 file",
     rb"GGUF|lmgg|tjgg": "a model of ggml",
     rb"MATLAB \d": "a MATLAB file",
@@ -188,6 +189,8 @@ def _open_npz(file: BinaryIO, name: str | None) -> Input:
 
 def _check_is_raw(path: str, start: bytes, raw_suffixes: Sequence[str] | None) -> None:
     suffix = Path(path).suffix.lower()
+    if raw_suffixes is None and suffix not in RAW_SUFFIXES and start.startswith(b"PK\3\4"):
+        raise CommandError(f"{path} must be raw data with no header, but is an archive")
     if suffix == ".npy":
         raise CommandError(f"{path} must start with a .npy header, but starts with {start[:6]!r}")
     if suffix in OTHER_FORMATS if raw_suffixes is None else suffix not in raw_suffixes:
@@ -195,7 +198,7 @@ def _check_is_raw(path: str, start: bytes, raw_suffixes: Sequence[str] | None) -
             f"{path} must be a .npy or .npz file, or raw data with no header that is named .bin or "
             f".raw, but {f'is named {suffix}' if suffix else 'has no suffix'}"
         )
-    for signature, kind in SIGNATURES.items():
+    for signature, kind in SIGNATURES.items() if raw_suffixes else ():
         if re.match(signature, start, re.DOTALL):
             raise CommandError(f"{path} must be raw data with no header, but is {kind}")
 
@@ -212,7 +215,7 @@ def open_array(
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise CommandError(f"an input must be a regular file, but {path!r} is {kind}")
         with Path(path).open("rb") as file:
-            start = file.read(16)
+            start = file.read(512)
             file.seek(0)
             if start.startswith(npy.MAGIC_PREFIX):
                 return _open_npy(file, status.st_size, own, default)

@@ -25,6 +25,9 @@ FUNCTIONS |= ARRAY_FUNCTIONS
 RUNNABLE = [*_operators.__all__, *_composites.__all__, *ARRAY_FUNCTIONS]
 RUNNABLE.remove("multiply_each")
 
+UNLIKE_C = {"max", "median", "min", "nanmedian", "nonzero", "pad", "qr", "sort", "split", "std"}
+UNLIKE_C |= {"std_mean", "unique", "var", "var_mean"}
+
 # What makes a function call this operator, where it has several.
 SELECTING: dict[str, dict[str, Any]] = {
     "AcosSaturated": {"saturate": True},
@@ -76,9 +79,14 @@ def find(name: str) -> tuple[str, dict[str, Any]]:
     known = in_c if in_c != name and in_c in OPERATORS else _spellings().get(folded(name))
     if known is None:
         raise no_such_operator(name)
-    if known in FUNCTIONS:
+    if known in FUNCTIONS and not (known in UNLIKE_C and in_c != name):
         return known, {}
     op = next(op for op in (OPERATORS | ARRAY_OPERATORS).values() if known in names_of(op))
+    if op.function in UNLIKE_C:
+        raise UsageError(
+            f"the operator must be named {op.function}, since it has NumPy's meaning here and not "
+            f"that of C, but is {show(name)}"
+        )
     own = {parameter.name for parameter in op.parameters}  # These are the user's to give.
     return op.function, {k: v for k, v in SELECTING.get(op.name, {}).items() if k not in own}
 

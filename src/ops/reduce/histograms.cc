@@ -76,7 +76,7 @@ struct Bounds {
 /// The value of a number of 2^52 or more that 64-bit integers could be near.
 std::optional<__int128> LargeWhole(const Scalar& number) {
   const double x = number.number().re;
-  if (!(std::abs(x) >= 0x1p52 && std::abs(x) <= 0x1p65)) return std::nullopt;
+  if (std::isnan(x) || std::abs(x) < 0x1p52 || std::abs(x) > 0x1p65) return std::nullopt;
   if (number.dtype() == DType::kUInt64) return static_cast<uint64_t>(number.integer());
   return IsIntegral(number.dtype()) ? number.integer() : static_cast<__int128>(x);
 }
