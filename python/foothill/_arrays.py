@@ -248,7 +248,7 @@ def writable(out: Any, subject: str) -> Iterator[Any]:
 
 def in_byte_order_of(model: Any, result: Any) -> Any:
     """For the functions of NumPy that keep their operand's dtype."""
-    if isinstance(model, np.ndarray) and type(result) is np.ndarray and not model.dtype.isnative:
+    if type(model) is np.ndarray and not model.dtype.isnative and type(result) is np.ndarray:
         return result.astype(model.dtype) if result.dtype.name == model.dtype.name else result
     return result
 

@@ -12,11 +12,11 @@ def not_compiled(method: Method) -> Method:
     disabled: list[Callable[..., Any]] = []
 
     @functools.wraps(method)
-    def wrapper(*args: Any, **kwargs: Any) -> Any:
+    def wrapper(*args: Any) -> Any:
         if "torch._dynamo" not in sys.modules:  # Importing it would take as long.
-            return method(*args, **kwargs)
+            return method(*args)
         if not disabled:
             disabled.append(sys.modules["torch"].compiler.disable(method))
-        return disabled[0](*args, **kwargs)
+        return disabled[0](*args)
 
     return wrapper  # type: ignore[return-value]

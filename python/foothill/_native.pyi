@@ -42,6 +42,9 @@ class Recorder:
     slot: int
     def __new__(cls, tape: Any, slot: int, /) -> Self: ...
 
+def put_stand_ins(kind: type, tape: Any, arrays: list[Any], given: list[Any], /) -> None:
+    """Sets `given[i]` to `kind(tape, ~i)` where `arrays[i]` is not None, once for each array."""
+
 def bind_recorder(operations: tuple[Any, ...], ufuncs: dict[Any, Any], /) -> None:
     """The Call for each of `< <= == != > >= + - * / // % ** & | ^ << >>`, and for each ufunc."""
 

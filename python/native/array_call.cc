@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory_resource>
 
 #include "native/entry_call.h"
 #include "native/numpy_arrays.h"
@@ -89,9 +90,12 @@ class ArrayCall {
     executor_.Run();
     for (const nb::object& tensor : written_tensors_) MarkWritten(tensor);
     if (results_.size() == 1) return Finished(results_[0], kind);
-    nb::list all;
-    for (Result& result : results_) all.append(Finished(result, kind));
-    return nb::tuple(all);
+    nb::object all = Own(PyTuple_New(std::ssize(results_)));
+    for (Py_ssize_t i = 0; Result & result : results_) {
+      PyObject* finished = Finished(result, kind).release().ptr();
+      PyTuple_SET_ITEM(all.ptr(), i++, finished);
+    }
+    return all;
   }
 
  private:
@@ -147,11 +151,19 @@ class ArrayCall {
   }
 
   aclIntArray* AddIntegers(nb::handle given, const char* name) {
-    std::vector<int64_t> values;
-    for (const nb::handle item : IsListOrTuple(given) ? nb::tuple(given) : nb::make_tuple(given)) {
-      values.push_back(Element(item, FindDType(ACL_INT64), name).As<int64_t>());
+    const auto read = [&](nb::handle item) {
+      return Element(item, FindDType(ACL_INT64), name).As<int64_t>();
+    };
+    const auto keep = [&](const int64_t* values, size_t count) {
+      return integers_.emplace_back(Created(aclCreateIntArray(values, count))).get();
+    };
+    if (!IsListOrTuple(given)) {
+      const int64_t only = read(given);
+      return keep(&only, 1);
     }
-    return integers_.emplace_back(Created(aclCreateIntArray(values.data(), values.size()))).get();
+    std::vector<int64_t> values;
+    for (const nb::handle item : nb::tuple(given)) values.push_back(read(item));
+    return keep(values.data(), values.size());
   }
 
   catalog::Word Read(const catalog::Parameter& parameter, nb::handle argument) {
@@ -197,11 +209,14 @@ class ArrayCall {
   const catalog::EntryPoint& entry_;
   Executor executor_;
   std::array<catalog::Word, kMaxParameters> words_{};
-  std::vector<Result> results_;
-  std::vector<nb::tuple> kept_;
+  // An ordinary call has no need of the heap.
+  alignas(std::max_align_t) std::byte room_[1024];
+  std::pmr::monotonic_buffer_resource memory_{room_, sizeof room_};
+  std::pmr::vector<Result> results_{&memory_};
+  std::pmr::vector<nb::tuple> kept_{&memory_};
   std::vector<nb::object> written_tensors_;
-  std::vector<Owned<aclScalar>> scalars_;
-  std::vector<Owned<aclIntArray>> integers_;
+  std::pmr::vector<Owned<aclScalar>> scalars_{&memory_};
+  std::pmr::vector<Owned<aclIntArray>> integers_{&memory_};
   Kind kind_ = Kind::kOther;
   const DType* first_ = nullptr;  // Of the arrays that hold values, not indices.
   bool mixes_dtypes_ = false;

@@ -83,8 +83,8 @@ nb::object Record(PyObject* self, PyObject* call, std::span<PyObject* const> ope
 PyObject* Operate(PyObject* left, PyObject* right, int operation) noexcept {
   return Guarded([&] {
     PyObject* const operands[] = {left, right};
-    const nb::object call = bound.operations[operation];
-    return Record(PyObject_TypeCheck(left, bound.type) ? left : right, call.ptr(), operands);
+    PyObject* call = PyTuple_GET_ITEM(bound.operations.ptr(), operation);
+    return Record(PyObject_TypeCheck(left, bound.type) ? left : right, call, operands);
   });
 }
 
@@ -126,6 +126,21 @@ void Delete(PyObject* self) noexcept {
   Py_DECREF(type);
 }
 
+void PutStandIns(nb::handle kind, nb::handle tape, const nb::list& arrays, const nb::list& given) {
+  auto* type = reinterpret_cast<PyTypeObject*>(kind.ptr());
+  const bool is_recorder = PyType_Check(kind.ptr()) && type->tp_new == New;
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    PyObject* array = PyList_GET_ITEM(arrays.ptr(), i);
+    if (array == Py_None) continue;
+    size_t first = 0;
+    while (PyList_GET_ITEM(arrays.ptr(), first) != array) ++first;
+    const nb::int_ slot(~static_cast<Py_ssize_t>(i));
+    given[i] = first < i     ? nb::object(given[first])
+               : is_recorder ? Make(type, tape, slot)
+                             : kind(tape, slot);
+  }
+}
+
 template <class Function>
 PyType_Slot Slot(int number, Function* function) {
   return {number, reinterpret_cast<void*>(function)};
@@ -165,6 +180,7 @@ void BindRecorder(nb::module_& module) {
   bound.steps = Own(PyUnicode_InternFromString("steps")).release();
   bound.sources = Own(PyUnicode_InternFromString("sources")).release();
   module.attr("Recorder") = type;
+  module.def("put_stand_ins", PutStandIns);
   module.def("bind_recorder", [](nb::tuple operations, nb::dict ufuncs) {
     bound.operations = operations.release();
     bound.ufuncs = ufuncs.release();

@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import _operators as ops
 from .. import _reductions
+from .._arrays import in_byte_order_of
 from .._composites import positive
 from .._compute import compute
 from .._errors import show
@@ -22,7 +23,7 @@ def _to_sort(function: str, x: Any, axis: Any, kind: Any, order: Any) -> tuple[A
         raise ValueError(f"{function}: `kind` must be one of {KINDS}, but is {show(kind)}")
     if order is not None:
         raise ValueError(f"{function}: `order` must be None, but is {show(order)}")
-    array = array_of(x, function)
+    array = x if type(x) is np.ndarray else array_of(x, function)
     return (array.reshape(-1), axis or 0) if axis is None or not array.ndim else (array, axis)
 
 
@@ -39,7 +40,7 @@ def sort(
     """The values in order along `axis`, or all in one row for None. NaN is the largest."""
     array, axis = _to_sort("sort", x, axis, kind, order)
     values = compute("Sort", array, True, axis, descending)[0]
-    return shared.as_array_like(x, values, None) if out is None else positive(values, out=out)
+    return in_byte_order_of(x, values) if out is None else positive(values, out=out)
 
 
 def argsort(

@@ -15,7 +15,8 @@ from .views import array_of
 
 def dot(x1: Operand, x2: Operand, out: Any = None) -> Any:
     """The sum of products over the last axis of `x1`, and the only or last but one of `x2`."""
-    a, b = array_of(x1, "dot", "x1"), array_of(x2, "dot", "x2")
+    a = x1 if type(x1) is np.ndarray else array_of(x1, "dot", "x1")
+    b = x2 if type(x2) is np.ndarray else array_of(x2, "dot", "x2")
     if a.ndim == 1 == b.ndim:
         return compute("Dot", a, b, out=out)
     if a.ndim == 0 or b.ndim == 0:

@@ -61,7 +61,7 @@ def _place(function: Callable[..., Any]) -> Any:
     return _named(function.__name__, form, function.__doc__ or "")
 
 
-def _spread(function: Callable[..., Any], text: str) -> Any:
+def _spread(function: Callable[..., Any], operator: str, text: str) -> Any:
     name = function.__name__
 
     def form(
@@ -83,7 +83,8 @@ def _spread(function: Callable[..., Any], text: str) -> Any:
         if axis is not None and type(axis) is not int and is_no_axis(axis):
             array, axis, keepdims = _over_nothing(array, name)
         if (
-            isinstance(out, np.ndarray)
+            out is not None
+            and isinstance(out, np.ndarray)
             and dtype is None
             and array.dtype.kind == out.dtype.kind == "f"
         ):
@@ -96,7 +97,7 @@ def _spread(function: Callable[..., Any], text: str) -> Any:
                 )
             array = array if array.dtype.name == wanted else np.asarray(ops.astype(array, wanted))
         if (type(less) is int and array.dtype.kind != "c") or name.endswith("_mean"):
-            return function(array, axis, correction=less, keepdims=keepdims, out=out)
+            return compute(operator, array, axis, less, keepdims, out=out)
         return rescaled_spread(function, array, axis, less, keepdims, out)
 
     return _named(name, form, f"{text} The divisor is the count less `ddof`, or `correction`.")
@@ -155,10 +156,10 @@ all = _selection("all", "All", "Whether no value is zero along `axis`, or anywhe
 any = _selection("any", "Any", "Whether some value is not zero along `axis`, or anywhere.")
 argmax = _place(_reductions.argmax)
 argmin = _place(_reductions.argmin)
-var = _spread(core.var, "The variance along `axis`, or of everything.")
-std = _spread(core.std, "The root of the variance along `axis`, or of everything.")
-var_mean = _spread(core.var_mean, "`var` and `mean`.")
-std_mean = _spread(core.std_mean, "`std` and `mean`.")
+var = _spread(core.var, "VarCorrection", "The variance along `axis`, or of everything.")
+std = _spread(core.std, "Std", "The root of the variance along `axis`, or of everything.")
+var_mean = _spread(core.var_mean, "VarMean", "`var` and `mean`.")
+std_mean = _spread(core.std_mean, "StdMeanCorrection", "`std` and `mean`.")
 median = _middle("median", "The middle value along `axis`, or the mean of the two. NaN wins.")
 nanmedian = _middle("nanmedian", "`median` of the values that are not NaN.")
 
@@ -195,7 +196,10 @@ def cumsum(
     If `exclusive`, it leaves out each value's own term. If `reverse`, it runs from the end.
     """
     array = x if type(x) is np.ndarray else array_of(x, "cumsum")
-    array, dtype = array if array.ndim else array[None], _dtype_of_total(array, dtype, out)
+    dtype = _dtype_of_total(array, dtype, out)
+    if array.ndim == 1 and exclusive is reverse is False:
+        return compute("Cumsum", array, 0 if axis is None else axis, dtype, out=out)
+    array = array if array.ndim else array[None]
     return _reductions.cumsum(array, axis, dtype, exclusive=exclusive, reverse=reverse, out=out)
 
 

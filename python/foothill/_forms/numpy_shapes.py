@@ -44,7 +44,10 @@ def take(
         array = array_of(x, "take")
         size = array.size if axis is None else array.shape[axis_of(axis, array.ndim, "take")]
         index = _within("take", index, size, mode)
-    result = _indexing.take(x, index, axis, out=out)
+    if axis is None:
+        result = compute("Take", x, index, out=out)
+    else:
+        result = compute("GatherV2", x, axis, index, out=out)
     return result if out is not None else _arrays.in_byte_order_of(x, result)
 
 

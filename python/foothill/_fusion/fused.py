@@ -84,10 +84,13 @@ class Fused:
             self.__wrapped__.__qualname__ = f"{self.__qualname__}.__wrapped__"
         return fuse, (self.__wrapped__,)
 
-    @not_compiled
     def __call__(self, /, *args: Any, out: Any = None, **kwargs: Any) -> Any:
-        given = [*args, *kwargs.values()]
-        tape = Tape(self._replays, given.copy(), tuple(kwargs))
+        call = _call_outside_dynamo if "torch._dynamo" in sys.modules else Fused._call
+        return call(self, args, kwargs, out)
+
+    def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any], out: Any) -> Any:
+        given = [*args, *kwargs.values()] if kwargs else [*args]
+        tape = Tape(self._replays, given.copy(), tuple(kwargs) if kwargs else ())
         kind: Any = NumPyStandIn
         for value in given:
             if type(value) is not np.ndarray:
@@ -96,10 +99,7 @@ class Fused:
         if kind is None or not given or self._runs_plainly:
             return self._into(self.__wrapped__(*args, **kwargs), out)
         arrays = tape.sources.copy()
-        stand_ins: dict[int, StandIn] = {}
-        for i, array in enumerate(arrays):
-            if array is not None:
-                given[i] = stand_ins.setdefault(id(array), kind(tape, ~i))
+        _native.put_stand_ins(kind, tape, arrays, given)
         fingerprint = _fingerprint_of_tensors if kind.is_torch else self._fingerprint
         before, token = fingerprint(arrays), IS_RECORDING.set(True)
         try:
@@ -186,6 +186,9 @@ class Fused:
             return positive(returned, out=out[0] if isinstance(out, tuple) else out)
         slots = tuple(~i for i in range(len(returned)))
         return self._replays[(0, ()), (), slots](*returned, out=out)
+
+
+_call_outside_dynamo = not_compiled(Fused._call)
 
 
 def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
