@@ -42,3 +42,11 @@ def _own_build_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FOOTHILL_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(params=[1, 3])
+def one_and_three_threads(request):
+    before = foothill.get_num_threads()
+    foothill.set_num_threads(request.param)
+    yield
+    foothill.set_num_threads(before)

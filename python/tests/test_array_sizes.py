@@ -7,13 +7,7 @@ from operator_forms import fh
 
 SHAPES = [(300_001,), (3, 70_001), (70_001, 3), (9001, 37), (37, 9001), (61, 70, 53), (2, 1100, 90)]
 
-
-@pytest.fixture(params=[1, 3], autouse=True)
-def _threads(request):
-    before = fh.get_num_threads()
-    fh.set_num_threads(request.param)
-    yield
-    fh.set_num_threads(before)
+pytestmark = pytest.mark.usefixtures("one_and_three_threads")
 
 
 @pytest.fixture(params=SHAPES, ids=str)

@@ -12,13 +12,7 @@ LENGTH = 2**19 + 77
 DTYPES = ["bool", "int8", "uint8", "int16", "uint16", "float16", "bfloat16"]
 DTYPES += ["int32", "uint64", "float32", "float64"]
 
-
-@pytest.fixture(params=[1, 3], autouse=True)
-def _threads(request):
-    before = fh.get_num_threads()
-    fh.set_num_threads(request.param)
-    yield
-    fh.set_num_threads(before)
+pytestmark = pytest.mark.usefixtures("one_and_three_threads")
 
 
 @pytest.fixture(params=DTYPES)

@@ -18,13 +18,7 @@ mp = need("mpmath").mp.clone()
 mp.prec = 2400  # Any sum of doubles is exact.
 HUGE = 1.5e308
 
-
-@pytest.fixture(params=[1, 3], autouse=True)
-def _threads(request):
-    before = fh.get_num_threads()
-    fh.set_num_threads(request.param)
-    yield
-    fh.set_num_threads(before)
+pytestmark = pytest.mark.usefixtures("one_and_three_threads")
 
 
 def exact(line):

@@ -18,9 +18,7 @@ PAD_MODES = {"circular": "wrap", "reflect": "reflect", "replicate": "edge"}
 
 
 def _named_like(model: Callable[..., Any], function: Callable[..., Any], more: str) -> Any:
-    function.__name__ = function.__qualname__ = model.__name__
-    function.__doc__ = f"{model.__doc__}\n\n    {more}"
-    return function
+    return shared.named(model.__name__, function, f"{model.__doc__}\n\n    {more}")
 
 
 def _truth(function: Callable[..., Any]) -> Any:

@@ -10,14 +10,8 @@ from .. import _dtypes, _reductions
 from .. import _operators as ops
 from .._compute import compute
 from .._typing import Axes, DTypeLike, Operand, Scalar
-from .shared import rescaled_spread
+from .shared import named, rescaled_spread
 from .views import array_of, as_rows, is_no_axis
-
-
-def _named(name: str, function: Callable[..., Any], text: str) -> Any:
-    function.__name__ = function.__qualname__ = name
-    function.__doc__ = text
-    return function
 
 
 def _over_nothing(x: Any, function: str) -> tuple[Any, int, bool]:
@@ -40,7 +34,7 @@ def _total(name: str, operator: str, text: str) -> Any:
             dtype = "uint64"
         return compute(operator, array, axis, keepdims, dtype, out=out)
 
-    return _named(name, form, text)
+    return named(name, form, text)
 
 
 def _selection(name: str, operator: str, text: str) -> Any:
@@ -49,7 +43,7 @@ def _selection(name: str, operator: str, text: str) -> Any:
             x, axis, keepdims = _over_nothing(x, name)
         return compute(operator, x, axis, keepdims, out=out)
 
-    return _named(name, form, text)
+    return named(name, form, text)
 
 
 def _place(function: Callable[..., Any]) -> Any:
@@ -58,7 +52,7 @@ def _place(function: Callable[..., Any]) -> Any:
     ) -> Any:
         return function(x, axis, keepdims, out=out)
 
-    return _named(function.__name__, form, function.__doc__ or "")
+    return named(function.__name__, form, function.__doc__ or "")
 
 
 def _spread(function: Callable[..., Any], operator: str, text: str) -> Any:
@@ -100,7 +94,7 @@ def _spread(function: Callable[..., Any], operator: str, text: str) -> Any:
             return compute(operator, array, axis, less, keepdims, out=out)
         return rescaled_spread(function, array, axis, less, keepdims, out)
 
-    return _named(name, form, f"{text} The divisor is the count less `ddof`, or `correction`.")
+    return named(name, form, f"{text} The divisor is the count less `ddof`, or `correction`.")
 
 
 def _middle(name: str, text: str) -> Any:
@@ -129,7 +123,7 @@ def _middle(name: str, text: str) -> Any:
             return lower
         return compute("Mean", np.array((lower, upper)), 0, False, None, out=out)
 
-    return _named(name, form, text)
+    return named(name, form, text)
 
 
 def with_no_axis(function: Callable[..., Any]) -> Any:
@@ -142,7 +136,7 @@ def with_no_axis(function: Callable[..., Any]) -> Any:
             x, axis, keepdims = _over_nothing(x, function.__name__)
         return function(x, axis, keepdims, out=out)
 
-    return _named(function.__name__, form, "As for tensors, but `axis=()` reduces nothing.")
+    return named(function.__name__, form, "As for tensors, but `axis=()` reduces nothing.")
 
 
 sum = _total("sum", "ReduceSum", "The sum along `axis`, or of everything, in `dtype`.")

@@ -18,6 +18,12 @@ from .._typing import Axes, Operand
 from .views import array_of, axes_of, axis_of, permuted, positions, sliced
 
 
+def named(name: str, function: Callable[..., Any], text: str) -> Callable[..., Any]:
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = text
+    return function
+
+
 def rescaled_spread(
     function: Callable[..., Any], x: Any, axis: Any, correction: Any, keepdims: Any, out: Any
 ) -> Any:

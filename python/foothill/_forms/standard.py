@@ -75,9 +75,8 @@ def _cumulative(name: str, in_numpy: Any, in_torch: Any, initial: int) -> Callab
         widths = [0, 0] * (array.ndim - 1 - place) + [1, 0]
         return core.pad(scan(array, place, dtype), widths, initial, out=out)
 
-    form.__name__ = form.__qualname__ = name
-    form.__doc__ = f"`{in_torch.__name__}`, which starts at {initial} with `include_initial`."
-    return form
+    text = f"`{in_torch.__name__}`, which starts at {initial} with `include_initial`."
+    return shared.named(name, form, text)
 
 
 cumulative_sum = _cumulative("cumulative_sum", numpy_reductions.cumsum, _reductions.cumsum, 0)
