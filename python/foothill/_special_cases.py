@@ -94,9 +94,17 @@ def _with_wrapped_integers(step: Adder, name: str, *operands: Any) -> ArraySymbo
 def _clip(step: Adder, name: str, x: Any, low: Any, high: Any) -> ArraySymbol:
     if low is None and high is None:
         return _copy(step, x)
-    if Trace.current().is_torch:
-        return _with_wrapped_integers(step, name, x, low, high)
-    return step(name, x, low, high)
+    trace = Trace.current()
+    if not trace.is_torch:
+        return step(name, x, low, high)
+    bounds = [low, high]
+    values = [bound.value for bound in bounds if isinstance(bound, ArraySymbol)]
+    # Beside a number, PyTorch takes a bound of rank 0 for a number too.
+    is_number = len(values) == 1 and low is not None and high is not None and not values[0].shape
+    if is_number and isinstance(x, ArraySymbol) and x.value.kind < values[0].kind == FLOAT:
+        dtype = trace.default_dtype()
+        bounds = [step("Cast", y, dtype) if isinstance(y, ArraySymbol) else y for y in bounds]
+    return _with_wrapped_integers(step, name, x, *bounds)
 
 
 def _logit(step: Adder, name: str, x: ArraySymbol, eps: Any) -> ArraySymbol:

@@ -132,7 +132,10 @@ def _where(condition, a, b):
 
 def _torch_clip(torch, x, low, high):
     if is_number(low) != is_number(high):
-        raise TypeError("PyTorch would take a tensor of rank 0 for a number")
+        bound = high if is_number(low) else low
+        is_whole = not (is_number(x) or x.is_floating_point() or x.is_complex())
+        if not (is_whole and bound.is_floating_point()):
+            raise TypeError("PyTorch would take a tensor of rank 0 for a number, and not wrap it")
     return torch.clip(x, low, high)
 
 

@@ -32,6 +32,7 @@ def test_numpys_arrays_keep_numpys_floats_and_promotion():
 def test_tensors_keep_pytorchs():
     torch = need("torch")
     assert fh.mean(torch.tensor([1, 2])).dtype == torch.float32
+    assert fh.clip(torch.tensor([2049]), torch.tensor(0.0).half(), 3000).item() == 2049
     assert fh.concat([torch.tensor([1]), torch.ones(1).half()]).dtype == torch.float16
 
 

@@ -50,6 +50,7 @@ ACCEPTED_BEYOND = {
     ],
     "nothing to do": [
         r"empty array|sized dimensions|inconsistent with step|mismatch.*shape \(0,\)",
+        r"cannot reshape array of size 0",
     ],
     "any strides": [
         r"view size is not compatible",
