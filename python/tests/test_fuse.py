@@ -61,6 +61,7 @@ def test_a_haversine_distance_is_one_pass(profiled):
         *("-i", "+i", "abs(-i)", "~i", "i.real", "i.astype('f4').imag", "i.clip(2, 3)"),
         *("np.where(i - 2, x, 7)", "np.clip(x, 0, 0.5)", "np.round(x, 1)", "np.sinc(i)"),
         *("np.float64(2) * x", "np.arange(4) + x", "x * [1, 2, 3, 4]", "np.sqrt(k) * x"),
+        *("(x > 0) ** 2", "(x > 0) ** 3"),
         *("np.nan_to_num(np.log(x))", "np.isclose(x, 1)", "np.angle(x * 1j)"),
     ],
 )

@@ -160,6 +160,7 @@ class NumPyStandIn(_native.Recorder, StandIn):
     call_ufunc = call_ufunc
 
 
-_native.bind_recorder(
-    tuple(call_of(FUNCTIONS[name]) for name in (COMPARISONS | BINARY).values()), UFUNCS
-)
+OPERATIONS = [
+    steps.raised if name == "pow" else FUNCTIONS[name] for name in (COMPARISONS | BINARY).values()
+]
+_native.bind_recorder(tuple(map(call_of, OPERATIONS)), UFUNCS)

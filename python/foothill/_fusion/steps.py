@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import _operators as ops
-from .._composites import positive
+from .._composites import positive, square
 from .._function import operator_function
-from .._symbols import ArraySymbol
+from .._symbols import ArraySymbol, concrete
 
 
 @operator_function
@@ -60,3 +60,10 @@ def zeros_like(x: Any) -> Any:
 @operator_function
 def ones_like(x: Any) -> Any:
     return ops.astype(ops.logical_or(x, True), x.value.dtype)
+
+
+@operator_function
+def raised(x1: Any, x2: Any) -> Any:
+    """`x1 ** x2` in NumPy, which is `square` for a 2. Only that of bools has another dtype."""
+    is_bool = isinstance(x1, ArraySymbol) and x1.value.dtype == "bool"
+    return square(x1) if is_bool and isinstance(x2, int) and concrete(x2) == 2 else ops.pow(x1, x2)
