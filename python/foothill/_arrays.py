@@ -254,8 +254,10 @@ def in_byte_order_of(model: Any, result: Any) -> Any:
 
 
 def like_foreign(result: Any, model: Any) -> Any:
-    """A NumPy result as an array of the library that `model` is from, if that says which it is."""
-    if not hasattr(model, "__array_namespace__"):
+    """NumPy's results as arrays of the library that `model` is from, if that says which it is."""
+    if isinstance(result, tuple | list):
+        return getattr(result, "_make", type(result))(like_foreign(x, model) for x in result)
+    if not isinstance(result, np.ndarray | np.generic) or not hasattr(model, "__array_namespace__"):
         return result
     converted = model.__array_namespace__().asarray(np.asarray(result))
     # JAX narrows to 32 bits. It rounds its own floats so, but an integer would be wrong.

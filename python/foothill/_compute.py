@@ -239,8 +239,6 @@ def _convert_and_compute(name: str, *given: Any, out: Any = None, wanted: Any = 
     model = next(filter(_arrays.is_foreign, arrays), None)
     if model is None or is_torch or out is not None:
         return result
-    if isinstance(result, tuple):
-        return tuple(_arrays.like_foreign(part, model) for part in result)
     return _arrays.like_foreign(result, model)
 
 

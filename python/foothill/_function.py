@@ -136,8 +136,6 @@ class Function(_native.Dispatcher):
         foreign = next(filter(_arrays.is_foreign, given), None)
         if foreign is None or any(_arrays.is_tensor(x) or _arrays.is_dask(x) for x in values):
             return result
-        if isinstance(result, tuple):
-            return tuple(_arrays.like_foreign(array, foreign) for array in result)
         return _arrays.like_foreign(result, foreign)
 
     def _plain_attribute(self, name: str, value: Any) -> Any:

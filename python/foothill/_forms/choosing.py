@@ -59,13 +59,6 @@ def _has_tensor(values: Any) -> bool:
     return False
 
 
-def _like_foreign(result: Any, model: Any) -> Any:
-    if isinstance(result, tuple | list):
-        return getattr(result, "_make", type(result))(_like_foreign(x, model) for x in result)
-    is_numpys = isinstance(result, np.ndarray | np.generic)
-    return _arrays.like_foreign(result, model) if is_numpys else result
-
-
 def _documented(for_torch: Form, for_numpy: Form) -> str:
     if for_numpy is for_torch:
         return inspect.getdoc(for_torch) or ""
@@ -103,4 +96,4 @@ class ArrayFunction(_native.Chooser):
         result = form(*args, **_renamed(self.__name__, kwargs, self._aliases[form]))
         if is_torch or not _arrays.is_foreign(first) or kwargs.get("out") is not None:
             return result
-        return _like_foreign(result, first)
+        return _arrays.like_foreign(result, first)

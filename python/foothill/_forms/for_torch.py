@@ -12,7 +12,7 @@ from .._errors import show
 from .._numbers import as_integers, is_set
 from .._typing import Axes, Operand
 from . import shared
-from .views import array_of, is_no_axis
+from .views import array_of, is_no_axis, over_nothing
 
 PAD_MODES = {"circular": "wrap", "reflect": "reflect", "replicate": "edge"}
 
@@ -26,7 +26,7 @@ def _truth(function: Callable[..., Any]) -> Any:
         x: Operand, axis: Axes | None = None, keepdims: bool = False, *, out: Any = None
     ) -> Any:
         if axis is not None and is_no_axis(axis):
-            x, axis, keepdims = array_of(x, function.__name__)[..., None], -1, False
+            x, axis, keepdims = over_nothing(x, function.__name__)
         result = function(x, axis, keepdims, out=out)
         is_bytes = out is None and str(getattr(x, "dtype", "")) == "torch.uint8"
         return ops.astype(result, "uint8") if is_bytes else result

@@ -11,12 +11,7 @@ from .. import _operators as ops
 from .._compute import compute
 from .._typing import Axes, DTypeLike, Operand, Scalar
 from .shared import named, rescaled_spread
-from .views import array_of, as_rows, is_no_axis
-
-
-def _over_nothing(x: Any, function: str) -> tuple[Any, int, bool]:
-    """The array, axis and `keepdims` that stand for `axis=()`."""
-    return array_of(x, function)[..., None], -1, False
+from .views import array_of, as_rows, is_no_axis, over_nothing
 
 
 def _total(name: str, operator: str, text: str) -> Any:
@@ -29,7 +24,7 @@ def _total(name: str, operator: str, text: str) -> Any:
     ) -> Any:
         array = x if type(x) is np.ndarray else array_of(x, name)
         if axis is not None and type(axis) is not int and is_no_axis(axis):
-            array, axis, keepdims = _over_nothing(array, name)
+            array, axis, keepdims = over_nothing(array, name)
         if dtype is out is None and array.dtype.kind == "u" and name != "mean":
             dtype = "uint64"
         return compute(operator, array, axis, keepdims, dtype, out=out)
@@ -40,7 +35,7 @@ def _total(name: str, operator: str, text: str) -> Any:
 def _selection(name: str, operator: str, text: str) -> Any:
     def form(x: Operand, axis: Axes | None = None, out: Any = None, keepdims: bool = False) -> Any:
         if axis is not None and type(axis) is not int and is_no_axis(axis):
-            x, axis, keepdims = _over_nothing(x, name)
+            x, axis, keepdims = over_nothing(x, name)
         return compute(operator, x, axis, keepdims, out=out)
 
     return named(name, form, text)
@@ -75,7 +70,7 @@ def _spread(function: Callable[..., Any], operator: str, text: str) -> Any:
             )
         less = ddof if correction is None else correction
         if axis is not None and type(axis) is not int and is_no_axis(axis):
-            array, axis, keepdims = _over_nothing(array, name)
+            array, axis, keepdims = over_nothing(array, name)
         if (
             out is not None
             and isinstance(out, np.ndarray)
@@ -133,7 +128,7 @@ def with_no_axis(function: Callable[..., Any]) -> Any:
         x: Operand, axis: Axes | None = None, keepdims: bool = False, *, out: Any = None
     ) -> Any:
         if is_no_axis(axis):
-            x, axis, keepdims = _over_nothing(x, function.__name__)
+            x, axis, keepdims = over_nothing(x, function.__name__)
         return function(x, axis, keepdims, out=out)
 
     return named(function.__name__, form, "As for tensors, but `axis=()` reduces nothing.")
@@ -215,7 +210,7 @@ def vector_norm(
 ) -> Any:
     """The vector norm of order `ord` along `axis`, or of everything. Order 0 counts."""
     if is_no_axis(axis):
-        x, axis, keepdims = _over_nothing(x, "vector_norm")
+        x, axis, keepdims = over_nothing(x, "vector_norm")
     return core.vector_norm(x, ord, axis, keepdims, dtype, out=out)
 
 

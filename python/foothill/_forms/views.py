@@ -37,6 +37,11 @@ def is_no_axis(axis: Any) -> bool:
     return isinstance(axis, tuple | list) and not axis
 
 
+def over_nothing(x: Any, function: str) -> tuple[Any, int, bool]:
+    """The array, axis and `keepdims` that stand for `axis=()`."""
+    return array_of(x, function)[..., None], -1, False
+
+
 def permuted(x: Any, order: Sequence[int]) -> Any:
     return x.transpose(order) if isinstance(x, np.ndarray) else x.permute(order)
 
