@@ -60,7 +60,7 @@ done
 [[ $preset != arm || $action =~ ^(build|test|install)$ ]] ||
   refuse "--preset=arm can only build, test or install, but the action is --$action"
 
-packages=(g++ cmake ninja-build python3 libhwy-dev libfmt-dev nlohmann-json3-dev)
+packages=(g++ cmake ninja-build python3 libhwy-dev libfmt-dev nlohmann-json3-dev libxbyak-dev)
 tests=OFF bench=OFF python=OFF targets=(foothill)
 case $action in
   example)

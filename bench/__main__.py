@@ -1,4 +1,4 @@
-"""Runs Foothill side by side with PyTorch, NumPy, JAX, numexpr, SLEEF and libmvec."""
+"""Runs Foothill side by side with PyTorch, NumPy, JAX, numexpr, numba, SLEEF and libmvec."""
 
 import argparse
 import json
@@ -6,21 +6,27 @@ import os
 import subprocess
 import sys
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 
 from . import chart, report
 from .results import Timing
 from .targets import LARGE
 
+# Huge pages for malloc too, so that JAX's own buffers are like everyone else's.
+HUGE_PAGES = "glibc.malloc.hugetlb=1"
+# A compiled program allocates its results, so for those malloc must keep all that is freed.
+KEEPING = "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x400000000:glibc.malloc.arena_max=1"
+TUNABLES = {"operators": HUGE_PAGES, "programs": f"{HUGE_PAGES}:{KEEPING}"}
 
-def _measure(library: Path, threads: int, only: str) -> tuple[str, list[Timing]]:
+
+def _measure(library: Path, threads: int, only: str, suite: str) -> tuple[str, list[Timing]]:
     """In a process of its own, since JAX takes its thread count from the cores it may use."""
     cores = sorted(os.sched_getaffinity(0))[:threads]
-    # Huge pages for malloc too, so that JAX's own buffers are like everyone else's.
-    environment = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", "JAX_PLATFORMS": "cpu"}
+    environment = os.environ | {"GLIBC_TUNABLES": TUNABLES[suite], "JAX_PLATFORMS": "cpu"}
     environment["PYTHONPATH"] = str(library.parents[1] / "python")
     command = ["taskset", "--cpu-list", ",".join(map(str, cores)), sys.executable]
-    command += ["-m", "bench.worker", str(library), str(threads), only]
+    command += ["-m", "bench.worker", str(library), str(threads), only, suite]
     setup, timings = "", []
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as worker:
         for row in map(json.loads, worker.stdout or ()):
@@ -48,15 +54,17 @@ def main() -> None:
     arguments = parser.parse_args()
 
     setup, timings = "", []
-    for threads in arguments.threads:
+    has_package = (arguments.build / "python" / "foothill").is_dir()
+    for threads, suite in product(arguments.threads, TUNABLES if has_package else ["operators"]):
         library = arguments.build / "lib64" / "libfoothill_bench.so"
-        setup, measured = _measure(library, threads, arguments.only)
+        setup, measured = _measure(library, threads, arguments.only, suite)
         timings += measured
     if not timings:
         sys.exit(f"--only must be part of the name of a case, but is {arguments.only!r}")
 
     tables = (
         report.targets_table,
+        report.programs_table,
         report.functions_table,
         report.arrays_table,
         report.layers_table,

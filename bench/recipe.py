@@ -16,9 +16,10 @@ class Recipe:
     operators: str  # That must be built, with spaces.
     build: Callable[[Native, int], Built]
     sizes: tuple[int, ...] = SIZES
+    tolerance: float = 1e-5
 
     def case(self, native: Native, size: int) -> Case:
-        return Case(self.name, *self.build(native, size))
+        return Case(self.name, *self.build(native, size), self.tolerance)
 
 
 def ours(job: Job, calls: int = 1) -> Contender:

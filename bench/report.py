@@ -9,11 +9,14 @@ from .targets import (
     ARRAY_MEAN_TARGET,
     ARRAY_PREFIX,
     ARRAY_TARGET,
+    COMPILERS,
     FUNCTION_TARGETS,
     LARGE,
     MEAN_TARGET,
     NOT_TRANSCENDENTAL,
     OWN_SIZE,
+    PROGRAM_PREFIX,
+    PROGRAM_TARGETS,
     TARGETS,
     TORCH_AND_NUMPY,
 )
@@ -60,6 +63,22 @@ def layers_table(timings: list[Timing]) -> str:
         if cells := [_marked(ratio, target.ratio) for ratio in ratios if ratio is not None]:
             rows.append([target.case, target.rivals.label, f"{target.ratio:g}", *cells])
     return table(["Case", "Against", "Target", *map(threads_label, counts)], rows) if rows else ""
+
+
+def programs_table(timings: list[Timing]) -> str:
+    """The ratios, and then each contender's first call in the first column's process."""
+    timings = [t for t in timings if t.case.startswith(PROGRAM_PREFIX)]
+    columns = sorted({(t.size, t.threads) for t in timings})
+    groups = ("Foothill", *COMPILERS.groups)
+    rows = []
+    for case in dict.fromkeys(t.case for t in timings):
+        target = PROGRAM_TARGETS[name := case.removeprefix(PROGRAM_PREFIX)]
+        ratios = (_marked(speedup(timings, case, *x, COMPILERS) or 0, target) for x in columns)
+        own = (t for t in timings if (t.case, (t.size, t.threads)) == (case, columns[0]))
+        first = {t.group: f"{float(f'{(t.first_seconds or 0) * 1e3:.2g}'):g}" for t in own}
+        rows.append([name, f"{target:g}", *ratios, *(first.get(group, "") for group in groups)])
+    firsts = (f"First call, ms: {group}" for group in groups)
+    return table(["Program", "Target", *map(_label, columns), *firsts], rows) if rows else ""
 
 
 def arrays_table(timings: list[Timing]) -> str:

@@ -14,6 +14,7 @@ class Timing:
     group: str
     name: str
     seconds: float
+    first_seconds: float | None = None
 
 
 @dataclass(frozen=True)

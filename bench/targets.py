@@ -51,6 +51,24 @@ ARRAY_PREFIX = "Array "
 ARRAY_TARGET = 0.9
 ARRAY_MEAN_TARGET = 1.5
 
+# The cases of program_cases.py, which count against the best of COMPILERS.
+PROGRAM_PREFIX = "Program "
+PROGRAM_SIZES = (1 << 18, 1 << 24)  # On one thread, and on more.
+COMPILERS = Rivals("best compiler", ("torch.compile", "JAX", "numba"))
+WITH_GRADIENT = "haversine and its gradient"
+PROGRAM_TARGETS = {
+    "polynomial": 0.85,
+    "arithmetic": 0.95,
+    "haversine": 2,
+    "squared distance": 0.9,
+    "angles": 2,
+    "RMS norm": 1,
+    "entropy": 1.1,
+    "tanh": 0.8,
+    "complex exp": 2,
+    WITH_GRADIENT: 1.5,
+}
+
 # The cases of layer_cases.py, by name. Each has one size.
 OWN_SIZE = (1,)  # Stands for the sizes that a case has in its name.
 PRODUCTS = {

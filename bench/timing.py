@@ -1,5 +1,6 @@
 """Times the contenders of one case in turns, so that a noisy moment hits them all."""
 
+import resource
 import statistics
 import time
 from collections.abc import Callable
@@ -26,6 +27,7 @@ class Contender:
     result: Callable[[], Array] | None = None  # If it does not write the case's output.
     calls: int = 1  # That one run of the job makes.
     before: Job | None = None  # Runs before each job, and is not timed.
+    first_seconds: float | None = None  # Of its first call, with all that it prepares.
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Case:
     name: str
     out: Array
     contenders: list[Contender]  # Foothill's first.
+    tolerance: float
 
 
 def _sample(array: Array) -> Array:
@@ -47,7 +50,7 @@ def _outcome(case: Case, contender: Contender) -> Array:
 def verify(case: Case) -> None:
     """Fails unless all contenders compute the same thing."""
     expected = _outcome(case, case.contenders[0])
-    tolerance = 0.02 if case.out.itemsize == 2 else 1e-5
+    tolerance = 0.02 if case.out.itemsize == 2 else case.tolerance
     for contender in case.contenders[1:]:
         if contender.group == "stream":
             continue
@@ -71,6 +74,19 @@ def _seconds_per_run(contender: Contender, duration: float) -> float:
         runs += 1
         if (elapsed := time.perf_counter() - start) >= duration:
             return elapsed / runs
+
+
+def require_no_page_faults(case: Case) -> None:
+    """Fails unless every contender, once it is warm, reuses its memory."""
+
+    def faults(contender: Contender) -> int:
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+        contender.job()
+        return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+
+    for contender in case.contenders:
+        if (count := statistics.median_low(faults(contender) for _ in range(5))) > 0:
+            raise RuntimeError(f"{case.name}: {contender.group} has {count} page faults a call")
 
 
 def _wait_until_idle() -> None:

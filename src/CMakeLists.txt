@@ -40,7 +40,7 @@ foreach(folder IN LISTS FOOTHILL_OP_FOLDERS)
   add_subdirectory(ops/${folder})
 endforeach()
 
-foothill_unite(foothill_engine GROUPS instructions aicore engine
+foothill_unite(foothill_engine GROUPS instructions aicore fusion plan engine
                COLD profile.cc recorder.cc cgroup.cc machine.cc whole_file.cc host
                     call_site.cc faults.cc virtual_memory.cc)
 # The model passes ranges in pairs of registers. GCC would join those through memory, and stall.

@@ -4,7 +4,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/tools/setup.sh"
-install_packages git g++ libhwy-dev libfmt-dev nlohmann-json3-dev \
+install_packages git g++ libhwy-dev libfmt-dev nlohmann-json3-dev libxbyak-dev \
   python3-dev python3-venv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -5,6 +5,7 @@
 
 #include <complex>
 #include <initializer_list>
+#include <memory>
 #include <stdexcept>
 #include <type_traits>
 #include <vector>
@@ -55,7 +56,8 @@ struct Value {
   }
 };
 
-/// A Value, a number, an aclDataType, or nullptr for an argument that may be null.
+/// A Value, a number, an aclDataType, a list in braces, or nullptr for an argument that may be
+/// null.
 class Argument {
  public:
   Argument(Value value) : value_(value) {}
@@ -69,6 +71,13 @@ class Argument {
     number_.bits = static_cast<uint64_t>(integer);
   }
 
+  Argument(std::initializer_list<Argument> items)
+      : items_(std::make_shared<std::vector<Argument>>(items)) {
+    for (const Argument& item : items) {
+      if (item.expression() != nullptr) value_.expression = item.expression();
+    }
+  }
+
   /// A descriptor would convert to `true`. Expression::Input makes a Value of a tensor.
   template <class T>
   Argument(T* descriptor) = delete;
@@ -79,16 +88,21 @@ class Argument {
     number_.parts[1] = z.imag();
   }
 
-  /// Null unless it is a Value.
+  /// Null unless it is a Value, or a list with one.
   foothillExpression* expression() const { return value_.expression; }
 
   foothillValue In(foothillExpression* expression) const {
     if (value_.expression != nullptr && value_.expression != expression) {
       throw Error(ACLNN_ERR_PARAM_INVALID, "values must be of one Expression, but are of two");
     }
-    if (dtype_ == ACL_DT_UNDEFINED) return value_.id;
+    foothillValue id = value_.id;
+    if (items_) {
+      std::vector<foothillValue> ids;
+      for (const Argument& item : *items_) ids.push_back(item.In(expression));
+      Error::Check(foothillExpressionApply(expression, "List", ids.data(), ids.size(), &id));
+    }
+    if (dtype_ == ACL_DT_UNDEFINED) return id;
     Number number = number_;
-    foothillValue id = FOOTHILL_NO_VALUE;
     aclScalar* scalar = aclCreateScalar(&number, dtype_);
     const aclnnStatus status = foothillExpressionScalar(expression, scalar, &id);
     aclDestroyScalar(scalar);
@@ -106,6 +120,7 @@ class Argument {
   Value value_ = {nullptr, FOOTHILL_NO_VALUE};
   aclDataType dtype_ = ACL_DT_UNDEFINED;
   Number number_ = {};
+  std::shared_ptr<std::vector<Argument>> items_;
 };
 
 /// Any operator, by the name of its entry point. At least one argument must be a Value.
@@ -138,6 +153,16 @@ inline Value operator|(Argument a, Argument b) { return Apply("BitwiseOrTensor",
 inline Value operator^(Argument a, Argument b) { return Apply("BitwiseXorTensor", {a, b}); }
 inline Value operator-(Value a) { return Apply("Neg", {a}); }
 inline Value operator~(Value a) { return Apply("BitwiseNot", {a}); }
+
+/// Views, which copy nothing. `start`, `end` and `step` mean what they do in a slice of Python's.
+inline Value Select(Value self, int64_t dim, int64_t index) {
+  return Apply("Select", {self, dim, index});
+}
+inline Value Slice(Value self, int64_t dim, Argument start, Argument end, int64_t step = 1) {
+  return Apply("Slice", {self, dim, start, end, step});
+}
+inline Value Unsqueeze(Value self, int64_t dim) { return Apply("Unsqueeze", {self, dim}); }
+inline Value Expand(Value self, Argument size) { return Apply("Expand", {self, size}); }
 
 class Expression {
  public:

@@ -1,5 +1,5 @@
-/* Expressions of element-wise operators that run as one pass over memory, with the same bits as
- * separate calls would give. foothill/fused.h wraps this for C++.
+/* Expressions of element-wise operators, reductions and views that run as one pass over memory,
+ * with the same bits as separate calls would give. foothill/fused.h wraps this for C++.
  *
  * A function that fails changes nothing and leaves a message for aclGetRecentErrMsg. Only one
  * thread at a time may add to an expression. */
@@ -29,7 +29,9 @@ FOOTHILL_API aclnnStatus foothillExpressionScalar(foothillExpression* expression
 
 /** The result of the entry point `op`, such as "Add" for aclnnAdd. `arguments` has a value for each
  * of its parameters but `out`. Numbers, flags and dtypes are given as scalars, and a scalar may
- * stand for an input tensor. The same call again gives the same value. */
+ * stand for an element-wise operator's input. The same call again gives the same value.
+ * "List" makes the value for a parameter that is a list, from any number of others. "Select",
+ * "Slice", "Unsqueeze", "Expand" and "Embed" are views; see the manual. */
 FOOTHILL_API aclnnStatus foothillExpressionApply(foothillExpression* expression, const char* op,
                                                  const foothillValue* arguments, size_t count,
                                                  foothillValue* result);

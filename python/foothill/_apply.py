@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from . import _dtypes, _native, _promotion, _special_cases
-from ._declarations import OPERATORS
+from ._declarations import ARRAY_OPERATORS, OPERATORS
 from ._dtypes import COMPLEX, FLOAT, INTEGER
-from ._errors import explained, not_elementwise, show
-from ._graph import ABSENT, Ban, Step
+from ._errors import explained, show
+from ._graph import ABSENT, LIST, Ban, Step
 from ._numbers import chosen_code
 from ._operator import Operator, Parameter
 from ._symbols import ArraySymbol, NumberSymbol, value_of
@@ -143,10 +143,30 @@ def _step(name: str, *arguments: Any) -> ArraySymbol:
     return ArraySymbol(trace, ArrayValue(trace.add(step), dtype, shape))
 
 
+def array_step(function: str, name: str, *arguments: Any) -> ArraySymbol:
+    """A reduction or a view. Its arguments are arrays, plain numbers, None, and lists of those."""
+    trace = Trace.current()
+
+    def added(argument: Any) -> tuple[int, Any]:
+        """Its node, and its description."""
+        if argument is None:
+            return ABSENT, None
+        if isinstance(argument, ArraySymbol):
+            return argument.value.node, (argument.value.dtype, argument.value.shape)
+        if isinstance(argument, list):
+            items = [added(item) for item in argument]
+            return trace.add(Step(LIST, tuple(x[0] for x in items), "")), [x[1] for x in items]
+        node = trace.number(NumberValue(None, argument), "", None, as_tensor=False)
+        return node, (None, argument, "")
+
+    nodes, described = zip(*map(added, arguments), strict=True)
+    with explained(function, ARRAY_OPERATORS.get(name)):
+        dtype, shape = _native.infer(name, described)
+    return ArraySymbol(trace, ArrayValue(trace.add(Step(name, nodes, dtype)), dtype, shape))
+
+
 def apply(op: Operator, *arguments: Any) -> ArraySymbol:
     trace = Trace.current()
-    if trace.is_fused and not op.fuses:
-        raise not_elementwise(op.function)
     special = (_special_cases.IN_TORCH if trace.is_torch else _special_cases.IN_NUMPY).get(op.name)
     if special is None:
         return _step(op.name, *arguments)

@@ -12,7 +12,7 @@ from ._comparands import COMPARING, compared
 from ._composites import positive
 from ._declarations import ARRAY_OPERATORS
 from ._dtypes import FLOAT
-from ._errors import explained, not_elementwise, show
+from ._errors import explained, show
 from ._numbers import as_integer, as_integers, as_number, check_fits, is_set
 from ._operator import Operator, Parameter
 from ._operators import astype
@@ -212,7 +212,9 @@ def _adapted(op: Operator, given: Sequence[Any], out: Any, wanted: Any) -> Any:
     ]
     arrays = _arrays_in(op, listed, ARRAY_ROLES)
     for stand_in in filter(_arrays.is_stand_in, arrays):
-        stand_in.refuse(str(not_elementwise(op.function)))
+        stand_in.refuse(
+            f"{op.function} does not fuse, so it must be called outside the fused function"
+        )
     is_torch = any(map(_arrays.is_tensor, arrays))
     converted = [_argument(op, p, x, is_torch) for p, x in zip(op.parameters, listed, strict=True)]
     if op.name in COMPARING:

@@ -18,12 +18,6 @@ def show(value: object) -> str:
     return _SHORT.repr(value)
 
 
-def not_elementwise(function: str) -> TypeError:
-    return TypeError(
-        f"{function} is not element-wise, so it must be called outside the fused function"
-    )
-
-
 @contextmanager
 def explained(function: str, op: Operator | None = None, **names: str) -> Iterator[None]:
     """Turns a refusal into a TypeError or a ValueError. `names` has Python's name for C's."""

@@ -121,11 +121,36 @@ class ArrayFunction(Front):
             return form, first, is_torch
         return (lambda *x, **named: form(*x, **self._renamed(named, aliases))), first, is_torch
 
+    def named(self, args: Arguments, kwargs: Keywords, *, is_torch: bool) -> Keywords:
+        """The arguments of a call, by the names that the form has for them."""
+        form = self.for_torch if is_torch else self.for_numpy
+        try:
+            bound = inspect.signature(form).bind(
+                *args, **self._renamed(kwargs, self._aliases[form])
+            )
+        except TypeError as error:
+            raise TypeError(f"{self.__name__}: {error}") from None
+        return dict(bound.arguments)
+
+    def _deferred(self, first: Any, args: Arguments, kwargs: Keywords) -> Any:
+        """The result, if the operand has no values yet and the function can wait for them."""
+        if self.__name__ == "stack" and isinstance(first, list | tuple):
+            first = next(filter(_arrays.is_stand_in, first), first)
+        if _arrays.is_stand_in(first):
+            return first.record_array_function(self, args, kwargs)
+        if not _arrays.is_dask(first):
+            return None
+        from ._lazy.functions import call
+
+        return call(self, args, kwargs)
+
     def _trace(self, args: Arguments, kwargs: Keywords) -> _native.Form:
         return _native.Form(self._form_for(args, kwargs)[0], self._results)
 
     def _convert(self, args: Arguments, kwargs: Keywords) -> Any:
         form, first, is_torch = self._form_for(args, kwargs)
+        if (deferred := self._deferred(first, args, kwargs)) is not None:
+            return deferred
         result = _native.run(form(*args, **kwargs))
         if self._results and type(result) is tuple:
             result = self._results._make(result)

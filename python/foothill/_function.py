@@ -71,6 +71,13 @@ class Function(Front):
     def _is_another_function(self, args: Arguments, kwargs: Keywords) -> bool:
         return self.with_one_operand is not None and len(args) == 1 and kwargs.keys() <= {"out"}
 
+    def _check_order(self, args: Arguments, *, is_torch: bool) -> None:
+        if self.__name__ == "cross" and len(args) > 2 and not is_torch:
+            raise TypeError(
+                "cross: `axis` must be given by name, since NumPy's third parameter is the axis of "
+                f"`a` alone, but there are {len(args)} positional arguments"
+            )
+
     @not_compiled
     def _trace(self, args: Arguments, kwargs: Keywords) -> Graph | None:
         given = [*args, *kwargs.values()]
@@ -78,12 +85,8 @@ class Function(Front):
             return None
         if self._is_another_function(args, kwargs):
             return None
-        trace = Trace(given, is_fused=self._is_fused)
-        if self.__name__ == "cross" and len(args) > 2 and not trace.is_torch:
-            raise TypeError(
-                "cross: `axis` must be given by name, since NumPy's third parameter is the axis of "
-                f"`a` alone, but there are {len(args)} positional arguments"
-            )
+        trace = Trace(given)
+        self._check_order(args, is_torch=trace.is_torch)
         symbols = list(given)
         for source, value in enumerate(given):
             if _arrays.is_array(value) or isinstance(value, np.generic):
@@ -108,6 +111,7 @@ class Function(Front):
             return self.with_one_operand(*args)
         names = self._names(args, kwargs)
         if stand_ins := list(filter(_arrays.is_stand_in, (*given, out))):
+            self._check_order(args, is_torch=stand_ins[0].is_torch)
             plain = list(map(self._plain_attribute, names, given))
             return stand_ins[0].record(self, *_split(plain, args, kwargs), out)
         values = self._adopt(names, given)
@@ -146,16 +150,16 @@ class Function(Front):
         values = [*args, *kwargs.values()]
         is_lazy = any(map(_arrays.is_dask, values))
         if is_lazy:
-            from . import _dask
+            from ._lazy import graphs
 
-            args, kwargs = _split(_dask.stand_ins(values, out, self.__name__), args, kwargs)
+            args, kwargs = _split(graphs.stand_ins(values, out, self.__name__), args, kwargs)
         graph = self._graph(args, kwargs)
         sources = [*values, *graph.constants]
         op = OPERATORS.get(graph.nodes[-1].name) if not self._is_fused else None
         with explained(self.__name__, op):
             try:
                 if is_lazy:
-                    return _dask.lazily(graph, sources, self.__name__)
+                    return graphs.lazily(graph, sources, self.__name__)
                 return self._run(graph, sources, out)
             except _native.Refusal:
                 # With these shapes and numbers, the call that is at fault raises a better error.

@@ -9,6 +9,9 @@ from . import _native
 from ._declarations import OPERATORS
 
 ABSENT = -1  # The node of an optional argument that is None.
+LIST = "List"  # The step that makes one argument of several nodes. It has no dtype.
+
+Shape = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ class Step:
     is_detached: bool = False  # No gradient passes through it.
     ban: Ban | None = None
 
+    @property
+    def is_elementwise(self) -> bool:
+        return self.name in OPERATORS and OPERATORS[self.name].fuses
+
 
 @dataclass(frozen=True)
 class Graph:
@@ -57,6 +64,15 @@ class Graph:
     @cached_property
     def program(self) -> _native.Program:
         return _native.Program(self)
+
+    @cached_property
+    def backward_passes(self) -> dict[Any, Any]:
+        """Kept here, so that they last as long as the graph."""
+        return {}
+
+    @cached_property
+    def is_elementwise(self) -> bool:
+        return all(node.is_elementwise for node in self.nodes if isinstance(node, Step))
 
     @property
     def bans(self) -> "Iterator[tuple[int | Graph, float, float, str]]":
@@ -78,7 +94,8 @@ class Graph:
         *leaves, step = self.nodes
         if self.gives_tuple or isinstance(step, Leaf) or any(isinstance(n, Step) for n in leaves):
             return None
-        op = OPERATORS[step.name]
+        if (op := OPERATORS.get(step.name)) is None:
+            return None
         given = {
             parameter.name: node
             for parameter, index in zip(op.parameters, step.arguments, strict=True)
@@ -93,6 +110,20 @@ class Graph:
             return None
         # A number that has the operation's dtype can as well be a tensor of rank 0.
         return op.name if all(given[name].dtype for name in numbers) else None
+
+    def shapes(self, sources: Sequence[Any]) -> dict[int, Shape]:
+        """Of the nodes that are arrays. It refuses the shapes that a run would."""
+        described: dict[int, Any] = {ABSENT: None}
+        for index, node in enumerate(self.nodes):
+            if isinstance(node, Step):
+                arguments = [described[i] for i in node.arguments]
+                is_list = node.name == LIST
+                described[index] = arguments if is_list else _native.infer(node.name, (*arguments,))
+            elif node.as_tensor:
+                described[index] = node.dtype, tuple(getattr(sources[node.source], "shape", ()))
+            else:
+                described[index] = node.dtype, sources[node.source], node.name
+        return {i: x[1] for i, x in described.items() if type(x) is tuple and len(x) == 2}
 
     def needed_for(self, results: Iterable[int]) -> list[int]:
         needed = set(results)

@@ -1,13 +1,31 @@
 """What the package's element-wise functions are traced with, for their arrays and numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ._trace import ArrayValue, NumberValue, Trace, Value
 from ._typing import Number
 
 
+def _operator(name: str, *, swapped: bool = False) -> Callable[..., Any]:
+    def method(*operands: Any) -> Any:
+        from . import _operators  # It is made of symbols.
+
+        return getattr(_operators, name).expand(operands[::-1] if swapped else operands, {})
+
+    return method
+
+
 class ArraySymbol:
+    __add__, __radd__ = _operator("add"), _operator("add", swapped=True)
+    __sub__, __rsub__ = _operator("subtract"), _operator("subtract", swapped=True)
+    __mul__, __rmul__ = _operator("multiply"), _operator("multiply", swapped=True)
+    __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", swapped=True)
+    __lt__, __le__ = _operator("less"), _operator("less_equal")
+    __gt__, __ge__ = _operator("greater"), _operator("greater_equal")
+    __and__, __or__ = _operator("logical_and"), _operator("logical_or")
+    __neg__ = _operator("negative")
+
     def __init__(self, trace: Trace, value: ArrayValue) -> None:
         self.trace = trace
         self.value = value
@@ -33,7 +51,8 @@ class NumberSymbol:
         self.value = value
 
     def concrete(self) -> Number:
-        self.trace.needs_values = True
+        if self.value.source is not None:
+            self.trace.numbers_read[self.value.source] = self.value.value
         return self.value.value
 
     @property  # type: ignore[misc]

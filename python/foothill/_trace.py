@@ -40,11 +40,10 @@ _current: ContextVar["Trace"] = ContextVar("foothill.trace")
 
 
 class Trace:
-    def __init__(self, arguments: Sequence[Any], *, is_fused: bool) -> None:
+    def __init__(self, arguments: Sequence[Any]) -> None:
         self.is_torch = any(map(_arrays.is_tensor, arguments))
-        self.is_fused = is_fused
         self.is_detached = False  # Whether the next steps pass no gradient.
-        self.needs_values = False
+        self.numbers_read: dict[int, Number] = {}  # By source. It holds only for those values.
         self.needs_shapes = False
         self.nodes: list[Leaf | Step] = []
         self._sources = list(arguments)
@@ -95,7 +94,7 @@ class Trace:
             (),
             self.is_torch,
             constants=tuple(self._sources[self._argument_count :]),
-            needs_values=self.needs_values,
+            needs_values=bool(self.numbers_read),
             needs_shapes=self.needs_shapes,
             guard=(lambda: sys.modules["torch"].get_default_dtype() == default)
             if default

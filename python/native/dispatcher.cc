@@ -58,8 +58,8 @@ struct Dispatcher::Arguments {
   bool Add(PyObject* object) {
     const Operand& operand = sources.emplace_back(object);
     key += static_cast<char>(operand.kind);
-    // Promotion asks only whether the rank is 0.
-    if (operand.is_array()) key += static_cast<char>(operand.dtype->acl * 2 + (operand.rank > 0));
+    if (operand.is_array())
+      (key += static_cast<char>(operand.dtype->acl)) += static_cast<char>(operand.rank);
     if (operand.kind == Kind::kConstant) AppendBytes(key, operand.object);
     if (operand.kind == Kind::kText) AppendText(key, object);
     return takes_lists ? AddForForm(operand) : operand.is_readable();

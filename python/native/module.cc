@@ -20,14 +20,14 @@ std::vector<Operand> ReadAll(const nb::tuple& objects) {
   return operands;
 }
 
-nb::tuple Infer(const char* op, const nb::tuple& arguments) {
+std::vector<foothillValue> AddDescribed(ExpressionWriter& expression, nb::handle arguments) {
   static std::byte never_read[1];
-  Executor never_run;
-  ExpressionWriter expression(never_run);
   std::vector<foothillValue> values;
   for (const nb::handle argument : arguments) {
     if (argument.is_none()) {
       values.push_back(FOOTHILL_NO_VALUE);
+    } else if (nb::isinstance<nb::list>(argument)) {
+      values.push_back(expression.Apply("List", AddDescribed(expression, argument)));
     } else if (nb::len(argument) == 2) {
       Layout layout = LayoutOf(argument[0], nb::tuple(argument[1]));
       layout.data = never_read;
@@ -38,7 +38,14 @@ nb::tuple Infer(const char* op, const nb::tuple& arguments) {
       values.push_back(expression.AddNumber(number, false));
     }
   }
-  const Layout result = expression.Describe(expression.Apply(op, values));
+  return values;
+}
+
+nb::tuple Infer(const char* op, const nb::tuple& arguments) {
+  Executor never_run;
+  ExpressionWriter expression(never_run);
+  const Layout result =
+      expression.Describe(expression.Apply(op, AddDescribed(expression, arguments)));
   return nb::make_tuple(result.dtype->name, ShapeOf(result));
 }
 

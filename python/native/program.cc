@@ -49,7 +49,8 @@ Program::Program(nb::handle graph)
       gives_tuple_(nb::cast<bool>(graph.attr("gives_tuple"))) {
   for (const nb::handle given : graph.attr("nodes")) {
     Node node{nb::cast<const char*>(given.attr("name"))};
-    if (!given.attr("dtype").is_none()) node.dtype = &DTypeNamed(given.attr("dtype"));
+    const nb::object dtype = given.attr("dtype");
+    if (!dtype.is_none() && nb::len(dtype) > 0) node.dtype = &DTypeNamed(dtype);
     if (nb::hasattr(given, "source")) {
       node.source = Index(given.attr("source"), INT32_MAX);
       node.as_tensor = nb::cast<bool>(given.attr("as_tensor"));

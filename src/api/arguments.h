@@ -10,6 +10,9 @@ struct Signature {
   const char* name;  // Without "aclnn".
   const Operator* op;
   std::span<const Parameter> parameters;
+
+  /// In the place of an operator, for a name that only expressions have.
+  Status (*view)(Planner& planner, const Given* given, Operand& result) = nullptr;
 };
 
 /// Phase one. `raw` has each descriptor or text itself, and the address of anything else.

@@ -1,4 +1,4 @@
-// The element-wise entry points by name, for expressions and acltensor.
+// Entry points by name, for expressions and acltensor.
 #pragma once
 
 #include <string_view>
@@ -15,8 +15,9 @@ bool RegisterSignature(const Signature& signature);
 const Signature* FindSignature(std::string_view name);
 
 /// Plans a call of `signature`. It has an operand or null for each parameter but its last, the
-/// output.
+/// output. If any argument is a list, `lists` has its items or null for each.
 Status ApplySignature(Planner& planner, const Signature& signature,
-                      std::span<const Operand* const> arguments, Operand& result);
+                      std::span<const Operand* const> arguments, Operand& result,
+                      std::span<const std::vector<Operand>* const> lists = {});
 
 }  // namespace foothill::api

@@ -24,6 +24,32 @@ class Recording {
                         trial_->values.size(), id);
   }
 
+  /// The same, but it must be no list.
+  Status FindSingle(foothillValue id, const char* name, const Operand*& value) const {
+    if (trial_->lists.contains(id)) return InvalidParam("`{}` must not be a list, but is", name);
+    return Find(id, name, value);
+  }
+
+  Status AddList(std::span<const foothillValue> ids, foothillValue& id) {
+    if (ids.size() > kMaxValues) {
+      return InvalidParam("`count` must be at most {}, but is {}", kMaxValues, ids.size());
+    }
+    std::string key = KeyOf('l');
+    for (const foothillValue item : ids) {
+      const Operand* value = nullptr;
+      FOOTHILL_TRY(FindSingle(item, "arguments", value));
+      key += KeyOf(item);
+    }
+    return AddValue(key, id, [own = std::vector(ids.begin(), ids.end())](Replay& replay) {
+      std::vector<Operand> items;
+      items.reserve(own.size());
+      for (const foothillValue item : own) items.push_back(replay.values[item]);
+      replay.values.emplace_back("list");
+      replay.lists[static_cast<foothillValue>(replay.values.size() - 1)] = std::move(items);
+      return Status();
+    });
+  }
+
   Status AddTensor(const void* handle, foothillValue& id) {
     Tensor* tensor = nullptr;
     View view;
@@ -61,22 +87,26 @@ class Recording {
       if (!is_absent) FOOTHILL_TRY(Find(ids[i], parameters[i].name, value));
       key += KeyOf(ids[i]);
     }
-    return AddValue(key, id,
-                    [&signature, own = std::vector(ids.begin(), ids.end())](Replay& replay) {
-                      InlineVector<const Operand*, Call::kMaxInputs + kMaxAttributes> arguments;
-                      for (const foothillValue x : own)
-                        arguments.push_back(x < 0 ? nullptr : &replay.values[x]);
-                      Operand result;
-                      FOOTHILL_TRY(ApplySignature(replay.planner, signature, arguments, result));
-                      return replay.values.push_back(result), Status();
-                    });
+    return AddValue(
+        key, id, [&signature, own = std::vector(ids.begin(), ids.end())](Replay& replay) {
+          InlineVector<const Operand*, Call::kMaxInputs + kMaxAttributes> arguments;
+          InlineVector<const std::vector<Operand>*, Call::kMaxInputs + kMaxAttributes> lists;
+          for (const foothillValue x : own) {
+            arguments.push_back(x < 0 ? nullptr : &replay.values[x]);
+            const auto list = replay.lists.find(x);
+            lists.push_back(list != replay.lists.end() ? &list->second : nullptr);
+          }
+          Operand result;
+          FOOTHILL_TRY(ApplySignature(replay.planner, signature, arguments, result, lists));
+          return replay.values.push_back(result), Status();
+        });
   }
 
   Status AddOutput(foothillValue id, const void* handle) {
     const Operand* value = nullptr;
     Tensor* tensor = nullptr;
     Operand view("out");
-    FOOTHILL_TRY(Find(id, "value", value));
+    FOOTHILL_TRY(FindSingle(id, "value", value));
     FOOTHILL_TRY(Lookup(handle, "out", tensor));
     FOOTHILL_TRY(tensor->AsArgument("out", view));
     if (view.shape != value->shape) {
@@ -119,6 +149,7 @@ class Recording {
   struct Replay {
     Planner& planner;
     std::vector<Operand> values = {};
+    std::map<foothillValue, std::vector<Operand>> lists = {};
     size_t tensors = 0;
   };
 
@@ -214,12 +245,14 @@ aclnnStatus foothillExpressionApply(foothillExpression* expression, const char* 
                                     foothillValue* result) {
   return WithExpression(__func__, expression, [&](Recording& object) {
     FOOTHILL_TRY(CheckNotNull(op, "op"));
-    FOOTHILL_TRY(CheckNotNull(arguments, "arguments"));
+    if (count > 0) FOOTHILL_TRY(CheckNotNull(arguments, "arguments"));
     FOOTHILL_TRY(CheckNotNull(result, "result"));
+    if (std::string_view(op) == "List") return object.AddList({arguments, count}, *result);
     const Signature* signature = FindSignature(op);
     if (signature == nullptr) {
       return InvalidParam(
-          "`op` must name an element-wise operator of this build, without \"aclnn\", but is {:?}",
+          "`op` must name a view, or an operator of this build that fuses, without \"aclnn\", but "
+          "is {:?}",
           std::string_view(op).substr(0, 100));
     }
     const Status status = object.AddCall(*signature, {arguments, count}, *result);
@@ -231,7 +264,7 @@ aclnnStatus foothillExpressionDescribe(const foothillExpression* expression, foo
                                        aclDataType* dtype, int64_t* shape, size_t* rank) {
   return WithExpression(__func__, expression, [&](const Recording& object) -> Status {
     const Operand* view = nullptr;
-    FOOTHILL_TRY(object.Find(value, "value", view));
+    FOOTHILL_TRY(object.FindSingle(value, "value", view));
     FOOTHILL_TRY(CheckNotNull(dtype, "dtype"));
     FOOTHILL_TRY(CheckNotNull(shape, "shape"));
     FOOTHILL_TRY(CheckNotNull(rank, "rank"));

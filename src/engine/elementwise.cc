@@ -43,6 +43,8 @@ class ElementwiseSolution : public Solution {
     return {};
   }
 
+  int FreeAxes(const Call& call) const override { return call.out.rank(); }
+
   std::optional<BoundKernel> Bind(const Call& call, SimdTarget target) const override {
     return BoundKernel(call, &kernels_[target], target);
   }
@@ -57,6 +59,8 @@ class ConversionSolution : public Solution {
     ConvertView(call.inputs[0], call.result_dtype, call.out);
     return {};
   }
+
+  int FreeAxes(const Call& call) const override { return call.out.rank(); }
 
   std::optional<BoundKernel> Bind(const Call& call, SimdTarget target) const override {
     return BoundKernel(call, nullptr, target);

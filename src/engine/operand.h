@@ -13,6 +13,7 @@
 namespace foothill {
 
 class Planner;
+class Producer;
 struct Port;
 struct Value;
 
@@ -35,6 +36,7 @@ struct Operand : View {
   bool is_condition = false;  // A kernel gets it as BOOL, whatever the call's dtype.
   int8_t nibble_axis = -1;    // Of an INT4 tensor, which is shown as INT8 with this axis halved.
   Value* value = nullptr;     // Null if the data never moves.
+  const Producer* producer = nullptr;  // Of elements that lie nowhere. See Using::Reducing.
   std::optional<Scalar> scalar;
 };
 

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "engine/operand.h"
+#include "engine/primitive.h"
 
 namespace foothill {
 
@@ -82,6 +83,7 @@ struct Operator {
   ResultRule result = ResultRule::kSame;
   bool converts_result = true;  // Or else `out` must have the result's dtype.
   int cost = 1;                 // See LoopOptions.
+  Primitive primitive = Primitive::kNone;
   /// Checks the arguments, and sets the call's dtypes. It must not read tensor data.
   /// It may hand the call on to another operator, by setting `op` and fitting the arguments to it.
   Status (*check)(Call& call) = nullptr;

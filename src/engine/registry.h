@@ -25,6 +25,9 @@ class Solution {
 
   virtual Engine engine() const { return Engine::kCpu; }
 
+  /// Along how many of the first axes of `out` the call could be cut into separate ones.
+  virtual int FreeAxes(const Call& /*call*/) const { return 0; }
+
   /// What it does to each element, if that is all that it does. Only then can it be fused.
   virtual std::optional<BoundKernel> Bind(const Call& /*call*/, SimdTarget /*target*/) const {
     return {};

@@ -115,6 +115,8 @@ class Operator:
     converts_result: bool = True
     check: str = ""
     fuses: bool = True
+    in_expressions: bool = False
+    primitive: str = ""
     needs: list[str] = field(default_factory=list)
     cost: int = 1
     max_ulp: dict[str, float] = field(default_factory=dict)
@@ -169,9 +171,9 @@ class Operator:
     def named_forms(self) -> list[Form]:
         """The forms that an expression can apply."""
         base = self.parameters()
-        if self.plan:
+        if self.plan and not self.in_expressions:
             return []
-        if base[-1].role != "Output" or all(p.role != "Tensor" for p in base):
+        if base[-1].role != "Output" or all(p.role not in ("Tensor", "Tensors") for p in base):
             return []
         return [form for form in self.forms() if form.parameters[-1].role == "Output"]
 

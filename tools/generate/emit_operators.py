@@ -117,6 +117,8 @@ def _constant(op: Operator) -> str:
         fields["result"] = f"ResultRule::{RESULTS[op.result]}"
         fields["converts_result"] = str(op.converts_result).lower()
         fields["cost"] = str(op.cost)
+        if op.primitive:
+            fields["primitive"] = f"Primitive::k{op.primitive.title().replace('_', '')}"
         fields["check"] = op.check or "CheckElementwise"
     fields["parameters"] = f"k{op.name}Parameters"
     fields["picks"] = str(op.picks).lower()

@@ -61,7 +61,7 @@ def _row(op: Operator) -> str:
         "dtypes": tuple(IN_PYTHON[name] for name in op.dtype_names()),
         "promotion": op.promotion,
         "result": op.result,
-        "fuses": bool(op.fused_forms()),
+        "fuses": bool(op.fused_forms()) and not op.plan,
         "max_ulp": op.max_ulp,
         "aicore_max_ulp": op.aicore_max_ulp,
         "ulp_of": _in_python(op.ulp_of, op, {}),

@@ -7,7 +7,8 @@ import numpy as np
 
 from .. import _arrays, _dtypes, _native
 from . import steps
-from .stand_in import BINARY, COMPARISONS, FUNCTIONS, StandIn
+from .array_calls import vector_norm_options
+from .stand_in import ARRAY_FUNCTIONS, BINARY, COMPARISONS, FUNCTIONS, StandIn
 from .tape import Call, call_of
 
 UFUNCS: dict[Any, Call] = {
@@ -34,7 +35,13 @@ def _round(x: "NumPyStandIn", *args: Any, **kwargs: Any) -> Any:
     return x.viewed_as(result) if x.dtype.kind in "iu" else result
 
 
+def _norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
+    options = vector_norm_options(x, ord, axis)
+    return ARRAY_FUNCTIONS["vector_norm"](x, **options, keepdims=keepdims)
+
+
 METHODS: dict[str, Callable[..., Any]] = {
+    **{name: function for name, function in ARRAY_FUNCTIONS.items() if hasattr(np.ndarray, name)},
     "astype": _astype,
     "clip": _clip,
     "conj": _conjugate,
@@ -42,7 +49,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "copy": steps.copied,
     "round": _round,
 }
-ARRAY_FUNCTIONS: dict[Any, Callable[..., Any]] = {
+NUMPYS: dict[Any, Callable[..., Any]] = {
     getattr(np, name): FUNCTIONS[name]
     for name in (
         "angle",
@@ -55,6 +62,11 @@ ARRAY_FUNCTIONS: dict[Any, Callable[..., Any]] = {
         "where",
     )
 } | {
+    **{getattr(np, name): x for name, x in ARRAY_FUNCTIONS.items() if hasattr(np, name)},
+    **dict.fromkeys((np.cross, np.linalg.cross), FUNCTIONS["cross"]),
+    np.linalg.norm: _norm,
+    np.linalg.vector_norm: ARRAY_FUNCTIONS["vector_norm"],
+    np.expand_dims: lambda a, axis: a.with_axis(axis),
     np.around: _round,
     np.clip: _clip,
     np.copy: steps.copied,
@@ -76,19 +88,19 @@ GIVING_ARRAYS |= {steps.ones_like, steps.zeros_like}
 
 
 def call_function(x: StandIn, function: Any, args: Any, kwargs: Any) -> Any:
-    if function not in ARRAY_FUNCTIONS:
+    if function not in NUMPYS:
         x.refuse(
-            f"a fused function must use element-wise functions that Foothill has, but calls "
+            f"a fused function must use functions that Foothill can fuse, but calls "
             f"numpy.{function.__name__}"
         )
-    return ARRAY_FUNCTIONS[function](*args, **kwargs)
+    return NUMPYS[function](*args, **kwargs)
 
 
 def call_ufunc(x: StandIn, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
     call = UFUNCS.get(ufunc)
     name = f"numpy.{ufunc.__name__}"
     if method != "__call__":
-        x.refuse(f"a fused function must be element-wise, but calls {name}.{method}")
+        x.refuse(f"a fused function must call a ufunc itself, but calls {name}.{method}")
     if call is None:
         x.refuse(f"a fused function must use ufuncs that Foothill has, but calls {name}")
     if others := kwargs.keys() - {"out"}:
@@ -152,7 +164,9 @@ class NumPyStandIn(_native.Recorder, StandIn):
         model = self.tape.sources[~self.slot] if self.slot < 0 else self.__class__
         if name.startswith("_") or not hasattr(model, name):
             raise AttributeError(f"an array has no attribute {name!r}")
-        return self.refuse(f"a fused function must be element-wise, but uses `.{name}`")
+        return self.refuse(
+            f"a fused function must use methods that Foothill can fuse, but uses `.{name}`"
+        )
 
     def __array_function__(self, function: Any, _: Any, args: Any, kwargs: Any) -> Any:
         return call_function(self, function, args, kwargs)

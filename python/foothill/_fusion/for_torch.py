@@ -7,8 +7,9 @@ import torch
 
 from .. import _arrays, _dtypes
 from . import steps
+from .array_calls import vector_norm_options
 from .for_numpy import call_function, call_ufunc
-from .stand_in import FUNCTIONS, StandIn
+from .stand_in import ARRAY_FUNCTIONS, FUNCTIONS, StandIn
 from .tape import Call, Tape, call_of
 
 # PyTorch's other names for ours.
@@ -82,10 +83,40 @@ def _of_two(name: str, function: Any) -> Callable[..., Any]:
 
     def choose(x: Any, *args: Any, **kwargs: Any) -> Any:
         if kwargs or len(args) != 1 or not isinstance(args[0], torch.Tensor):
-            x.refuse(f"a fused function must be element-wise, but reduces with torch.{name}")
+            return ARRAY_FUNCTIONS[name](x, *args, **kwargs)
         return function(x, *args)
 
     return choose
+
+
+def _linalg_norm(
+    x: Any, ord: Any = None, dim: Any = None, keepdim: bool = False, **more: Any
+) -> Any:
+    options = vector_norm_options(x, ord, dim)
+    return ARRAY_FUNCTIONS["vector_norm"](x, **options, keepdims=keepdim, **more)
+
+
+def _norm(x: Any, p: Any = "fro", dim: Any = None, keepdim: bool = False, **more: Any) -> Any:
+    return ARRAY_FUNCTIONS["vector_norm"](x, 2 if p in ("fro", None) else p, dim, keepdim, **more)
+
+
+def _normalising(name: str) -> Callable[..., Any]:
+    def normalise(x: Any, dim: Any = None, dtype: Any = None, _stacklevel: int = 0) -> Any:
+        if dim is None:
+            x.refuse(f"{name}: `dim` must be given in a fused function, but is None")
+        return ARRAY_FUNCTIONS[name](x if dtype is None else _to(x, dtype), dim)
+
+    return normalise
+
+
+def _cross(a: Any, other: Any, dim: Any = None) -> Any:
+    """Without `dim`, `torch.cross` takes the first axis of size 3."""
+    return FUNCTIONS["cross"](a, other, a.shape.index(3) if dim is None else dim)
+
+
+def _unbind(x: Any, dim: int = 0) -> tuple[Any, ...]:
+    before = (slice(None),) * range(x.ndim)[dim]
+    return tuple(x[(*before, i)] for i in range(x.shape[dim]))
 
 
 def _relu(x: Any, inplace: bool = False) -> Any:
@@ -98,6 +129,8 @@ def _nan_to_num(x: Any, nan: Any = 0.0, posinf: Any = None, neginf: Any = None) 
 
 MEANINGS: dict[str, Callable[..., Any]] = {
     **{name: function for name, function in FUNCTIONS.items() if name != "equal"},
+    **ARRAY_FUNCTIONS,
+    **{name: _normalising(name) for name in ("log_softmax", "softmax")},
     **{theirs: FUNCTIONS[ours] for theirs, ours in SPELLINGS.items()},
     **{
         name: getattr(steps, name)
@@ -111,20 +144,34 @@ MEANINGS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("to", "type_as"), _to),
     "conj_physical": _viewing("conj"),
     "clone": FUNCTIONS["positive"],
+    "cross": _cross,
     "detach": _detach,
     "device": lambda _: torch.device("cpu"),
     "dtype": _dtype,
     "is_complex": lambda x: _dtype(x).is_complex,
     "is_cuda": lambda _: False,
     "is_floating_point": lambda x: _dtype(x).is_floating_point,
+    "linalg_cross": FUNCTIONS["cross"],
+    "linalg_norm": _linalg_norm,
+    "linalg_vector_norm": ARRAY_FUNCTIONS["vector_norm"],
     "max": _of_two("max", FUNCTIONS["maximum"]),
     "min": _of_two("min", FUNCTIONS["minimum"]),
     "nan_to_num": _nan_to_num,
+    "norm": _norm,
     "numel": StandIn.count,
     "relu": _relu,
     "requires_grad": _requires_grad,
+    "unbind": _unbind,
+    "unsqueeze": lambda x, dim: x.with_axis(dim),
 }
-PYTORCHS = ("torch", "torch._C._nn", "torch._C._special", "torch._tensor", "torch.nn.functional")
+PYTORCHS: tuple[str, ...] = (
+    "torch",
+    "torch._C._nn",
+    "torch._C._special",
+    "torch._tensor",
+    "torch.nn.functional",
+)
+PYTORCHS += ("torch._C._linalg", "torch.functional")
 NO_VALUES = torch.empty((), device="meta")
 
 
@@ -189,7 +236,7 @@ class TensorStandIn(StandIn, torch.Tensor):
         meaning = MEANINGS.get(name[:-1] if in_place else name)
         if meaning is None or (getattr(function, "__module__", None) or "torch") not in PYTORCHS:
             first.refuse(
-                f"a fused function must use element-wise functions that Foothill has, but calls "
+                f"a fused function must use functions that Foothill can fuse, but calls "
                 f"torch.{name}"
             )
         if function is torch.Tensor.where:

@@ -192,11 +192,11 @@ _call_outside_dynamo = not_compiled(Fused._call)
 
 
 def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Makes an element-wise function of arrays run as one pass over memory.
+    """Makes a function of arrays run as one pass over memory.
 
-    The function may use Python's operators and the element-wise functions of Foothill, NumPy and
-    PyTorch, and returns an array or a tuple of them. It runs at every call, on stand-ins for its
-    arrays, so it cannot branch on their values. The result also takes `out=`.
+    The function may use Python's operators, views, and the element-wise functions and reductions
+    of Foothill, NumPy and PyTorch. It returns an array or a tuple of them. It runs at every call,
+    on stand-ins for its arrays, so it cannot branch on their values. The result also takes `out=`.
     """
     if not callable(function):
         raise TypeError(f"fuse: `function` must be callable, but is {show(function)}")

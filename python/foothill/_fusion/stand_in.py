@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NoReturn
 
-from .. import _composites, _operators
+from .. import _array_functions, _composites, _operators
+from .._errors import show
+from .._numbers import as_integer
+from .array_calls import REDUCTIONS, Indexing, Stacking, reducing
 from .steps import overwritten
 from .tape import Call, Tape, call_of
 
@@ -13,6 +16,9 @@ FUNCTIONS: dict[str, Any] = {
     for module in (_operators, _composites)
     for name in module.__all__
     if name != "multiply_each"
+}
+ARRAY_FUNCTIONS: dict[str, Any] = {
+    name: getattr(_array_functions, name) for name in (*REDUCTIONS, "stack")
 }
 
 # Python's operators, and the functions that they stand for, in the extension's order.
@@ -78,6 +84,38 @@ class StandIn:
         self.tape.steps.append((self.call_of(function, tuple(kwargs)), *slots))
         return result if out is None else out.overwrite(result)
 
+    def record_array_function(self, function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        """None for a function that does not fuse."""
+        out, name = kwargs.pop("out", None), function.__name__
+        if name == "stack":
+            named = function.named(args, kwargs, is_torch=self.is_torch)
+            axis = as_integer(named.get("axis", 0), "stack: `axis`")
+            return self.record(Stacking(axis), named["arrays"], {}, named.get("out", out))
+        if name not in REDUCTIONS:
+            return None
+        if not args:
+            kwargs = {key: x for key, x in kwargs.items() if x is not self}
+        call = reducing(
+            function,
+            self.is_torch,
+            *map(_hashable, args[1:]),
+            **{key: _hashable(x) for key, x in kwargs.items()},
+        )
+        return self.record(call, (self,), {}, out)
+
+    def __getitem__(self, key: Any) -> Any:
+        if (call := Indexing.of(key)) is None:
+            self.refuse(
+                "a fused function can index an array only with integers, slices, None and `...`, "
+                f"but has {show(key)}; pass the parts as arguments, or select with foothill.where"
+            )
+        return self.viewed_as(self.record(call, (self,), {}))
+
+    def with_axis(self, axis: Any) -> Any:
+        """A view with a new axis of size 1."""
+        whole = (slice(None),) * (axis if axis >= 0 else ~axis)
+        return self[(*whole, None) if axis >= 0 else (..., None, *whole)]
+
     def overwrite(self, result: "StandIn") -> "StandIn":
         """As `out=` and `+=` do."""
         if self.slot < 0:
@@ -126,13 +164,17 @@ class StandIn:
     __float__ = __int__ = __index__ = __complex__ = __array__ = item = _refuse_value
     __reduce_ex__ = _refuse_value  # `copy` would share what `+=` changes.
 
-    def _refuse_index(self, *_: Any) -> NoReturn:
+    def _refuse_parts(self, *_: Any) -> NoReturn:
         self.refuse(
-            "a fused function must be element-wise, but indexes an array or iterates over it; "
-            "pass the parts as arguments, or select with foothill.where"
+            "a fused function must not assign to a part of an array, or iterate over one; "
+            "index it, and join the results with foothill.stack or foothill.where"
         )
 
-    __getitem__ = __setitem__ = __iter__ = _refuse_index
+    __setitem__ = __iter__ = _refuse_parts
+
+
+def _hashable(option: Any) -> Any:
+    return tuple(option) if isinstance(option, list) else option
 
 
 def _operator(name: str, *, swapped: bool = False, in_place: bool = False) -> Callable[..., Any]:

@@ -15,6 +15,7 @@ import numpy as np
 from .. import _arrays
 from .._function import Function
 from .._trace import Trace
+from .array_calls import ArrayCall
 
 MOST_REPLAYS = 1024
 
@@ -26,7 +27,7 @@ class Call:
     has_gradient: bool
 
 
-@functools.cache
+@functools.lru_cache(4 * MOST_REPLAYS)
 def call_of(function: Any, keywords: tuple[str, ...] = (), has_gradient: bool = True) -> Call:
     """Equal ones are one object, so that a tape is quick to look up."""
     return Call(function, keywords, has_gradient)
@@ -157,6 +158,9 @@ class Tape:
             return tuple(source.shape) if is_array else ()
         while len(self._shapes) <= min(slot, len(self.steps)):
             call, *slots = self.steps[len(self._shapes)]
+            if isinstance(call.function, ArrayCall):
+                self._shapes.append(call.function.shape_of(list(map(self.shape_of, slots))))
+                continue
             deciding = slots[:1] if call.function.__name__ == "masked_fill" else slots
             self._shapes.append(np.broadcast_shapes(*map(self.shape_of, deciding)))
         return self._shapes[slot]

@@ -20,7 +20,7 @@ const aclTensor* BuiltIn(const char* name, std::initializer_list<const aclTensor
 Status QueueBuiltIn(Draft& draft, std::string_view name, std::span<const aclTensor* const> tensors,
                     const std::map<std::string, Scalar>& scalars, const aclTensor*& result) {
   const Signature* signature = FindSignature(name);
-  if (signature == nullptr)
+  if (signature == nullptr || signature->op == nullptr || signature->op->plan != nullptr)
     return Fail(Fault::kNoKernel, "{} must be an element-wise operator of this build, but is not",
                 name);
   const auto parameters = signature->parameters.first(signature->parameters.size() - 1);

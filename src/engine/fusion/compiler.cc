@@ -1,7 +1,21 @@
 #include "engine/fusion/compiler.h"
 
+#include "engine/fusion/machine_code.h"
+
 namespace foothill {
 namespace {
+
+/// Below this many elements, even finding code that was generated before takes longer than it
+/// saves.
+constexpr int64_t kFewestForCode = 1024;
+
+Primitive PrimitiveOf(const Call& call, const BoundKernel& bound) {
+  const Primitive primitive = call.op->primitive;
+  const bool is_logical = primitive >= Primitive::kAnd && primitive <= Primitive::kNot;
+  const DTypeSet dtypes =
+      is_logical ? DTypeSet{DType::kBool} : DTypeSet{DType::kFloat, DType::kDouble};
+  return dtypes.contains(bound.compute()) ? primitive : Primitive::kNone;
+}
 
 class Compiler {
  public:
@@ -19,6 +33,13 @@ class Compiler {
             ? program_.AddConstant(*value.scalar, dtype)
             : program_.AddConversion({target_, {value.dtype, dtype}}, Compute(result.node));
     program_.AddOutput(converted, Conversion::Copying(target_, dtype).TakeFirst());
+  }
+
+  void AddSum(NodeId id) { program_.AddSum(Compute(id)); }
+
+  bool Finish(const Sweep& sweep) {
+    return program_.Finish(CanGenerateFor(target_) &&
+                           SaturatedCount(sweep.shape) >= kFewestForCode);
   }
 
  private:
@@ -52,9 +73,10 @@ class Compiler {
                            : program_.AddConversion(bound.ToKernel(input), registers_.at(source)));
     }
     cost_ += call.op->cost;
-    const Program::Register result =
-        bound.kernel() == nullptr ? inputs[0]
-                                  : program_.AddStep(*bound.kernel(), bound.attributes(), inputs);
+    const Program::Register result = bound.kernel() == nullptr
+                                         ? inputs[0]
+                                         : program_.AddStep(*bound.kernel(), bound.attributes(),
+                                                            inputs, PrimitiveOf(call, bound));
     return program_.AddConversion(bound.ToOut(), result);
   }
 
@@ -74,7 +96,18 @@ std::unique_ptr<CompiledSweep> Compile(const Dataflow& flow, const Schedule& sch
   Compiler compiler(flow, schedule, *compiled);
   for (const NodeId leaf : sweep.leaves) compiler.AddLeaf(leaf);
   for (const Sweep::Result result : sweep.results) compiler.AddResult(result);
-  return compiled->program.Finish() ? std::move(compiled) : nullptr;
+  return compiler.Finish(sweep) ? std::move(compiled) : nullptr;
+}
+
+std::unique_ptr<CompiledSweep> CompileSum(const Dataflow& flow, const Schedule& schedule,
+                                          const Sweep& sweep) {
+  const NodeId result = sweep.results[0].node;
+  if (!DTypeSet{DType::kFloat, DType::kDouble}.contains(flow[result].operand.dtype)) return nullptr;
+  auto compiled = std::make_unique<CompiledSweep>();
+  Compiler compiler(flow, schedule, *compiled);
+  for (const NodeId leaf : sweep.leaves) compiler.AddLeaf(leaf);
+  compiler.AddSum(result);
+  return compiler.Finish(sweep) ? std::move(compiled) : nullptr;
 }
 
 }  // namespace foothill

@@ -15,4 +15,9 @@ struct CompiledSweep {
 std::unique_ptr<CompiledSweep> Compile(const Dataflow& flow, const Schedule& schedule,
                                        const Sweep& sweep);
 
+/// The same for a sweep of one result, which it adds up in place of storing it. See
+/// Program::AddSum. Null if that cannot be generated.
+std::unique_ptr<CompiledSweep> CompileSum(const Dataflow& flow, const Schedule& schedule,
+                                          const Sweep& sweep);
+
 }  // namespace foothill

@@ -8,6 +8,8 @@ namespace {
 /// Larger blocks save calls, but let memory and the vector units take turns instead of overlapping.
 constexpr int kBlockBytes = 2048;
 
+constexpr int64_t kMaxStripCount = int64_t{1} << 56;
+
 }  // namespace
 
 Program::Register Program::NewRegister(const Place& place) {
@@ -15,9 +17,9 @@ Program::Register Program::NewRegister(const Place& place) {
   return static_cast<Register>(places_.size() - 1);
 }
 
-Program::Register Program::AddInput(DType dtype) {
-  kernel_.sizes[kernel_.inputs] = SizeOf(dtype);
-  return NewRegister({Place::kOperand, SizeOf(dtype), kernel_.inputs++});
+Program::Register Program::AddInput(int size) {
+  kernel_.sizes[kernel_.inputs] = size;
+  return NewRegister({Place::kOperand, size, kernel_.inputs++});
 }
 
 Program::Register Program::AddConstant(const Scalar& value, DType dtype) {
@@ -29,8 +31,8 @@ Program::Register Program::AddConstant(const Scalar& value, DType dtype) {
 }
 
 Program::Register Program::AddStep(const Kernel& kernel, const Attributes& attributes,
-                                   std::span<const Register> inputs) {
-  Step step{&kernel, attributes, {}};
+                                   std::span<const Register> inputs, Primitive primitive) {
+  Step step{&kernel, attributes, {}, static_cast<int>(inputs.size()), primitive};
   for (const Register input : inputs) step.registers.push_back(input);
   step.registers.push_back(NewRegister({Place::kBuffer, kernel.sizes[kernel.inputs]}));
   return steps_.emplace_back(step).registers.back();
@@ -45,9 +47,20 @@ Program::Register Program::AddConversion(const Conversion& conversion, Register 
   return from;
 }
 
+Program::Register Program::AddCopy(Register from, const Kernel& copy) {
+  const int size = places_[from].size;
+  const bool is_lane = size == sizeof(float) || size == sizeof(double);
+  return AddStep(copy, kNoAttributes, {&from, 1}, is_lane ? Primitive::kCopy : Primitive::kNone);
+}
+
+void Program::AddSum(Register values) {
+  const Register lanes = AddInput(0);
+  steps_.push_back({nullptr, kNoAttributes, {values, lanes}, 2, Primitive::kSumInto});
+}
+
 void Program::AddOutput(Register from, const Kernel& copy) {
   // An input is read before any output is written, since the two may share memory.
-  if (places_[from].kind == Place::kOperand) from = AddStep(copy, kNoAttributes, {&from, 1});
+  if (places_[from].kind == Place::kOperand) from = AddCopy(from, copy);
   outputs_.emplace_back(from, &copy);
 }
 
@@ -58,7 +71,7 @@ void Program::ConnectOutputs() {
   const bool last_is_direct =
       std::ranges::count(outputs_, last, [](auto o) { return o.first; }) == 1;
   for (auto [from, copy] : outputs_) {
-    if (from != last || !last_is_direct) from = AddStep(*copy, kNoAttributes, {&from, 1});
+    if (from != last || !last_is_direct) from = AddCopy(from, *copy);
     places_[from].kind = Place::kOperand;
     places_[from].index = kernel_.operands();
     kernel_.sizes[kernel_.operands()] = places_[from].size;
@@ -75,9 +88,10 @@ int Program::AssignBuffers() {
   int count = 0;
   std::vector<int> free;
   for (Step& step : steps_) {
-    if (Place& result = places_[step.registers.back()]; result.kind == Place::kBuffer) {
+    for (const Register result : step.written()) {
+      if (places_[result].kind != Place::kBuffer) continue;
       if (free.empty()) free.push_back(count++);
-      result.index = free.back();
+      places_[result].index = free.back();
       free.pop_back();
     }
     for (const Register used : step.registers) {
@@ -89,15 +103,18 @@ int Program::AssignBuffers() {
   return count;
 }
 
-bool Program::Finish() {
+bool Program::Finish(bool generates) {
+  if (generates) GatherPrimitives();
   ConnectOutputs();
-  const int buffers = std::max(1, AssignBuffers());
+  if (generates) JoinPrimitives();
+  const int buffers = AssignBuffers();
   const int widest = std::ranges::max(places_, {}, &Place::size).size;
-  block_ = std::min(kBlockBytes, kBufferBytes / buffers) / widest & -kGroup;
+  block_ = std::min(kBlockBytes, kBufferBytes / std::max(buffers, 1)) / widest & -kGroup;
   buffer_bytes_ = block_ * widest;
+  if (steps_.size() == 1) block_ = kMaxStripCount;
   const void* const self = this;
   std::memcpy(self_.slots[0], &self, sizeof self);
-  return block_ > 0;
+  return block_ > 0 && steps_.back().kernel != nullptr;
 }
 
 void Program::Body(const Strip& strip) {
@@ -113,6 +130,7 @@ void Program::RunBlock(const Strip& whole, int64_t start, int64_t count, std::by
   strip.count = count;
   for (const Step& step : steps_) {
     strip.repeated = 0;
+    strip.stream = false;
     strip.attributes = &step.attributes;
     for (int i = 0; i < step.registers.size(); ++i) {
       const auto [kind, size, index] = places_[step.registers[i]];
@@ -126,7 +144,7 @@ void Program::RunBlock(const Strip& whole, int64_t start, int64_t count, std::by
         strip.data[i] = whole.data[index] + (repeated ? 0 : start * size);
       }
       strip.repeated |= uint32_t{repeated} << i;
-      strip.stream = whole.stream && kind == Place::kOperand;  // The last is the output.
+      strip.stream |= whole.stream && kind == Place::kOperand && i >= step.inputs;
     }
     step.kernel->body(strip);
   }

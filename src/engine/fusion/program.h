@@ -3,11 +3,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "core/scalar.h"
 #include "engine/conversion.h"
+#include "engine/fusion/routine.h"
 
 namespace foothill {
 
@@ -21,11 +23,11 @@ class Program {
   Program& operator=(const Program&) = delete;
 
   /// The kernel's next input. All come before the first output.
-  Register AddInput(DType dtype);
+  Register AddInput(DType dtype) { return AddInput(SizeOf(dtype)); }
 
   Register AddConstant(const Scalar& value, DType dtype);
   Register AddStep(const Kernel& kernel, const Attributes& attributes,
-                   std::span<const Register> inputs);
+                   std::span<const Register> inputs, Primitive primitive = Primitive::kNone);
 
   /// Converts a register only once, however often it is asked to.
   Register AddConversion(const Conversion& conversion, Register from);
@@ -33,8 +35,13 @@ class Program {
   /// The kernel's next output. `copy` keeps every bit of it.
   void AddOutput(Register from, const Kernel& copy);
 
-  /// Ends the building. False if too many results would be alive at once.
-  bool Finish();
+  /// In the place of all outputs, adds FLOAT or DOUBLE values to the lanes of a sum, which are the
+  /// kernel's last input. The kernel must then get whole groups. It needs generated code.
+  void AddSum(Register values);
+
+  /// Ends the building. With `generates`, cheap steps in a row become one loop of machine code.
+  /// False if too many results would be alive at once, or if a sum has got no code.
+  bool Finish(bool generates);
 
   const Kernel& kernel() const { return kernel_; }
   const Attributes& attributes() const { return self_; }
@@ -52,14 +59,30 @@ class Program {
   struct Step {
     const Kernel* kernel;
     Attributes attributes;
-    InlineVector<Register, 4> registers;  // Inputs, then the output.
+    InlineVector<Register, kMaxLoopOperands> registers;  // Inputs, then outputs.
+    int inputs;
+    Primitive primitive = Primitive::kNone;
+
+    std::span<const Register> read() const { return {registers.begin(), size_t(inputs)}; }
+    std::span<const Register> written() const { return std::span(registers).subspan(inputs); }
   };
+
+  struct Generated {
+    std::shared_ptr<const Kernel> kernel;
+    std::vector<uint64_t> constants;
+  };
+
+  class Joiner;
 
   struct Constant {
     alignas(kCacheLine) std::byte group[kMaxGroupBytes];
   };
 
+  Register AddInput(int size);
+  Register AddCopy(Register from, const Kernel& copy);
   Register NewRegister(const Place& place);
+  void GatherPrimitives();
+  void JoinPrimitives();
   void ConnectOutputs();
   int AssignBuffers();
   static void Body(const Strip& strip);
@@ -68,13 +91,14 @@ class Program {
   std::vector<Place> places_;  // By register.
   std::vector<Step> steps_;
   std::vector<Constant> constants_;
+  std::vector<Generated> generated_;
   std::map<std::pair<const Kernel*, Register>, Register> converted_;
   std::vector<std::pair<Register, const Kernel*>> outputs_;
 
   Kernel kernel_{Body, kGroup};
   Attributes self_{};  // How Body finds the program.
-  int block_ = 0;      // In elements.
-  int buffer_bytes_ = 0;
+  int64_t block_ = 0;  // In elements.
+  int64_t buffer_bytes_ = 0;
 };
 
 }  // namespace foothill

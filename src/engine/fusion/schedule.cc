@@ -26,9 +26,11 @@ std::vector<NodeId> Union(const std::vector<NodeId>& a, const std::vector<NodeId
 
 }  // namespace
 
-void Schedule::Make(bool fuse) {
+void Schedule::Make(Fusing fusing) {
   const auto is_call = [](const Dataflow::Node& node) { return node.call != nullptr; };
-  const bool is_one = std::ranges::count_if(flow_.nodes, is_call) == 1;
+  const bool fuse = fusing != Fusing::kNothing;
+  const bool is_one =
+      fusing == Fusing::kSeveralCalls && std::ranges::count_if(flow_.nodes, is_call) == 1;
   nodes_ = std::vector<Node>(flow_.size());
   CountUses();
   for (NodeId id = 0; id < flow_.size(); ++id) {
@@ -37,6 +39,7 @@ void Schedule::Make(bool fuse) {
     PlanCall(id, fuse && (!is_one || nodes_[id].direct_output == Sweep::kTemporary));
   }
   ChooseTemporaries();
+  if (fusing != Fusing::kEverything) HoistWhatPays();
 
   // New temporaries regroup the sweeps, and so may leave other values shared.
   MakeSweeps();
@@ -145,6 +148,9 @@ void Schedule::ChooseTemporaries() {
       nodes_[id].extent = flow_[id].operand.shape;  // Dense, as the call was planned for.
     }
   }
+}
+
+void Schedule::HoistWhatPays() {
   for (const Dataflow::Write& output : flow_.outputs) {
     HoistIfItPays(output.node, output.to.shape);
   }

@@ -23,12 +23,17 @@ struct Sweep {
   std::vector<Result> results;
 };
 
+enum class Fusing : uint8_t {
+  kNothing,       // Every call is a sweep of its own.
+  kSeveralCalls,  // One call that writes an output is left as it is.
+  kEverything,    // Even a value that is broadcast later stays in the sweep.
+};
+
 class Schedule {
  public:
   explicit Schedule(const Dataflow& flow) : flow_(flow) {}
 
-  /// Without `fuse`, every call is a sweep of its own.
-  void Make(bool fuse);
+  void Make(Fusing fusing);
 
   const std::vector<Sweep>& sweeps() const { return sweeps_; }
 
@@ -62,6 +67,7 @@ class Schedule {
   void PlanCall(NodeId id, bool fuse);
   void HoistIfItPays(NodeId id, const Dims& user);
   void ChooseTemporaries();
+  void HoistWhatPays();
   void MakeSweeps();
   bool StoreWhatSweepsShare();
   std::vector<NodeId> LeavesOf(NodeId id) const;

@@ -11,19 +11,23 @@ class FusedStep final : public WorkStep {
  public:
   FusedStep(Plan& plan, const Sweep& sweep, std::unique_ptr<CompiledSweep> compiled)
       : WorkStep(plan, "Fused", sweep.leaves.size() + sweep.results.size()),
-        shape_(sweep.shape),
         compiled_(std::move(compiled)) {}
 
- private:
+  std::optional<Frame> frame() const override {
+    const View& out = *ports.back().operand;
+    return Frame{out.shape, out.rank()};
+  }
+
   Status RunOn(Operands operands) const override {
     const auto& [program, cost] = *compiled_;
-    Loop loop(shape_, program.kernel(), {.cost = cost, .attributes = &program.attributes()});
+    Loop loop(operands.back().shape, program.kernel(),
+              {.cost = cost, .parts = parts, .attributes = &program.attributes()});
     for (const View& operand : operands) loop.Add(operand);
     loop.Run();
     return {};
   }
 
-  Dims shape_;
+ private:
   std::unique_ptr<CompiledSweep> compiled_;
 };
 
@@ -74,8 +78,8 @@ class Fuser {
     }
     Schedule schedule(flow_);
     std::vector<std::unique_ptr<CompiledSweep>> compiled;
-    for (const bool fuse : {true, false}) {
-      schedule.Make(fuse);
+    for (const Fusing fusing : {Fusing::kSeveralCalls, Fusing::kNothing}) {
+      schedule.Make(fusing);
       if (CompileAll(schedule, compiled)) break;
     }
     for (size_t i = 0; const Sweep& sweep : schedule.sweeps()) {

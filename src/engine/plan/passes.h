@@ -6,6 +6,9 @@
 
 namespace foothill {
 
+/// Lets a reduction compute its input as it goes, and drops the steps that nothing then needs.
+void FeedReductions(Planner& planner);
+
 /// Replaces each run of element-wise steps by as few loops as pay.
 void FuseSteps(Planner& planner);
 
@@ -14,6 +17,9 @@ void ForwardResults(Plan& plan);
 
 /// Puts a temporary and a copy wherever an operand is not in the dtype or layout that a step needs.
 void ConformOperands(Planner& planner);
+
+/// Runs neighbouring steps together on a few rows at a time, so that those stay in the cache.
+void GroupRows(Planner& planner);
 
 /// Gives each temporary its place in the workspace. Those with separate lives share one.
 void PlaceTemporaries(Plan& plan);

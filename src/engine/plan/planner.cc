@@ -139,11 +139,15 @@ Status Planner::Finish() {
   FOOTHILL_TRY(Settings::Get().CheckEnvironment());
   FOOTHILL_TRY(std::move(failure_));
   if (has_temporaries_) {
+    FeedReductions(*this);
     FuseSteps(*this);
     ForwardResults(plan_);
   }
   if (has_needs_ || engine_ != Engine::kCpu) ConformOperands(*this);
-  if (has_temporaries_) PlaceTemporaries(plan_);
+  if (has_temporaries_) {
+    GroupRows(*this);
+    PlaceTemporaries(plan_);
+  }
   FOOTHILL_TRY(std::move(failure_));
   MeasurePorts(plan_);
   int exclusive = 0;

@@ -35,6 +35,13 @@ struct Port {
   ByteSpan span = {};
 };
 
+/// How a step could be cut into smaller ones. What it reads broadcasts to `shape`, and what it
+/// writes starts with the free axes.
+struct Frame {
+  Dims shape;
+  int free_axes;  // How many, from the first on. No result depends on another index along them.
+};
+
 /// A piece of work, with any number of inputs and outputs.
 class Step {
  public:
@@ -46,12 +53,19 @@ class Step {
   /// No input overlaps an output, unless its port allows that. A step that fails writes nothing.
   virtual Status Run(const Memory& memory) const = 0;
 
+  /// Only a step that cannot fail, and has no effect but on what it writes, has one.
+  virtual std::optional<Frame> frame() const { return {}; }
+
+  /// Runs such a step on one operand for each port: all of it, or a cut along free axes.
+  virtual Status RunOn(Operands /*operands*/) const { return {}; }
+
   const char* name;       // For the profile, which leaves out a step with none.
   std::span<Port> ports;  // Those that write come last.
   Engine engine = Engine::kCpu;
   bool runs_if_empty = false;      // Or else it is skipped if all that it writes is empty.
   Guarded guarded = Guarded::kNo;  // The copies that are made for it.
   int stage = 0;                   // See Planner::EndStage.
+  int64_t parts = 1;               // See LoopOptions.
   Step* next = nullptr;
 
  private:

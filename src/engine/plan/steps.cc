@@ -25,11 +25,31 @@ Status ElementwiseStep::Run(const Memory& memory) const {
   return solution_->Run(located);
 }
 
+std::optional<Frame> ElementwiseStep::frame() const {
+  const int free_axes = solution_->FreeAxes(call);
+  if (free_axes == 0 && !fuses()) return {};
+  return Frame{call.out.shape, free_axes};
+}
+
+Status ElementwiseStep::RunOn(Operands operands) const {
+  Call located = call;
+  std::copy_n(operands.begin(), call.inputs.size(), located.inputs.begin());
+  located.out = operands.back();
+  return solution_->Run(located);
+}
+
 Status CopyStep::Run(const Memory& memory) const {
-  const View source = memory[from];
-  const View target = memory[to];
-  if (!IsSameView(source, target)) ConvertView(source, via_, target);
+  return RunOn(std::array{memory[from], memory[to]});
+}
+
+Status CopyStep::RunOn(Operands operands) const {
+  if (!IsSameView(operands[0], operands[1])) ConvertView(operands[0], via_, operands[1], parts);
   return {};
+}
+
+std::optional<Frame> WorkStep::frame() const {
+  if (free_axes < 0) return {};
+  return Frame{operands_[0].shape, free_axes};
 }
 
 void WorkStep::Add(const Operand& operand, Use use, Sharing sharing, const Need* need) {

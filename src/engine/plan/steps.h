@@ -17,6 +17,11 @@ class ElementwiseStep final : public Step {
   void Choose(const Solution& solution);
 
   Status Run(const Memory& memory) const override;
+  std::optional<Frame> frame() const override;
+  Status RunOn(Operands operands) const override;
+
+  /// Whether it does the same to each element, on the CPU.
+  bool fuses() const { return solution_->Bind(call, SimdTarget::kBaseline).has_value(); }
 
   Call call;
   Engine preferred;  // The CPU stands in if that has no solution.
@@ -36,6 +41,8 @@ class CopyStep final : public Step {
   }
 
   Status Run(const Memory& memory) const override;
+  std::optional<Frame> frame() const override { return Frame{to.shape, to.rank()}; }
+  Status RunOn(Operands operands) const override;
 
   Operand from;
   Operand to;
@@ -57,11 +64,15 @@ class WorkStep : public Step {
   void Add(const Operand& operand, Use use, Sharing sharing, const Need* need = nullptr);
 
   Status Run(const Memory& memory) const final;
+  std::optional<Frame> frame() const override;
+
+  /// It gets the operands in the order in which they were added.
+  Status RunOn(Operands operands) const override = 0;
+
+  int free_axes = -1;           // Of the first operand, if the step has a frame.
+  bool takes_producer = false;  // For its first operand, which is its only input.
 
  private:
-  /// It gets the operands in the order in which they were added.
-  virtual Status RunOn(Operands operands) const = 0;
-
   Operand* operands_;
 };
 

@@ -32,15 +32,36 @@ class Using {
     return *this;
   }
 
+  /// For work that cannot fail, and that joins elements only along `axes` of the first tensor. The
+  /// other inputs broadcast to that one. Such a step may run on a few rows at a time.
+  Using& Along(AxisSet axes) {
+    const int rank = First(std::get<0>(tensors_)).rank();
+    for (free_axes_ = 0; free_axes_ < rank && !axes[free_axes_];) ++free_axes_;
+    return *this;
+  }
+
+  /// The same for work with one input, which it only hands to a Reduction over those axes. If they
+  /// are the last ones, the input may come with a producer in the place of memory.
+  Using& Reducing(AxisSet axes) {
+    const View& input = First(std::get<0>(tensors_));
+    takes_producer_ = true;
+    for (int axis = Along(axes).free_axes_; axis < input.rank(); ++axis) {
+      takes_producer_ &= axes[axis] || input.shape[axis] == 1;
+    }
+    return *this;
+  }
+
   template <class Work>
   Status Run(Work work) {
-    const auto add = [&](const Tensors&... tensors) -> Step& {
+    const auto add = [&](const Tensors&... tensors) -> WorkStep& {
       const Counts counts = {CountOf(tensors)...};
       auto& step = planner_.plan().Make<TheStep<Work>>(planner_, counts, std::move(work));
       (Add(step, tensors), ...);
       return step;
     };
-    Step& step = std::apply(add, tensors_);
+    WorkStep& step = std::apply(add, tensors_);
+    step.free_axes = free_axes_;
+    step.takes_producer = takes_producer_;
     step.runs_if_empty |= runs_if_empty_;
     planner_.Append(step);
     return {};
@@ -51,6 +72,9 @@ class Using {
 
   template <class T>
   static constexpr bool kIsList = std::ranges::range<T>;
+
+  static const View& First(const View& tensor) { return tensor; }
+  static const View& First(InPlace tensor) { return tensor.input; }
 
   static size_t Sum(const Counts& counts, size_t end) {
     return std::accumulate(counts.begin(), counts.begin() + end, size_t{0});
@@ -98,11 +122,11 @@ class Using {
           counts_(counts),
           work_(std::move(work)) {}
 
-   private:
     Status RunOn(Operands all) const override {
       return RunOn(all, std::index_sequence_for<Tensors...>());
     }
 
+   private:
     template <size_t... kIndex>
     Status RunOn(Operands all, std::index_sequence<kIndex...> /*indices*/) const {
       const auto run = [&] {
@@ -122,6 +146,8 @@ class Using {
   Planner& planner_;
   std::tuple<const Tensors&...> tensors_;
   bool runs_if_empty_ = false;
+  int free_axes_ = -1;
+  bool takes_producer_ = false;
 };
 
 }  // namespace foothill

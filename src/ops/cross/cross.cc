@@ -32,6 +32,8 @@ class CrossSolution : public Solution {
     loop.Run();
     return {};
   }
+
+  int FreeAxes(const Call& call) const override { return call.out.rank() + AxisFromEnd(call); }
 };
 
 [[maybe_unused]] const bool kCrossRegistered =

@@ -16,6 +16,8 @@ inline constexpr auto kShortcuts = [] {
   cheap.cost = 2;
   std::array<Operator, kShortcutHalves.size()> shortcuts{};
   shortcuts.fill(cheap);
+  shortcuts[0].primitive = Primitive::kSquare;
+  shortcuts[1].primitive = Primitive::kCube;
   return shortcuts;
 }();
 

@@ -18,7 +18,8 @@ Status PlanExtreme(Planner& plan, Measure measure, const Operand& input, Integer
   if (values_out != nullptr) FOOTHILL_TRY(values_out->Expect(reduced.shape, input.dtype));
   if (indices_out != nullptr) FOOTHILL_TRY(ExpectIndices(*indices_out, reduced.shape, length));
   return Using(plan, input, values_out, indices_out)
-      .Run([=](const View& self, const View* values, const View* indices) {
+      .Reducing(reduced.axes)
+      .Run([=](const Operand& self, const View* values, const View* indices) {
         const Reduction reduction(self, reduced.axes);
         Array places;
         const Array extremes =
@@ -32,10 +33,12 @@ Status PlanTruth(Planner& plan, Measure measure, const AllArguments& given) {
   Reduced reduced;
   FOOTHILL_TRY(reduced.Resolve(given.self, given.dim, given.keep_dim));
   FOOTHILL_TRY(given.out.Expect(reduced.shape, DType::kBool));
-  return Using(plan, given.self, given.out).Run([=](const View& self, const View& out) {
-    const Reduction reduction(self, reduced.axes, DType::kBool);
-    reduction.Store(reduction.Run(measure), out);
-  });
+  return Using(plan, given.self, given.out)
+      .Reducing(reduced.axes)
+      .Run([=](const Operand& self, const View& out) {
+        const Reduction reduction(self, reduced.axes, DType::kBool);
+        reduction.Store(reduction.Run(measure), out);
+      });
 }
 
 }  // namespace

@@ -146,6 +146,7 @@ Status PlanSpread(Planner& plan, const VarCorrectionArguments& given, bool takes
   const Spread spread = {IsIntegral(own) ? DType::kDouble : RealOf(own),
                          static_cast<double>(given.correction), takes_root};
   return Using(plan, given.self, given.out, mean_out)
+      .Along(reduced.axes)
       .Run([=](const View& self, const View& out, const View* means) {
         FindSpreads(self, reduced.axes, spread, out, means);
       });

@@ -4,6 +4,7 @@
 
 #include "ops/reduce/declarations.h"
 #include "ops/reduce/reduction.h"
+#include "ops/reduce/softmax_kernels.h"
 #include "simd/unbounded.h"
 
 namespace foothill::ops {
@@ -37,14 +38,21 @@ Array OnesFor(const NormedValues& values) {
   return ones;
 }
 
-/// They are scaled by powers of 2, which is exact and needs no division.
+/// Where squares would leave the range, the values are scaled by a power of 2, which is exact.
 Array EuclideanNormsOf(const NormedValues& values) {
+  Array norms = values.Run(Measure::kSquares);
   // A double holds the square of any float or integer.
-  const Array scales = values.has_doubles ? UnitsFor(values, 2) : OnesFor(values);
-  for (double& x : Doubles(scales)) {
-    x = std::ldexp(1.0, -std::ilogb(std::max(x, std::numeric_limits<double>::min())));
+  const auto is_safe = [](double sum) { return sum > 0x1p-800 && sum < 0x1p1000; };
+  if (!values.has_doubles || std::ranges::all_of(Doubles(norms), is_safe)) {
+    TakeRoots(norms);
+    return norms;
   }
-  Array norms = values.Run(Measure::kSquares, &scales);
+  const Array scales = UnitsFor(values, 2);
+  for (const double* sum = norms.As<double>(); double& x : Doubles(scales)) {
+    const int exponent = std::ilogb(std::max(x, std::numeric_limits<double>::min()));
+    x = is_safe(*sum++) ? 1 : std::ldexp(1.0, -exponent);
+  }
+  norms = values.Run(Measure::kScaledSquares, &scales);
   for (int64_t i = 0; double& x : Doubles(norms)) x = std::sqrt(x) / Doubles(scales)[i++];
   return norms;
 }
@@ -107,13 +115,15 @@ Status PlanLinalgVectorNorm(Planner& plan, const LinalgVectorNormArguments& give
   const DType own = given.self.dtype;
   const DType dtype = RealOf(given.dtype.value_or(FloatingDType(own, given.out)));
   FOOTHILL_TRY(given.out.Expect(reduced.shape, dtype));
-  return Using(plan, given.self, given.out).Run([=](const View& self, const View& out) {
-    const bool has_doubles = RealOf(own) == DType::kDouble;
-    const Reduction reduction(self, reduced.axes, IsIntegral(own) ? DType::kDouble : own);
-    reduction.Store(IsComplex(own) ? ComplexNormsOf(reduction, order, has_doubles)
-                                   : NormsOf({reduction, nullptr, has_doubles}, order),
-                    out);
-  });
+  return Using(plan, given.self, given.out)
+      .Reducing(reduced.axes)
+      .Run([=](const Operand& self, const View& out) {
+        const bool has_doubles = RealOf(own) == DType::kDouble;
+        const Reduction reduction(self, reduced.axes, IsIntegral(own) ? DType::kDouble : own);
+        reduction.Store(IsComplex(own) ? ComplexNormsOf(reduction, order, has_doubles)
+                                       : NormsOf({reduction, nullptr, has_doubles}, order),
+                        out);
+      });
 }
 
 Status PlanNorm(Planner& plan, const NormArguments& given) {

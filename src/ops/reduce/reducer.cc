@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <concepts>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -86,8 +87,9 @@ constexpr auto kUnlessNan = []<class T>(T x, double, double)
 constexpr auto kDeviation = [](double x, double center, double) HWY_ATTR { return x - center; };
 constexpr auto kSquaredDeviation = [](double x, double center, double)
                                        HWY_ATTR { return (x - center) * (x - center); };
-constexpr auto kSquare = [](double x, double scale, double)
-                             HWY_ATTR { return (x * scale) * (x * scale); };
+constexpr auto kSquare = [](double x, double, double) HWY_ATTR { return x * x; };
+constexpr auto kScaledSquare = [](double x, double scale, double)
+                                   HWY_ATTR { return (x * scale) * (x * scale); };
 constexpr auto kPower = [](double x, double unit, double p)
                             HWY_ATTR { return std::pow(std::abs(x) / unit, p); };
 constexpr auto kOneApart = [](double x, double, double) HWY_ATTR {
@@ -98,6 +100,10 @@ constexpr auto kUnboundedParts = [](Complex128 x, double, double) HWY_ATTR {
 };
 constexpr auto kMagnitude = [](double x, double, double) HWY_ATTR { return std::abs(x); };
 constexpr auto kNonzero = [](double x, double, double) HWY_ATTR { return x != 0 ? 1.0 : 0.0; };
+
+template <const auto& kMap>
+constexpr bool kIsCommon = std::is_same_v<decltype(kMap), decltype((kItself))> ||
+                           std::is_same_v<decltype(kMap), decltype((kSquare))>;
 
 /// The elements that hold a state. An Unbounded takes two.
 template <class State>
@@ -138,9 +144,13 @@ struct Loops {
     return folded[0];
   }
 
-  static HWY_INLINE State OfChunk(const In* x, int64_t count, double center, double parameter) {
+  static HWY_INLINE State OfChunk(const In* x, int64_t count, double center, double parameter,
+                                  const std::byte* begun) {
     State lanes[kLanes];
     for (State& lane : lanes) lane = Fold::kIdentity;
+    if constexpr (std::is_same_v<Fold, Sum<double>>) {
+      if (begun != nullptr) std::memcpy(lanes, begun, sizeof lanes);
+    }
     const int64_t done = Bulk::Along(lanes, x, count);
     for (x += done, count -= done; count >= kLanes; x += kLanes, count -= kLanes) {
       for (int lane = 0; lane < kLanes; ++lane) {
@@ -153,14 +163,33 @@ struct Loops {
     return FoldLanes<kLanes / 2>(lanes);
   }
 
+  /// With a length that it knows, the compiler takes several rows at once.
+  template <int kCols>
+  static HWY_INLINE void ShortRows(const In* __restrict x, int64_t rows, State* __restrict states) {
+    for (int64_t row = 0; row < rows; ++row) {
+      State state = Fold::kIdentity;
+      for (int i = 0; i < kCols; ++i) state = Step(state, x[row * kCols + i], 0, 0);
+      states[row] = state;
+    }
+  }
+
   static void Rows(const ReducedBlock& given) {
     const ReducedBlock block = given;  // No store can change a copy.
+    if constexpr (std::is_same_v<Fold, Sum<double>> && kIsCommon<kMap> &&
+                  HWY_TARGET != HWY_SCALAR) {
+      auto* states = reinterpret_cast<State*>(block.states);
+      if (block.row_stride == block.cols * int64_t{sizeof(In)} && block.begun == nullptr) {
+        if (block.cols == 2) return ShortRows<2>(Row(block, 0), block.rows, states);
+        if (block.cols == 3) return ShortRows<3>(Row(block, 0), block.rows, states);
+        if (block.cols == 4) return ShortRows<4>(Row(block, 0), block.rows, states);
+      }
+    }
     for (int64_t row = 0; row < block.rows; ++row) {
       const In* x = Row(block, row);
       const double center = kCentered ? block.centers[row] : 0;
       State state = Fold::kIdentity;
-      if (block.cols > kLanes) {
-        state = OfChunk(x, block.cols, center, block.parameter);
+      if (block.cols > kLanes || block.begun != nullptr) {
+        state = OfChunk(x, block.cols, center, block.parameter, block.begun);
       } else {
         for (int i = 0; i < block.cols; ++i) state = Step(state, x[i], center, block.parameter);
       }
@@ -334,7 +363,9 @@ const Reducer& Choose(Measure measure, DType dtype) {
     case Measure::kSquaredDeviations:
       return OfReals<Sum<double>, kSquaredDeviation, true>(dtype);
     case Measure::kSquares:
-      return OfReals<Sum<double>, kSquare, true>(dtype);
+      return OfReals<Sum<double>, kSquare>(dtype);
+    case Measure::kScaledSquares:
+      return Loops<double, Sum<double>, kScaledSquare, true>::kReducer;
     case Measure::kPowers:
       return Loops<double, Sum<double>, kPower, true>::kReducer;
     case Measure::kOnesApart:

@@ -28,6 +28,7 @@ struct ReducedBlock {
   bool resumes;  // Columns go on from their states.
   int64_t* indices;
   int64_t first_index;
+  const std::byte* begun;  // If one row's first values are in lanes already, those kLanes states.
 };
 
 struct Reducer {
@@ -57,9 +58,10 @@ enum class Measure : uint8_t {
   // These are of real values, in double precision.
   kDeviations,         // The sum of x - center.
   kSquaredDeviations,  // Of (x - center)^2.
-  kSquares,            // Of (x center)^2.
-  kPowers,             // Of (|x| / center)^parameter.
-  kOnesApart,          // Complex: the sum of the values that are not 1, and the count of the ones.
+  kSquares,
+  kScaledSquares,  // Of (x center)^2.
+  kPowers,         // Of (|x| / center)^parameter.
+  kOnesApart,      // Complex: the sum of the values that are not 1, and the count of the ones.
   kMagnitudes,
   kNonzeros,
   kLargestMagnitude,

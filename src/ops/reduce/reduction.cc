@@ -36,20 +36,23 @@ class Reduction::Pass {
         along_(of.reduced_.innermost()),
         chunks_(std::max<int64_t>(CeilDiv(of.length_, kChunk), 1)),
         states_(reducer.state, {chunks_, of.count_ * reducer.state_width}) {
+    is_plain_sum_ = of.producer_ != nullptr && options.mapping == nullptr && conversion_.empty() &&
+                    &reducer == &ReducerFor(Measure::kSum, of.dtype_);
     if (options.indices != nullptr) indices_ = Array(DType::kInt64, states_.shape);
   }
 
   Array Run() {
     const bool maps = options_.mapping != nullptr;
-    const int threads =
-        ThreadsForElements(of_.input_.count(), SizeOf(fetched_) * (maps ? kMappingCost : 1));
-    const bool interleaved = across_.size > 1 && of_.length_ > 0 &&
+    const Producer* producer = of_.producer_;
+    const int cost = (maps ? kMappingCost : 1) + (producer != nullptr ? producer->cost() : 0);
+    const int threads = ThreadsForElements(of_.input_.count(), int64_t{SizeOf(fetched_)} * cost);
+    const bool interleaved = producer == nullptr && across_.size > 1 && of_.length_ > 0 &&
                              std::abs(across_.strides[0]) < std::abs(along_.strides[0]);
     const bool by_columns =
         interleaved && of_.reduced_.axes.size() == 1 && across_.size >= kFewestColumns;
-    const bool staged = maps || !conversion_.empty() || !of_.input_.IsAligned() ||
-                        (by_columns ? across_ : along_).strides[0] != size_ ||
-                        of_.reduced_.axes.size() > 1;
+    const bool staged =
+        maps || producer != nullptr || !conversion_.empty() || !of_.input_.IsAligned() ||
+        (by_columns ? across_ : along_).strides[0] != size_ || of_.reduced_.axes.size() > 1;
     int64_t group = kChunk / std::clamp<int64_t>(of_.length_, 1, kChunk);
     if (by_columns) {
       const int64_t pieces = CeilDiv(threads, chunks_ * outer_.count());
@@ -77,7 +80,7 @@ class Reduction::Pass {
             MakeTask(chunk, number / groups, first, std::min(group, across_.size - first));
         if (by_columns) {
           RunColumns(own, stage, staged, scratch + stage_bytes);
-        } else {
+        } else if (producer == nullptr || !SumWhileProducing(own, stage)) {
           RunRows(own, stage, leader);
         }
       }
@@ -138,10 +141,38 @@ class Reduction::Pass {
     return block;
   }
 
+  int64_t FirstProduced(const Task& task) const {
+    return task.first_result * of_.length_ + task.block.first_index;
+  }
+
+  /// The values then go from the producer's registers to the lanes. False if they cannot.
+  bool SumWhileProducing(const Task& task, const Stage& stage) const {
+    static_assert(Routine::kSumLanes == kLanes);
+    const Producer& producer = *of_.producer_;
+    if (!is_plain_sum_) return false;
+    const auto first_of = [&](int64_t row) { return FirstProduced(task) + row * of_.length_; };
+    for (int64_t row = 0; row < task.results; ++row) {
+      if (!producer.CanSum(first_of(row), task.length)) return false;
+    }
+    for (int64_t row = 0; row < task.results; ++row) {
+      alignas(kCacheLine) double lanes[kLanes] = {};
+      const int64_t done = producer.SumInto(first_of(row), task.length, lanes);
+      const TileShape rest{1, task.length - done};
+      ReducedBlock block =
+          With(task.block, stage.Fetch(producer, first_of(row) + done, rest), rest, stage, {1, 0});
+      block.states += row * state_size_;
+      block.begun = reinterpret_cast<const std::byte*>(lanes);
+      reducer_.rows(block);
+    }
+    return true;
+  }
+
   void RunRows(const Task& task, const Stage& stage, Leader& leader) const {
     const TileShape shape{task.results, task.length};
     TileLayout tile{};
-    if (task.length > 0) {
+    if (of_.producer_ != nullptr) {
+      tile = stage.Fetch(*of_.producer_, FirstProduced(task), shape);
+    } else if (task.length > 0) {
       tile = stage.Fetch(task.data, across_.strides[0], of_.reduced_,
                          task.block.first_index - first_held_, shape);
     }
@@ -223,6 +254,7 @@ class Reduction::Pass {
   Walk<1>::Axis across_;  // From one result to the next.
   Walk<1>::Axis along_;   // From one value to the next.
   int64_t chunks_;
+  bool is_plain_sum_;
   int64_t first_held_ = 0;  // The position of the value at which the data starts.
   Array states_;
   Array indices_;

@@ -6,6 +6,7 @@
 
 #include "engine/array/array.h"
 #include "engine/array/walk.h"
+#include "engine/operand.h"
 #include "ops/reduce/bands.h"
 #include "ops/reduce/mapping.h"
 #include "ops/reduce/reducer.h"
@@ -25,6 +26,13 @@ class Reduction {
   /// The values count as converted to `dtype`. The axes that stay must not be empty.
   Reduction(const View& input, AxisSet axes, DType dtype);
   Reduction(const View& input, AxisSet axes) : Reduction(input, axes, input.dtype) {}
+
+  /// For an input that may have a producer.
+  Reduction(const Operand& input, AxisSet axes, DType dtype)
+      : Reduction(static_cast<const View&>(input), axes, dtype) {
+    producer_ = input.producer;
+  }
+  Reduction(const Operand& input, AxisSet axes) : Reduction(input, axes, input.dtype) {}
 
   /// The number of results, and of values for each.
   int64_t count() const { return count_; }
@@ -50,6 +58,7 @@ class Reduction {
 
   std::optional<Bands> bands_;
   View input_;
+  const Producer* producer_ = nullptr;
   DType dtype_;
   View results_;  // Only a shape and strides.
   Walk<1> kept_;  // Strides are in bytes.

@@ -88,20 +88,25 @@ Status PlanSoftmax(Planner& plan, const SoftmaxArguments& given) {
   Reduced reduced;
   FOOTHILL_TRY(reduced.Resolve(given.self, {&given.dim, 1}, true));
   FOOTHILL_TRY(given.out.Expect(given.self.shape, FloatingDType(given.self.dtype, given.out)));
-  return Using(plan, InPlace{given.self}, given.out).Run([=](const View& self, const View& out) {
-    RunBySlabs(self, out, reduced.axes, SoftmaxOfSlab);
-  });
+  return Using(plan, InPlace{given.self}, given.out)
+      .Along(reduced.axes)
+      .Run([=](const View& self, const View& out) {
+        RunBySlabs(self, out, reduced.axes, SoftmaxOfSlab);
+      });
 }
 
 Status PlanLogSumExp(Planner& plan, const LogSumExpArguments& given) {
   Reduced reduced;
   FOOTHILL_TRY(reduced.Resolve(given.self, given.dim, given.keep_dim));
   FOOTHILL_TRY(given.out.Expect(reduced.shape, FloatingDType(given.self.dtype, given.out)));
-  return Using(plan, given.self, given.out).Run([=](const View& self, const View& out) {
-    Dims kept = self.shape;
-    for (int axis = 0; axis < kept.size(); ++axis) kept[axis] = reduced.axes[axis] ? 1 : kept[axis];
-    RunBySlabs(self, out.Reshaped(kept), reduced.axes, LogSumExpOfSlab);
-  });
+  return Using(plan, given.self, given.out)
+      .Along(reduced.axes)
+      .Run([=](const View& self, const View& out) {
+        Dims kept = self.shape;
+        for (int axis = 0; axis < kept.size(); ++axis)
+          kept[axis] = reduced.axes[axis] ? 1 : kept[axis];
+        RunBySlabs(self, out.Reshaped(kept), reduced.axes, LogSumExpOfSlab);
+      });
 }
 
 Status PlanLogSoftmax(Planner& plan, const LogSoftmaxArguments& given) {

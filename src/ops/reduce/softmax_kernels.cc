@@ -25,6 +25,11 @@ struct PlusLogOfOnePlus {
   static HWY_INLINE auto Apply(auto d, auto a, auto b) { return a + Log1p(d, b); }
 };
 
+struct RootOfSum {
+  static HWY_INLINE auto Apply(auto /*d*/, auto x) { return hn::Sqrt(x); }
+};
+
+constexpr KernelTable kRootOfSum = kUnary<RootOfSum, double>;
 constexpr KernelTable kExpOfDifference = kBinary<ExpOfDifference, float, double>;
 constexpr KernelTable kProduct = kBinary<Product, float, double>;
 constexpr KernelTable kPlusLog1p = kBinary<PlusLogOfOnePlus, double>;
@@ -55,6 +60,14 @@ void ExpOfDifference(DType dtype, const View& a, const View& b, const View& out)
 
 void Multiply(DType dtype, const View& a, const View& b, const View& out) {
   Combine(FOOTHILL_PER_TARGET(kProduct), dtype, 1, a, b, out);
+}
+
+void TakeRoots(const View& values) {
+  constexpr Kernels kRoots = FOOTHILL_PER_TARGET(kRootOfSum);
+  Loop loop(values.shape, kRoots[Settings::Get().simd_target()][DType::kDouble], {.cost = 2});
+  loop.Add(values);
+  loop.Add(values);
+  loop.Run();
 }
 
 void PlusLog1p(const View& a, const View& b, const View& out) {

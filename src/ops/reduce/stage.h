@@ -2,6 +2,7 @@
 
 #include "engine/array/walk.h"
 #include "engine/conversion.h"
+#include "engine/fusion/producer.h"
 #include "engine/tile_copy.h"
 #include "ops/reduce/reducer.h"
 
@@ -28,6 +29,12 @@ class Stage {
   /// The same for rows that are positions [first, first + shape.cols) of a walk in bytes.
   TileLayout Fetch(std::byte* data, int64_t row_stride, const Walk<1>& walk, int64_t first,
                    TileShape shape) const;
+
+  /// The same for packed rows of a producer, from its element `first` on.
+  TileLayout Fetch(const Producer& producer, int64_t first, TileShape shape) const {
+    producer.Write(first, shape.count(), memory_);
+    return Converted(memory_, shape);
+  }
 
   /// Room for kChunk values, which no fetched tile uses.
   std::byte* spare() const { return memory_ + kBufferBytes; }

@@ -15,11 +15,13 @@ Status PlanTotal(Planner& plan, Measure measure, const ReduceSumArguments& given
   const DType dtype = AccumulatedDType(given.self, given.dtype);
   FOOTHILL_TRY(given.out.Expect(reduced.shape, dtype));
   const bool nan_would_be_true = measure == Measure::kNanSum && dtype == DType::kBool;
-  return Using(plan, given.self, given.out).Run([=](const View& self, const View& out) {
-    const Reduction reduction(self, reduced.axes, nan_would_be_true ? self.dtype : dtype);
-    reduction.Store(measure == Measure::kProduct ? reduction.Products() : reduction.Sums(measure),
-                    out);
-  });
+  return Using(plan, given.self, given.out)
+      .Reducing(reduced.axes)
+      .Run([=](const Operand& self, const View& out) {
+        const Reduction reduction(self, reduced.axes, nan_would_be_true ? self.dtype : dtype);
+        reduction.Store(
+            measure == Measure::kProduct ? reduction.Products() : reduction.Sums(measure), out);
+      });
 }
 
 /// One slab of the sum of `terms`, each of which counts as `dtype` and is multiplied by `scale`.
@@ -66,10 +68,13 @@ Status PlanMean(Planner& plan, const MeanArguments& given) {
   const DType dtype = given.dtype.value_or(FloatingDType(given.self.dtype, given.out));
   FOOTHILL_TRY(given.out.Expect(reduced.shape, dtype));
   const bool of_integers = IsIntegral(dtype) || (IsIntegral(given.self.dtype) && !given.dtype);
-  return Using(plan, given.self, given.out).Run([=](const View& self, const View& out) {
-    const Reduction reduction(self, reduced.axes, of_integers ? DType::kDouble : dtype);
-    reduction.Store(reduction.Sums(Measure::kSum, static_cast<double>(reduction.length())), out);
-  });
+  return Using(plan, given.self, given.out)
+      .Reducing(reduced.axes)
+      .Run([=](const Operand& self, const View& out) {
+        const Reduction reduction(self, reduced.axes, of_integers ? DType::kDouble : dtype);
+        reduction.Store(reduction.Sums(Measure::kSum, static_cast<double>(reduction.length())),
+                        out);
+      });
 }
 
 Status PlanSum(Planner& plan, const SumArguments& given) {

@@ -1,0 +1,1 @@
+"""Makes the backward pass of a graph, which is another graph."""

@@ -1,0 +1,91 @@
+"""The array functions that take a Dask array."""
+
+from functools import partial
+from typing import Any
+
+import dask.array as da
+import numpy as np
+from dask.array.reductions import cumreduction
+
+from .. import _array_functions as fh
+from .. import _arrays
+from .. import _operators as ops
+from .._forms.views import axis_of
+from .._front import Arguments, ArrayFunction, Keywords
+from .._numbers import as_size, is_set
+from .._reductions import Reduction
+from . import reductions
+from .reductions import converted
+from .tasks import Task, refuse_out, require_sizes
+
+SCANS = {"cumprod": (ops.multiply, 1), "cumsum": (ops.add, 0)}
+
+
+def _reduce(of: Reduction, x: Any) -> Any:
+    name = of.function.__name__
+    if name == "count_nonzero":
+        return fh.sum(ops.astype(x, "bool"), **of.options)
+    if x.size == 0:
+        return da.asarray(np.asarray(of.function(np.empty(x.shape, x.dtype), **of.options)))
+    dtype = of.result_dtype(x.dtype.name, x.ndim)
+    if of.options.get("dtype") is not None:
+        x = reductions.taken_as(x, name, dtype)
+    parameter = {
+        "vector_norm": of.options.get("ord", 2),
+        "std": of.correction,
+        "var": of.correction,
+    }
+    return reductions.reduced(of.name, x, of.axis, dtype, parameter.get(name), keepdims=of.keepdims)
+
+
+def _scan(of: Reduction, x: Any) -> Any:
+    """The carry passes from block to block in double precision."""
+    name, axis = of.name, of.options.get("axis")
+    dtype = of.result_dtype(x.dtype.name, x.ndim)
+    if axis is None or x.ndim == 0:
+        require_sizes(name, x, *range(x.ndim) if x.ndim > 1 else ())
+        x, axis = x.ravel(), 0
+    axis, (combine, identity) = axis_of(axis, x.ndim, name), SCANS[name]
+    require_sizes(name, x, axis)
+    x = converted(converted(x, dtype), wide := reductions.widest(dtype))
+    if x.size == 0:
+        return converted(x, dtype)
+    x = x.rechunk({axis: tuple(filter(None, x.chunks[axis]))})
+    if reverse := of.options.get("reverse"):
+        x = da.flip(x, axis)
+    result = cumreduction(Task(of.function), Task(combine), identity, x, axis, np.dtype(wide))
+    if of.options.get("exclusive"):
+        before = (slice(None),) * axis
+        start = da.zeros_like(result[(*before, slice(1))])
+        result = da.concatenate([start, result[(*before, slice(-1))]], axis).rechunk(x.chunks)
+    return converted(da.flip(result, axis) if reverse else result, dtype)
+
+
+def _top_places(k: int, largest: bool, block: Any, axis: int) -> Any:
+    return fh.topk(block, min(k, block.shape[axis]), axis, largest).indices
+
+
+def _topk(x: Any, k: Any, axis: Any = -1, largest: Any = True, sorted: Any = True) -> Any:
+    count, axis = as_size(k, "topk: `k`"), axis_of(axis, x.ndim, "topk")
+    require_sizes("topk", x, axis)
+    line = _arrays.stand_in(x.dtype, (0, x.shape[axis]))
+    model = fh.topk(line, count, 1, largest, sorted)  # It refuses what any call would.
+    pick = partial(_top_places, count, is_set(largest, "topk: `largest`"))
+    best = partial(reductions.best_records, pick)
+    parts = reductions.with_places(pick, x, axis, count)
+    found = reductions.tree(parts, (axis,), best, best, size=count)
+    return type(model)(found["value"], found["index"])
+
+
+def call(function: ArrayFunction, args: Arguments, kwargs: Keywords) -> Any:
+    """None for a function that is not lazy."""
+    name = function.__name__
+    if name not in (*reductions.NAMES, *SCANS, "count_nonzero", "max", "min", "topk"):
+        return None
+    options = function.named(args, kwargs, is_torch=False)
+    refuse_out(name, options.pop("out", None))
+    x = options.pop("x")
+    _arrays.adopt(x._meta, f"{name}: each block of a Dask array")  # Refuses masked blocks now.
+    if name == "topk":
+        return _topk(x, **options)
+    return (_scan if name in SCANS else _reduce)(Reduction(function, options, is_torch=False), x)

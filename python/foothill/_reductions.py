@@ -1,0 +1,56 @@
+"""A call of a reduction apart from its operand, for an array whose values come later."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from . import _dtypes, _native
+from ._errors import show
+from ._front import ArrayFunction, Keywords
+from ._numbers import as_integers, is_set
+
+ALONG_ONE_AXIS = ("softmax", "log_softmax")  # These keep their operand's shape.
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    function: ArrayFunction
+    options: Keywords  # By the names of the function's form.
+    is_torch: bool
+
+    @property
+    def name(self) -> str:
+        return {"max": "amax", "min": "amin"}.get(self.function.__name__, self.function.__name__)
+
+    @property
+    def keepdims(self) -> bool:
+        return is_set(self.options.get("keepdims", False), f"{self.name}: `keepdims`")
+
+    @property
+    def axis(self) -> list[int] | None:
+        """As it was given. None stands for all."""
+        axis = self.options.get("axis", -1 if self.name in ALONG_ONE_AXIS else None)
+        if axis is None or type(axis) is bool:  # PyTorch's `unbiased` may come in its place.
+            return None
+        axes = as_integers(axis, f"{self.name}: each item of `axis`")
+        return None if not axes and self.is_torch and self.name not in ("all", "any") else axes
+
+    @property
+    def correction(self) -> Any:
+        """Of a variance."""
+        if (correction := self.options.get("correction")) is not None:
+            return correction
+        if not self.is_torch:
+            return self.options.get("ddof", 0)
+        flags = (self.options.get("unbiased"), self.options.get("axis"))
+        return next((int(flag) for flag in flags if type(flag) is bool), 1)
+
+    def result_dtype(self, dtype: str, rank: int) -> str:
+        """By a call on one element, which also refuses what any call would."""
+        sample = _native.empty(dtype, (1,) * rank, self.is_torch)
+        sample[...] = 1
+        result = self.function(sample, **self.options)
+        if isinstance(result, tuple) or not hasattr(result, "dtype"):
+            raise TypeError(
+                f"{self.function.__name__} must give one array here, but gives {show(result)}"
+            )
+        return _dtypes.name_of(result.dtype)
