@@ -122,7 +122,7 @@ def _cross(step: Adder, name: str, a: Any, b: Any, axis: Any) -> ArraySymbol:
     result = step(name, a, b, axis)
     if concrete(axis) == -1 or not (isinstance(a, ArraySymbol) and isinstance(b, ArraySymbol)):
         return result
-    ranks = len(a.shape), len(b.shape)
+    ranks = len(a.value.shape), len(b.value.shape)
     if ranks[0] != ranks[1] and not -min(ranks) <= concrete(axis) < 0:  # NumPy counts in each.
         raise ValueError(
             f"cross: `axis` must be negative and an axis of both, since `a` has rank {ranks[0]} "

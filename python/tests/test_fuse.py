@@ -193,7 +193,7 @@ def test_changing_an_intermediate_changes_its_aliases_and_keeps_its_dtype():
 
 def sum_or_itself(x):
     try:
-        return np.sum(x)
+        return np.cumsum(x)
     except TypeError:
         return x
 
@@ -211,16 +211,16 @@ def add_in_place(x):
         (lambda x: 0 < x < 1, "cannot branch"),
         (math.sin, "cannot read the values"),
         (lambda x: np.asarray(x), "cannot read the values"),
-        (lambda x: x[0], "element-wise, but indexes"),
-        (lambda x: x.sum(), "element-wise, but uses `.sum`"),
-        (lambda x: np.sum(x), "but calls numpy.sum"),
+        (lambda x: [*x], "or iterate over one"),
+        (lambda x: x.cumsum(), "can fuse, but uses `.cumsum`"),
+        (lambda x: np.sort(x), "but calls numpy.sort"),
         (lambda x: np.add.reduce(x), "numpy.add.reduce"),
         (lambda x: np.sin(x, where=x > 0), "no keyword but `out`"),
         (lambda x: np.sin(x, out=X), "writes to an outside one"),
-        (lambda x: foothill.cross(x, x), "cross is not element-wise"),
+        (lambda x: foothill.matmul(x, x), "matmul does not fuse"),
         (add_in_place, "must not change its arguments"),
         (lambda x: x * hasattr(x, "reshape"), "uses `.reshape`"),
-        (sum_or_itself, "but calls numpy.sum"),
+        (sum_or_itself, "but calls numpy.cumsum"),
         (lambda x: {"x": x}, "its result must be an array, a number or a tuple"),
         (lambda x: foothill.fuse(lambda y: x + y)(X), "must be from this call"),
     ],
@@ -464,8 +464,8 @@ def test_pytorchs_functions_and_stopped_gradients_keep_their_meaning():
         (y := form(x)).sum().backward()
         results.append((y, x.grad))
     torch.testing.assert_close(*results, rtol=1e-6, atol=0)
-    with pytest.raises(TypeError, match=r"but calls torch\.sum"):
-        foothill.fuse(lambda x: torch.sum(x))(x)
+    with pytest.raises(TypeError, match=r"but calls torch\.sort"):
+        foothill.fuse(lambda x: torch.sort(x))(x)
 
 
 def test_a_frozen_parameter_is_not_baked_in():

@@ -117,15 +117,26 @@ def _extreme(g: Any, a: Any, b: Any) -> Any:
 
 
 def _clamp(g: Any, _y: Any, x: Any, low: Any, high: Any) -> Any:
+    """At a bound, `x` shares the gradient with an array, and gets none beside a number."""
+    if not any(isinstance(bound, ArraySymbol) for bound in (low, high)):
+        above = g if low is None else only(x > low, g)
+        return above if high is None else only(x < high, above)
     if high is None:
-        return only(x >= low, g), lambda: only(x < low, g)
+        return _extreme(g, x, low)
     if low is None:
-        return only(x <= high, g), None, lambda: only(x > high, g)
+        of_high, of_x = _extreme(g, high, x)
+        return of_x, None, of_high
+    at_low, at_high = (ops.equal(x, bound) & ops.less(low, high) for bound in (low, high))
     return (
-        only((x >= low) & (x <= high), g),
-        lambda: only((x < low) & ops.less(low, high), g),
-        lambda: only((x > high) | ops.less(high, low), g),
+        ops.where(at_low | at_high, g * 0.5, only((x >= low) & (x <= high), g)),
+        lambda: ops.where(at_low, g * 0.5, only((x < low) & ops.less_equal(low, high), g)),
+        lambda: ops.where(at_high, g * 0.5, only((x > high) | ops.less(high, low), g)),
     )
+
+
+def _clamp_above(g: Any, y: Any, x: Any, high: Any) -> Any:
+    found = _clamp(g, y, x, None, high)
+    return found[::2] if isinstance(found, tuple) else found
 
 
 def _quotient(g: Any, y: Any, _a: Any, b: Any) -> Any:
@@ -211,7 +222,7 @@ OTHERS: dict[str, Rule] = {
     "AngleV2": _angle,
     "Atan2": _arc_tangent,
     "Cbrt": lambda g, y, _: g / (y * y * 3),
-    "ClampMaxTensor": lambda g, _, x, high: (only(x <= high, g), lambda: only(x > high, g)),
+    "ClampMaxTensor": _clamp_above,
     "ClampMinTensor": lambda g, y, x, low: _clamp(g, y, x, low, None),
     "ClampTensor": _clamp,
     "Complex": lambda g, *_: (ops.real(g), ops.imag(g)),

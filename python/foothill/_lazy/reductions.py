@@ -54,11 +54,13 @@ def _partial_dtype(function: Callable[..., Any], x: Any, axes: Axes) -> Any:
     return function(np.ones((1,) * x.ndim, x.dtype), axes).dtype
 
 
-def _unless_empty(function: Callable[..., Any], block: Any, axis: Axes, keepdims: bool) -> Any:
+def _unless_empty(
+    function: Callable[..., Any], most: int, block: Any, axis: Axes, keepdims: bool
+) -> Any:
     """A block with no values has no partial result, so none needs an identity."""
     if block.size > 0:
         return function(block, axis)
-    shape = [min(size, 1) if i in axis else size for i, size in enumerate(block.shape)]
+    shape = [min(size, most) if i in axis else size for i, size in enumerate(block.shape)]
     return np.empty(shape, _partial_dtype(function, block, axis))
 
 
@@ -73,12 +75,12 @@ def tree(
     dtype = _partial_dtype(first, x, axes)
     return da.reduction(
         x,
-        Task(partial(_unless_empty, first)),
+        Task(partial(_unless_empty, first, size)),
         Task(partial(_ending, joining)),
         axes,
         keepdims=True,
         dtype=dtype,
-        combine=Task(partial(_unless_empty, joining)),
+        combine=Task(partial(_unless_empty, joining, size)),
         name="reduction",
         output_size=size,
         meta=meta_of(x.ndim, dtype),
