@@ -38,6 +38,7 @@ ALIASES = {
     "v": ("source", "x"),
     "value": ("constant_values", "src"),
 }
+OPERAND_NAMES = {"a", "arrays", "input", "tensors", "x"}
 # NumPy's functions that give their operand's own dtype.
 KEEPING_BYTE_ORDER = {"flip", "imag", "nan_to_num", "pad", "real", "repeat", "roll", "sort"}
 KEEPING_BYTE_ORDER |= {"split", "take", "take_along_axis", "tile", "unique", "unique_all"}
@@ -132,8 +133,9 @@ class ArrayFunction(Front):
             raise TypeError(f"{self.__name__}: {error}") from None
         return dict(bound.arguments)
 
-    def _deferred(self, first: Any, args: Arguments, kwargs: Keywords) -> Any:
+    def _deferred(self, args: Arguments, kwargs: Keywords) -> Any:
         """The result, if the operand has no values yet and the function can wait for them."""
+        first = args[0] if args else next(map(kwargs.get, kwargs.keys() & OPERAND_NAMES), None)
         if self.__name__ == "stack" and isinstance(first, list | tuple):
             first = next(filter(_arrays.is_stand_in, first), first)
         if _arrays.is_stand_in(first):
@@ -148,9 +150,9 @@ class ArrayFunction(Front):
         return _native.Form(self._form_for(args, kwargs)[0], self._results)
 
     def _convert(self, args: Arguments, kwargs: Keywords) -> Any:
-        form, first, is_torch = self._form_for(args, kwargs)
-        if (deferred := self._deferred(first, args, kwargs)) is not None:
+        if (deferred := self._deferred(args, kwargs)) is not None:
             return deferred
+        form, first, is_torch = self._form_for(args, kwargs)
         result = _native.run(form(*args, **kwargs))
         if self._results and type(result) is tuple:
             result = self._results._make(result)

@@ -65,8 +65,9 @@ class Function(Front):
 
     def _is_typed_attribute(self, name: str, value: Any) -> bool:
         """An attribute is a number, even if it is given as one of NumPy's scalars or an enum."""
-        is_typed = isinstance(value, np.generic | int | float) and not _arrays.is_number(value)
-        return is_typed and name in self._attributes
+        if name not in self._attributes or _arrays.is_number(value):
+            return False
+        return isinstance(value, np.generic | int | float)
 
     def _is_another_function(self, args: Arguments, kwargs: Keywords) -> bool:
         return self.with_one_operand is not None and len(args) == 1 and kwargs.keys() <= {"out"}
@@ -109,11 +110,13 @@ class Function(Front):
             return self.expand(args, kwargs)
         if self.with_one_operand and self._is_another_function(args, kwargs) and out is None:
             return self.with_one_operand(*args)
+        for stand_in in filter(_arrays.is_stand_in, (*given, out)):
+            self._check_order(args, is_torch=stand_in.is_torch)
+            if self._attributes:
+                plain = list(map(self._plain_attribute, self._names(args, kwargs), given))
+                args, kwargs = _split(plain, args, kwargs)
+            return stand_in.record(self, args, kwargs, out)
         names = self._names(args, kwargs)
-        if stand_ins := list(filter(_arrays.is_stand_in, (*given, out))):
-            self._check_order(args, is_torch=stand_ins[0].is_torch)
-            plain = list(map(self._plain_attribute, names, given))
-            return stand_ins[0].record(self, *_split(plain, args, kwargs), out)
         values = self._adopt(names, given)
         result = self._call(*_split(values, args, kwargs), out)
         is_numpy = not any(_arrays.is_tensor(x) or _arrays.is_dask(x) for x in values)

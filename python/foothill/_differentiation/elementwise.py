@@ -124,7 +124,7 @@ def _clamp(g: Any, _y: Any, x: Any, low: Any, high: Any) -> Any:
     if high is None:
         return _extreme(g, x, low)
     if low is None:
-        of_high, of_x = _extreme(g, high, x)
+        of_x, of_high = _extreme(g, high, x)
         return of_x, None, of_high
     at_low, at_high = (ops.equal(x, bound) & ops.less(low, high) for bound in (low, high))
     return (

@@ -41,7 +41,6 @@ def _norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> 
 
 
 METHODS: dict[str, Callable[..., Any]] = {
-    **{name: function for name, function in ARRAY_FUNCTIONS.items() if hasattr(np.ndarray, name)},
     "astype": _astype,
     "clip": _clip,
     "conj": _conjugate,
@@ -173,6 +172,9 @@ class NumPyStandIn(_native.Recorder, StandIn):
 
     call_ufunc = call_ufunc
 
+
+for _name in filter(ARRAY_FUNCTIONS.__contains__, dir(np.ndarray)):
+    setattr(NumPyStandIn, _name, ARRAY_FUNCTIONS[_name])
 
 OPERATIONS = [
     steps.raised if name == "pow" else FUNCTIONS[name] for name in (COMPARISONS | BINARY).values()

@@ -17,9 +17,22 @@ FUNCTIONS: dict[str, Any] = {
     for name in module.__all__
     if name != "multiply_each"
 }
-ARRAY_FUNCTIONS: dict[str, Any] = {
-    name: getattr(_array_functions, name) for name in (*REDUCTIONS, "stack")
-}
+
+
+def _reduction(name: str) -> Callable[..., Any]:
+    """It skips the function's own front, which would take longer than a small pass."""
+    function = getattr(_array_functions, name)
+
+    def reduce(*args: Any, **kwargs: Any) -> Any:
+        if args and isinstance(args[0], StandIn):
+            return args[0].reduce(function, *args[1:], **kwargs)
+        return function(*args, **kwargs)
+
+    return reduce
+
+
+ARRAY_FUNCTIONS: dict[str, Any] = {name: _reduction(name) for name in REDUCTIONS}
+ARRAY_FUNCTIONS["stack"] = _array_functions.stack
 
 # Python's operators, and the functions that they stand for, in the extension's order.
 BINARY = {
@@ -86,21 +99,22 @@ class StandIn:
 
     def record_array_function(self, function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         """None for a function that does not fuse."""
-        out, name = kwargs.pop("out", None), function.__name__
-        if name == "stack":
+        if function.__name__ == "stack":
             named = function.named(args, kwargs, is_torch=self.is_torch)
             axis = as_integer(named.get("axis", 0), "stack: `axis`")
-            return self.record(Stacking(axis), named["arrays"], {}, named.get("out", out))
-        if name not in REDUCTIONS:
+            return self.record(Stacking(axis), named["arrays"], {}, named.get("out"))
+        if function.__name__ not in REDUCTIONS:
             return None
         if not args:
             kwargs = {key: x for key, x in kwargs.items() if x is not self}
-        call = reducing(
-            function,
-            self.is_torch,
-            *map(_hashable, args[1:]),
-            **{key: _hashable(x) for key, x in kwargs.items()},
-        )
+        return self.reduce(function, *args[1:], **kwargs)
+
+    def reduce(self, function: Any, /, *args: Any, out: Any = None, **kwargs: Any) -> Any:
+        try:
+            call = reducing(function, self.is_torch, *args, **kwargs)
+        except TypeError:  # A list cannot be looked up.
+            named = {key: _hashable(x) for key, x in kwargs.items()}
+            call = reducing(function, self.is_torch, *map(_hashable, args), **named)
         return self.record(call, (self,), {}, out)
 
     def __getitem__(self, key: Any) -> Any:

@@ -35,7 +35,7 @@ struct Slots {
       for (const Routine::Result x : operands) {
         if (x != Routine::kAbsent && of[x] >= 0 && last_use[x] == i) taken &= ~(1ULL << of[x]);
       }
-      if (code == Code::kSumInto) reserved = kSumRegisters;
+      if (code == Code::kSumInto) reserved = kSumRegisters + 1;
       if (code == Code::kConstant || code == Code::kStore || code == Code::kSumInto) continue;
       of[i] = std::countr_one(taken);
       taken |= 1ULL << of[i];
@@ -52,7 +52,7 @@ struct Slots {
 
   std::vector<int> of;  // -1 for a constant.
   int count = 1;
-  int reserved = 0;  // The first registers hold a sum.
+  int reserved = 0;  // The first registers hold a sum, and the number 1.
 };
 
 #if defined(__x86_64__)
@@ -108,6 +108,8 @@ struct Assembly {
   static Xbyak::Address Advance(int stream) { return qword[rsp - sizeof(void*) * (stream + 1)]; }
 
   static Ymm Spare(int index) { return Ymm(kValueRegisters + index); }
+  /// A sum takes its terms times this, since AMD's adders are busy with the conversions.
+  static Ymm One() { return Ymm(kSumRegisters); }
   static Xmm Low(const Ymm& x) { return Xmm(x.getIdx()); }
 
   void Loop(bool bypasses) {
@@ -115,7 +117,13 @@ struct Assembly {
     const auto sum =
         static_cast<int>(std::ranges::find(streams, 0, &Routine::Stream::size) - streams.begin());
     const auto sum_lanes = [&](int i) { return ptr[Pointer(sum) + size_t{kVectorBytes} * i]; };
-    for (int i = 0; i < slots.reserved; ++i) code.vmovups(Ymm(i), sum_lanes(i));
+    const int sum_registers = std::min(slots.reserved, kSumRegisters);
+    for (int i = 0; i < sum_registers; ++i) code.vmovups(Ymm(i), sum_lanes(i));
+    if (sum_registers > 0) {
+      code.mov(rax, std::bit_cast<uint64_t>(1.0));
+      code.vmovq(Low(One()), rax);
+      code.vbroadcastsd(One(), Low(One()));
+    }
     Xbyak::Label turn;
     code.align(16);
     code.L(turn);
@@ -125,7 +133,7 @@ struct Assembly {
     for (int i = 0; i < std::ssize(streams); ++i) code.add(Pointer(i), Advance(i));
     code.sub(rsi, per_turn);
     code.jg(turn, Xbyak::CodeGenerator::T_NEAR);
-    for (int i = 0; i < slots.reserved; ++i) code.vmovups(sum_lanes(i), Ymm(i));
+    for (int i = 0; i < sum_registers; ++i) code.vmovups(sum_lanes(i), Ymm(i));
   }
 
   /// One instruction, on the interleaved vectors from element `first` of the turn.
@@ -196,8 +204,8 @@ struct Assembly {
     code.vcvtps2pd(Spare(1), Low(value));
     code.vextractf128(Low(Spare(2)), value, 1);
     code.vcvtps2pd(Spare(2), Low(Spare(2)));
-    code.vaddpd(low, low, Spare(1));
-    code.vaddpd(high, high, Spare(2));
+    code.vfmadd231pd(low, Spare(1), One());
+    code.vfmadd231pd(high, Spare(2), One());
   }
 
   /// `factor` is a constant, so it is not `to`.
@@ -212,7 +220,7 @@ struct Assembly {
   void OnFloats(const Routine::Instruction& instruction, const Ymm& to, const Ymm& a, const Ymm& b,
                 const Ymm& c) {
     switch (instruction.code) {
-      // clang-format off
+        // clang-format off
         case Code::kAdd: return code.vaddps(to, a, b);
         case Code::kSub: return code.vsubps(to, a, b);
         case Code::kMul: return code.vmulps(to, a, b);
@@ -233,7 +241,7 @@ struct Assembly {
   void OnDoubles(const Routine::Instruction& instruction, const Ymm& to, const Ymm& a, const Ymm& b,
                  const Ymm& c) {
     switch (instruction.code) {
-      // clang-format off
+        // clang-format off
         case Code::kAdd: return code.vaddpd(to, a, b);
         case Code::kSub: return code.vsubpd(to, a, b);
         case Code::kMul: return code.vmulpd(to, a, b);

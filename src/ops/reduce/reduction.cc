@@ -158,8 +158,9 @@ class Reduction::Pass {
       alignas(kCacheLine) double lanes[kLanes] = {};
       const int64_t done = producer.SumInto(first_of(row), task.length, lanes);
       const TileShape rest{1, task.length - done};
-      ReducedBlock block =
-          With(task.block, stage.Fetch(producer, first_of(row) + done, rest), rest, stage, {1, 0});
+      TileLayout tile{};
+      if (rest.cols > 0) tile = stage.Fetch(producer, first_of(row) + done, rest);
+      ReducedBlock block = With(task.block, tile, rest, stage, {1, 0});
       block.states += row * state_size_;
       block.begun = reinterpret_cast<const std::byte*>(lanes);
       reducer_.rows(block);
