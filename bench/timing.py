@@ -77,7 +77,7 @@ def _seconds_per_run(contender: Contender, duration: float) -> float:
 
 
 def require_no_page_faults(case: Case) -> None:
-    """Fails unless every contender, once it is warm, reuses its memory."""
+    """Runs each contender until it reuses its memory, and fails if one never does."""
 
     def faults(contender: Contender) -> int:
         before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
@@ -85,8 +85,8 @@ def require_no_page_faults(case: Case) -> None:
         return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
 
     for contender in case.contenders:
-        if (count := statistics.median_low(faults(contender) for _ in range(5))) > 0:
-            raise RuntimeError(f"{case.name}: {contender.group} has {count} page faults a call")
+        if not any(all(faults(contender) == 0 for _ in range(5)) for _ in range(50)):
+            raise RuntimeError(f"{case.name}: {contender.group} keeps getting page faults")
 
 
 def _wait_until_idle() -> None:

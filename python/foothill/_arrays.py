@@ -94,8 +94,21 @@ def _refuse_stand_in(value: Any, subject: str) -> None:
         )
 
 
+def _is_ordinary(tensor: Any) -> bool:
+    """Whether the library can read it, with or without a gradient."""
+    torch, proxies = sys.modules["torch"], sys.modules.get("torch.fx.experimental.proxy_tensor")
+    was_enabled = torch.is_grad_enabled()
+    torch._C._set_grad_enabled(False)  # `no_grad` takes several times as long.
+    try:
+        return _native.is_readable(tensor) and not (proxies and proxies.get_proxy_mode())
+    finally:
+        torch._C._set_grad_enabled(was_enabled)
+
+
 def _plain_tensor(tensor: Any, subject: str) -> Any:
     torch = sys.modules["torch"]
+    if _is_ordinary(tensor):
+        return tensor
     if tensor.device.type != "cpu":
         raise ValueError(f"{subject} must be on the CPU, but is on {tensor.device}")
     if tensor.layout != torch.strided or tensor.is_nested:
@@ -113,10 +126,8 @@ def _plain_tensor(tensor: Any, subject: str) -> Any:
         tensor = tensor.as_subclass(torch.Tensor)
     if tensor._is_zerotensor():  # Some gradients are, and have no memory.
         tensor = tensor.clone()
-    proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
-    with torch.no_grad():
-        if _native.is_readable(tensor) and not (proxies and proxies.get_proxy_mode()):
-            return tensor
+    if _is_ordinary(tensor):
+        return tensor
     raise TypeError(
         f"{subject} must be an ordinary tensor, but has no memory, or is under forward-mode "
         "differentiation, torch.func or a tracer, none of which would see this call; "

@@ -29,11 +29,11 @@ def _pass_for(ctx: Any, sources: Sequence[Any], gradients: Sequence[Any]) -> Bac
         *(x is None for x in gradients),
         *(_shape_key(graph, x) for x in sources),
     )
-    known: BackwardPass | None = graph.backward_passes.get(key)
+    known: BackwardPass | None = graph.derived.get(key)
     if known is None or any(repr(sources[i]) != repr(value) for i, value in known.numbers):
-        if len(graph.backward_passes) >= MOST_PASSES:
-            graph.backward_passes.clear()
-        known = graph.backward_passes[key] = backward_pass(graph, sources, ctx.nodes, gradients)
+        if len(graph.derived) >= MOST_PASSES:
+            graph.derived.clear()
+        known = graph.derived[key] = backward_pass(graph, sources, ctx.nodes, gradients)
     return known
 
 
@@ -78,7 +78,9 @@ class FoothillFunction(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, graph: Graph, *sources: Any) -> Any:
         ctx.graph = graph
-        ctx.nodes = nodes_with_gradients(graph, ctx.needs_input_grad[1:])
+        ctx.nodes = graph.derived.get(needed := ctx.needs_input_grad[1:])
+        if ctx.nodes is None:
+            ctx.nodes = graph.derived[needed] = nodes_with_gradients(graph, needed)
         ctx.constants = [None if torch.is_tensor(x) else x for x in sources]
         ctx.save_for_backward(*(x if torch.is_tensor(x) else None for x in sources))
         ctx.set_materialize_grads(False)

@@ -66,8 +66,8 @@ class Graph:
         return _native.Program(self)
 
     @cached_property
-    def backward_passes(self) -> dict[Any, Any]:
-        """Kept here, so that they last as long as the graph."""
+    def derived(self) -> dict[Any, Any]:
+        """Its backward passes and the like, which last as long as it does."""
         return {}
 
     @cached_property

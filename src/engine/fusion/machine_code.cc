@@ -130,6 +130,11 @@ struct Assembly {
     for (int first = 0; first < per_turn; first += interleaved * lanes) {
       for (int i = 0; i < std::ssize(routine.instructions()); ++i) Write(i, first, bypasses);
     }
+    for (int i = 0; i < std::ssize(streams) && sum_registers > 0; ++i) {
+      for (int line = 0; line < streams[i].size * per_turn; line += kCacheLine) {
+        code.prefetcht0(ptr[Pointer(i) + kReadAhead + line]);
+      }
+    }
     for (int i = 0; i < std::ssize(streams); ++i) code.add(Pointer(i), Advance(i));
     code.sub(rsi, per_turn);
     code.jg(turn, Xbyak::CodeGenerator::T_NEAR);
@@ -220,7 +225,7 @@ struct Assembly {
   void OnFloats(const Routine::Instruction& instruction, const Ymm& to, const Ymm& a, const Ymm& b,
                 const Ymm& c) {
     switch (instruction.code) {
-        // clang-format off
+      // clang-format off
         case Code::kAdd: return code.vaddps(to, a, b);
         case Code::kSub: return code.vsubps(to, a, b);
         case Code::kMul: return code.vmulps(to, a, b);
@@ -241,7 +246,7 @@ struct Assembly {
   void OnDoubles(const Routine::Instruction& instruction, const Ymm& to, const Ymm& a, const Ymm& b,
                  const Ymm& c) {
     switch (instruction.code) {
-        // clang-format off
+      // clang-format off
         case Code::kAdd: return code.vaddpd(to, a, b);
         case Code::kSub: return code.vsubpd(to, a, b);
         case Code::kMul: return code.vmulpd(to, a, b);
@@ -257,6 +262,7 @@ struct Assembly {
   }
 
   static constexpr uint8_t kQuietly = 8;
+  static constexpr size_t kReadAhead = 4096;  // A sum's own loads do not run far enough ahead.
 
   Xbyak::CodeGenerator& code;
   const Routine& routine;
@@ -271,7 +277,7 @@ struct Assembly {
 
 /// Its memory is never writable and executable at once.
 struct Assembled {
-  static constexpr size_t kFixedBytes = 1024;
+  static constexpr size_t kFixedBytes = 2048;
   static constexpr size_t kBytesPerInstruction = 512;
 
   explicit Assembled(const Routine& routine)
