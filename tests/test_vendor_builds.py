@@ -66,6 +66,18 @@ class VendorBuilds(unittest.TestCase):
         variable = self.shell(f"source '{vendor}/bin/set_env.bash'; echo $ASCEND_CUSTOM_OPP_PATH")
         self.assertEqual(variable.strip().partition(":")[0], str(vendor))
 
+        self.shell(
+            "cd 'a $b'; sed -i 's/customize/mine/; s/False/True/' CMakePresets.json; ./build.sh;"
+            'build_out/*.run; cd ..; cmake "$TESTS/vendor/packed" -B packed -GNinja'
+            ' "-Dmine_ROOT=$PWD/a \\$b/build_out/op_api"; '
+            "cmake --build packed; packed/static; packed/shared"
+        )
+        self.assertTrue((self.root / "opp/vendors/mine/op_api/lib/libcust_opapi.so").is_file())
+        shared = self.shell("nm -gjC --defined-only 'a $b/build_out/op_api/lib/libmine.a'").split()
+        self.assertEqual(shared, ["aclnnScale", "aclnnScaleGetWorkspaceSize"])
+        spoil = "sed -i 's/mine/..\\/x/' 'a $b/CMakePresets.json'; 'a $b/build.sh'"
+        self.assertIn("`vendor_name` must be a plain file name", self.shell(spoil, status=1))
+
         self.assertIn("must have none of the project's files", self.shell(generate, status=1))
         other_chip = "msopgen gen -i Scale.json -c ai_core-Ascend310P3 -out other"
         self.assertIn("-c must name a chip", self.shell(other_chip, status=1))

@@ -190,6 +190,38 @@ def test_programs_of_rows(program, shape, other, threads):
         fh.set_num_threads(before)
 
 
+def random_rows(seed):
+    """Every value broadcasts to the first, which is a cube, so that axes are easily confused."""
+
+    def program(*arrays):
+        random = np.random.default_rng(seed)
+        known = list(arrays)
+
+        def pick(items):
+            return items[-1 - int(random.integers(len(items)) * random.random() ** 2)]
+
+        for kind in random.integers(8, size=random.integers(2, 12)):
+            a, b = pick(known), pick(known)
+            axis = pick(range(-a.ndim, 0)) if a.ndim else None
+            if kind < 3 or axis is None:
+                known.append(pick([fh.hypot, fh.maximum, fh.subtract, fh.add])(a, b))
+            elif kind < 6:
+                reduce = pick([fh.var, fh.logsumexp, fh.amax, fh.vector_norm, fh.mean])
+                known.append(reduce(a, axis=axis, keepdims=bool(random.integers(2))))
+            else:
+                item = pick([-1, 0, slice(None, None, -1), slice(-1, None)])
+                known.append(fh.positive(a[(..., item, *[slice(None)] * ~axis)]))
+        return fh.positive(known[-1]), fh.add(pick(known), known[-1])
+
+    return program
+
+
+def test_random_programs_of_rows():
+    arrays = [values(i, shape) for i, shape in enumerate([(70,), (70, 1, 70), (70, 70, 70)])]
+    for seed in range(150):
+        check(random_rows(seed), *arrays)
+
+
 def test_rows_may_be_written_over_their_input():
     x, weight = values(0, (601, 777)), values(1, 777)
     want = standardised(x, weight)[0]

@@ -10,8 +10,10 @@ import tempfile
 from pathlib import Path
 
 from . import package
-from .builds import build_operators
+from .builds import Build, build_operators
 from .errors import BuildError
+from .operator_build import ARCHIVE
+from .presets import Presets
 
 SUMMARY = "build an operator's folder into a shared library and its aclnn header"
 
@@ -50,6 +52,17 @@ def _replace(source: Path, target: Path) -> None:
         Path(shutil.copy(source, folder)).replace(target)
 
 
+def _pack(built: Build, files: dict[str, Path], output: Path, name: str) -> None:
+    presets = built.project.presets if built.project else Presets()
+    package.write(files, output, presets.vendor)
+    if presets.packs_libraries:
+        for path, source in (
+            files | {f"lib/lib{presets.vendor}.a": built.folder / ARCHIVE}
+        ).items():
+            _replace(source, output / "op_api" / path)
+        package.write_cmake_config(output / "op_api", presets.vendor, name)
+
+
 def build(arguments: argparse.Namespace, root: Path) -> None:
     if not re.fullmatch(r"[\w.+-]+", arguments.name):
         raise BuildError(f"--name must be part of a file's name, but is {arguments.name!r}")
@@ -65,7 +78,7 @@ def build(arguments: argparse.Namespace, root: Path) -> None:
         for name, source in files.items():
             _replace(source, output / name)
         if arguments.package:
-            package.write(files, output)
+            _pack(built, files, output, arguments.name)
     except OSError as error:
         raise BuildError(f"the output must be writable, but {error}") from None
     if arguments.quiet:

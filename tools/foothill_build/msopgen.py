@@ -1,12 +1,13 @@
 """`msopgen gen`: an empty operator project from a JSON file, as the vendor's command makes one."""
 
 import argparse
+import json
 import re
 import shlex
 import sys
 from pathlib import Path
 
-from . import op_json
+from . import op_json, presets
 from .description import snake_case
 from .errors import BuildError
 
@@ -113,6 +114,7 @@ def _generate(arguments: argparse.Namespace, root: Path) -> None:
     files = {path: text for op in operators for path, text in _files(op).items()}
     if arguments.mode == "0":
         files["op_kernel/CMakeLists.txt"] = KERNEL_OPTIONS
+        files[presets.FILE_NAME] = json.dumps(presets.TEMPLATE, indent=4) + "\n"
         files["build.sh"] = BUILD_SCRIPT.format(tools=shlex.quote(str(root / "bin")))
     paths = {arguments.output / name: text for name, text in files.items()}
     if taken := next((path for path in paths if path.exists()), None):

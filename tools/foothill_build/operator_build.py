@@ -14,6 +14,7 @@ from .project import HEADER_SUFFIXES, HOST_FOLDERS, KERNEL_FOLDER, Kernel, Proje
 from .toolchain import Toolchain, in_parallel, includes
 
 LIBRARY = "library.so"
+ARCHIVE = "library.a"
 DESCRIPTION = "description.json"
 DESCRIBE_SECONDS = 60
 TEST_BUILD = "__CCE_KT_TEST__"
@@ -46,7 +47,10 @@ class OperatorBuild:
         jobs += self._own_api()
         failure = "the entry points do not compile"
         jobs.append(partial(tools.compile, failure, source, "entry_points"))
-        tools.link_library(self._objects + in_parallel(call, jobs), self._result / LIBRARY)
+        objects = self._objects + in_parallel(call, jobs)
+        tools.link_library(objects, self._result / LIBRARY)
+        if project.presets.packs_libraries:
+            tools.archive(objects, self._result / ARCHIVE)
 
     def _compile_host(self, sources: list[Path]) -> list[Path]:
         def compile_one(numbered: tuple[int, Path]) -> Path:

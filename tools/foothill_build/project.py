@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import cmake_options, own_api
+from . import cmake_options, own_api, presets
 from .description import Operator
 from .errors import BuildError
 from .foothill_cc import architectures
@@ -164,6 +164,7 @@ class Project:
         self.own_functions = own_api.functions_in(self.api_code)
         lists = (Path(x, cmake_options.FILE_NAME) for x in (".", HOST_FOLDERS[0], KERNEL_FOLDER))
         self.cmake_files = [path for path in lists if (folder / path).is_file()]
+        self.presets = presets.read(folder)
         self.json_files = [
             Path(path.name) for path in sorted(folder.glob("*.json")) if _declares_operators(path)
         ]
@@ -219,7 +220,8 @@ class Project:
     @property
     def files(self) -> list[Path]:
         parts = self.host_files, self.kernel_files, self.api_files, self.json_files
-        return [path for part in (*parts, self.cmake_files) for path in part]
+        settings = [Path(presets.FILE_NAME)] * self.presets.packs_libraries
+        return [path for part in (*parts, self.cmake_files, settings) for path in part]
 
     def prototype_headers(self, names: Sequence[str]) -> list[Path]:
         """Those with the REG_OP of one of the operators `names`."""

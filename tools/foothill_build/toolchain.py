@@ -82,6 +82,7 @@ class Toolchain:
 
     def compile(self, failure: str, source: str | Path, name: str, *options: str | Path) -> Path:
         target, rules = self.work / f"{name}.o", self.work / f"{name}.d"
+        options += tuple(self._no_unique_symbols)
         self.cc(failure, *options, "-MD", "-MF", rules, "-MT", "object", "-c", source, "-o", target)
         self._compiled.update(inputs.compiled_files(os.fsdecode(rules.read_bytes())))
         self._include_options.update(str(word) for word in options if str(word).startswith("-I"))
@@ -97,6 +98,14 @@ class Toolchain:
         # Symbolic, so that two libraries with an operator of one name each keep to their own.
         options = ("-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic")
         self.link("the library does not link", objects, library, *options)
+
+    def archive(self, objects: Iterable[Path], archive: Path) -> None:
+        """It has one member, so that a linker takes the operators' registrations too, and that
+        shares only the aclnn functions, so that a program can have two such archives."""
+        failure, whole = "the static library does not link", self.work / "whole.o"
+        self.run(failure, "ld", "-r", "--force-group-allocation", *objects, "-o", whole)
+        self.run(failure, "objcopy", "--wildcard", "--keep-global-symbol=aclnn*", whole)
+        self.run(failure, "ar", "rcsD", archive, whole)
 
     def deciding_files(self) -> set[str] | None:
         """Those that were read, or would be if they existed. None if they cannot be known."""
@@ -134,7 +143,7 @@ class Toolchain:
     def compile_apart(self, failure: str, source: Path, symbol: str, *options: str | Path) -> Path:
         """An object that shares only `symbol`. Each column of a kernel has other code under the
         same names, of which a linker would keep just one."""
-        whole = self.compile(failure, source, symbol, *options, *self._no_unique_symbols)
+        whole = self.compile(failure, source, symbol, *options)
         apart = whole.with_suffix(".apart.o")
         self.run(failure, "ld", "-r", "--force-group-allocation", whole, "-o", apart)
         self.run(failure, "objcopy", f"--keep-global-symbol={symbol}", apart)
@@ -142,6 +151,7 @@ class Toolchain:
 
     @cached_property
     def _no_unique_symbols(self) -> list[str]:
+        """objcopy cannot make such a symbol local."""
         version = self.run("the compiler does not run", *default_compiler(), "--version")
         return [] if "clang" in version else ["-fno-gnu-unique"]
 
