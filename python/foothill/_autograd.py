@@ -10,8 +10,10 @@ from . import _arrays, _native
 from ._differentiation import batched
 from ._differentiation.backward import BackwardPass, backward_pass, nodes_with_gradients
 from ._dynamo import not_compiled
+from ._errors import explained
 from ._graph import Graph
 
+MOST_RESULTS = 256  # Of one expression.
 MOST_PASSES = 64  # That one graph keeps.
 
 
@@ -39,7 +41,12 @@ def _pass_for(ctx: Any, sources: Sequence[Any], gradients: Sequence[Any]) -> Bac
 
 def _run(graph: Graph, sources: Sequence[Any]) -> Any:
     is_recorded = any(map(_arrays.wants_gradient, sources))
-    return with_gradient(graph, sources) if is_recorded else graph.run(sources)
+    if len(graph.results) > MOST_RESULTS:
+        starts = range(0, len(graph.results), MOST_RESULTS)
+        parts = (graph.only(graph.results[i : i + MOST_RESULTS], gives_tuple=True) for i in starts)
+        return tuple(result for part in parts for result in _run(part, sources))
+    with explained("a backward pass"):
+        return with_gradient(graph, sources) if is_recorded else graph.run(sources)
 
 
 def _is_batched(gradient: Any) -> bool:

@@ -1,10 +1,12 @@
 """A call of a reduction apart from its operand, for an array whose values come later."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from . import _dtypes, _native
 from ._errors import show
+from ._forms.views import axes_of
 from ._front import ArrayFunction, Keywords
 from ._numbers import as_integers, is_set
 
@@ -29,7 +31,8 @@ class Reduction:
     def axis(self) -> list[int] | None:
         """As it was given. None stands for all."""
         axis = self.options.get("axis", -1 if self.name in ALONG_ONE_AXIS else None)
-        if axis is None or type(axis) is bool:  # PyTorch's `unbiased` may come in its place.
+        is_unbiased = type(axis) is bool and self.is_torch and self.name in ("std", "var")
+        if axis is None or is_unbiased:
             return None
         axes = as_integers(axis, f"{self.name}: each item of `axis`")
         return None if not axes and self.is_torch and self.name not in ("all", "any") else axes
@@ -44,9 +47,11 @@ class Reduction:
         flags = (self.options.get("unbiased"), self.options.get("axis"))
         return next((int(flag) for flag in flags if type(flag) is bool), 1)
 
-    def result_dtype(self, dtype: str, rank: int) -> str:
+    def result_dtype(self, dtype: str, shape: Sequence[Any]) -> str:
         """By a call on one element, which also refuses what any call would."""
-        sample = _native.empty(dtype, (1,) * rank, self.is_torch)
+        if shape and self.axis:
+            axes_of(self.axis, len(shape), self.name)  # The sample's shape would be no help.
+        sample = _native.empty(dtype, (1,) * len(shape), self.is_torch)
         sample[...] = 1
         result = self.function(sample, **self.options)
         if isinstance(result, tuple) or not hasattr(result, "dtype"):

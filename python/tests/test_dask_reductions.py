@@ -86,6 +86,13 @@ def test_partial_results_keep_range_and_precision():
     assert fh.var(lazy(*[0.1] * 7)).compute() == 0
     assert fh.sum(lazy(6e4, 6e4, -6e4, -6e4, 1, dtype="float16")).compute() == 1
     assert fh.cumsum(lazy(2**24, 1, 1, 0, dtype="float32")).compute()[-1] == 2**24 + 2
+    assert fh.sum(lazy(1e308, 1e308, -1e308, -1e308, 1)).compute() == 1
+    assert fh.mean(lazy(7, 5, 6, 7, 5, 1, 11), dtype="int64").compute() == 6
+    assert fh.var(lazy(*range(2**60, 2**60 + 4))).compute() == 1.25
+    assert fh.var(lazy(*(1e12 + np.arange(7) / 8))).compute() == pytest.approx(1 / 16, 1e-14)
+    assert fh.prod(lazy(1e-200, 1e-200, 1e200, 1e200)).compute() == pytest.approx(1, 1e-15)
+    assert fh.prod(lazy(0, 1, 1e200, 1e200)).compute() == 0
+    assert fh.cumprod(lazy(0, 1, 1e200, 1e200)).compute()[-1] == 0
     assert fh.argmax(lazy(1, 9, 3, np.nan, np.nan)).compute() == 3
 
 
@@ -96,8 +103,13 @@ def test_empty_and_unknown_sizes():
     x = da.arange(20, chunks=4)
     assert fh.mean(x[x > 13]).compute() == 16.5
     assert fh.max(x[x < 3]).compute() == 2
+    assert fh.cumsum(x[x % 6 == 1]).compute().tolist() == [1, 8, 21, 40]
+    assert fh.fuse(lambda x: x[..., None] * 2)(x[x > 17]).compute().tolist() == [[36], [38]]
+    assert fh.fuse(lambda x: x[-25::-1])(x).compute().size == 0
+    assert fh.cumsum(da.zeros((0, 6), chunks=2)).shape == (0,)
+    assert np.isnan(fh.var(x[x < 0]).compute())
     assert np.isnan(fh.mean(x[x < 0]).compute())
-    for function in (fh.argmax, fh.cumsum, lambda x: fh.topk(x, 1)):
+    for function in (fh.argmax, lambda x: fh.topk(x, 1)):
         with pytest.raises(ValueError, match="compute_chunk_sizes"):
             function(x[x > 3])
     with pytest.raises(TypeError, match="`out` must be None"):

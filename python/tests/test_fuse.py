@@ -254,7 +254,7 @@ def test_a_function_past_the_limit_is_refused():
             x = -x
         return x
 
-    with pytest.raises(ValueError, match="at most 16384 values"):
+    with pytest.raises(ValueError, match="at most 16384 steps"):
         foothill.fuse(long)(X)
 
 

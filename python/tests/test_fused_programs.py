@@ -265,6 +265,7 @@ def test_views_are_numpys(key):
         lambda x: np.linalg.norm(x, axis=-1) + np.linalg.norm(x) + np.linalg.norm(x[0], 1),
         lambda x: np.cross(x, x[::-1]) + np.expand_dims(x.prod(1), -1) + x.argmin(0),
         lambda x: np.stack([x[0] > 0, x.all(0)], axis=1).sum(dtype="int8"),
+        lambda x: np.var(x, np.int64(0), ddof=1.5) + np.std(x, ddof=0.5),
         lambda x: x / x.sum(-1).shape[0] + x.mean(0, keepdims=True).ndim,
     ],
 )
@@ -283,7 +284,8 @@ def test_numpys_spellings(program):
         (lambda x: x[[0, 1]], TypeError, "only with integers, slices"),
         (lambda x: x[x > 0], TypeError, "only with integers, slices"),
         (lambda x: x.sum(2), ValueError, "`axis`.*but .* 2"),
-        (lambda x: x.sum(where=True), TypeError, "where"),
+        (lambda x: x.sum(0, out=x[0] * 0), TypeError, "`out` must be None"),
+        (lambda x: x.sum(where=x > 0), TypeError, "where"),
         (lambda x: x.argmax(), TypeError, "`axis` must be one axis"),
         (lambda x: x[:0].max(), ValueError, "amax"),
         (lambda x: np.linalg.norm(x, 2), TypeError, "must be of vectors"),
@@ -344,6 +346,55 @@ def test_ties_and_zeros_have_pytorchs_gradients(name, row):
         return getattr(x, name)(dim=0)
 
     torch.testing.assert_close(*(torch.autograd.grad(f(x), x) for f in (fh.fuse(program), program)))
+
+
+def test_the_largest_complex_magnitude_gets_the_gradient():
+    torch = need("torch")
+    z = torch.from_numpy(values(0, (100, 6)).view(np.complex64)).requires_grad_()
+
+    def program(z):
+        return z.norm(torch.inf, -1).sum()
+
+    torch.testing.assert_close(*(torch.autograd.grad(f(z), z) for f in (fh.fuse(program), program)))
+
+
+@pytest.mark.parametrize("key", [slice(None), ..., (), 0])
+def test_a_view_under_no_grad_stops_the_gradient(key):
+    torch = need("torch")
+
+    def program(x):
+        with torch.no_grad():
+            view = x[key]
+        return (view * x).sum()
+
+    x = torch.tensor([2.0, 3.0], requires_grad=True)
+    torch.testing.assert_close(*(torch.autograd.grad(f(x), x) for f in (fh.fuse(program), program)))
+
+
+def test_a_backward_pass_may_be_larger_than_its_forward_pass():
+    torch = need("torch")
+    inputs = [torch.tensor(i / 4, requires_grad=True) for i in range(300)]
+    fh.fuse(lambda *terms: sum(x * x for x in terms))(*inputs).backward()
+    assert [x.grad.item() for x in inputs] == [i / 2 for i in range(300)]
+
+    def chain(x):
+        for _ in range(1200):
+            x = fh.gelu(x, approximate="tanh")
+        return x
+
+    x = torch.tensor(20.0, requires_grad=True)
+    assert torch.autograd.grad(fh.fuse(chain)(x), x)[0] == 1
+
+
+def test_a_fused_reduction_follows_the_default_dtype():
+    torch = need("torch")
+    fused, x = fh.fuse(lambda x: x.logsumexp(0)), torch.arange(3)
+    assert fused(x).dtype == torch.float32
+    torch.set_default_dtype(torch.float64)
+    try:
+        assert fused(x).dtype == torch.float64
+    finally:
+        torch.set_default_dtype(torch.float32)
 
 
 def test_the_backward_pass_is_one_call_and_follows_shapes_and_numbers(tmp_path):

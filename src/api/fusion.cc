@@ -143,7 +143,7 @@ class Recording {
   }
 
  private:
-  static constexpr size_t kMaxValues = 1 << 14;
+  static constexpr size_t kMaxValues = 1 << 18;
   static constexpr size_t kMaxOutputs = 1 << 8;
 
   struct Replay {

@@ -78,7 +78,9 @@ def _norm(g: Any, y: Any, x: Any, over: Over, order: float) -> Any:
     if order in (0, 1):
         return g * direction(x) if order else None
     if math.isinf(order):
-        return direction(x) * over.shared(g, ops.equal(ops.abs(x), y) | ops.isnan(x))
+        sizes = ops.abs(x)  # Those of complex values may round otherwise than `y`.
+        extreme = step("Amax" if order > 0 else "Amin", sizes, over.axes, True)
+        return direction(x) * over.shared(g, ops.equal(sizes, extreme) | ops.isnan(x))
     safe = ops.where(is_zero(y), 1, y)
     if order == 2:
         return x / safe * unless(is_zero(y), g)

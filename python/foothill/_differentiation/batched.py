@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from .. import _dtypes
-from .._graph import ABSENT, LIST, Graph, Leaf
+from .._graph import ABSENT, LIST, Graph, Leaf, Step
 
 
 def _embed(x: Any, axis: int, start: Any, end: Any, step: Any, size: int) -> Any:
@@ -47,27 +47,36 @@ LINEAR: dict[str, Callable[..., Any]] = {
 }
 
 
+def _is_array(node: Leaf | Step) -> bool:
+    return node.as_tensor if isinstance(node, Leaf) else node.name != LIST
+
+
 def run(
     graph: Graph, sources: Sequence[Any], batched: set[int], plainly: Callable[[Graph], Any]
 ) -> tuple[Any, ...]:
     """`batched` are among the sources. `plainly` runs a part of the graph that needs none."""
-    values: dict[int, Any] = {}
+    nodes, mapped = graph.nodes, set[int]()
+    for index, node in enumerate(nodes):
+        if (
+            node.source in batched
+            if isinstance(node, Leaf)
+            else mapped.intersection(node.arguments)
+        ):
+            mapped.add(index)
+    steps = {i: step for i in sorted(mapped) if isinstance(step := nodes[i], Step)}
+    operands = {i for step in steps.values() for i in step.arguments} - mapped - {ABSENT}
+    arrays = [i for i in operands if _is_array(nodes[i])]
+    values = dict(
+        zip(arrays, plainly(graph.only(arrays, gives_tuple=True)) if arrays else (), strict=True)
+    )
 
     def value_of(index: int) -> Any:
         if index in values or index == ABSENT:
             return values.get(index)
-        node = graph.nodes[index]
-        if isinstance(node, Leaf) and not node.as_tensor:
-            return sources[node.source]
-        if not isinstance(node, Leaf) and node.name == LIST:
-            return list(map(value_of, node.arguments))
-        return plainly(graph.only([index]))
+        node = nodes[index]
+        return sources[node.source] if isinstance(node, Leaf) else [*map(value_of, node.arguments)]
 
-    for index, node in enumerate(graph.nodes):
-        if isinstance(node, Leaf):
-            if node.source in batched:
-                values[index] = sources[node.source]
-        elif values.keys() & node.arguments:
-            result = LINEAR[node.name](*map(value_of, node.arguments))
-            values[index] = result.to(_dtypes.in_torch(node.dtype))
+    for index, step in steps.items():
+        result = LINEAR[step.name](*map(value_of, step.arguments))
+        values[index] = result.to(_dtypes.in_torch(step.dtype))
     return tuple(map(value_of, graph.results))

@@ -4,6 +4,7 @@ Each is made once for its options, and adds itself to a trace as the package's f
 """
 
 import functools
+import math
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,9 +45,11 @@ class Reducing(ArrayCall):
 
     def expand(self, operands: Sequence[Any], named: dict[str, Any]) -> ArraySymbol:
         x, name = operands[0], self.of.name
-        dtype = self.of.result_dtype(x.value.dtype, len(x.value.shape))
+        dtype = self.of.result_dtype(x.value.dtype, x.value.shape)
         asked = dtype if self.of.options.get("dtype") is not None else None
-        if asked and name in SPREADS:
+        if self.of.is_torch and x.value.kind < _dtypes.FLOAT:
+            x.trace.default_dtype()  # The graph holds only while that stays.
+        if asked and name in (*SPREADS, "prod"):
             x = ops.astype(x, asked)
         result = self._added(x, asked)
         if result.value.dtype != dtype:  # The library follows PyTorch, and FLOAT by default.
@@ -68,7 +71,12 @@ class Reducing(ArrayCall):
         if name in OF_AXES:
             return step(OF_AXES[name], x, axis, keepdims)
         if name in SPREADS:
-            return step(SPREADS[name], x, axis, self.of.correction, keepdims)
+            if float(less := self.of.correction).is_integer():
+                return step(SPREADS[name], x, axis, int(less), keepdims)
+            count = math.prod(x.shape[i] for i in axis or range(len(x.shape)))
+            factor = count / (count - less) if count > less else math.inf
+            factor = factor if name == "var" else math.sqrt(factor)
+            return step(SPREADS[name], x, axis, 0, keepdims) * factor  # type: ignore[no-any-return]
         if name == "vector_norm":
             return step("LinalgVectorNorm", x, self.of.options.get("ord", 2), axis, keepdims, code)
         if name == "prod" and axis is None and not keepdims:
@@ -97,7 +105,7 @@ def reducing(function: ArrayFunction, is_torch: bool, /, *args: Any, **kwargs: A
     options = function.named((None, *args), kwargs, is_torch=is_torch)
     del options["x"]
     if options.pop("out", None) is not None:
-        raise TypeError(f"{function.__name__}: `out` must be given by name in a fused function")
+        raise TypeError(f"{function.__name__}: `out` must be None in a fused function")
     if is_torch and function.__name__ in ("max", "min") and options.get("axis") is not None:
         raise TypeError(
             f"{function.__name__} with an axis gives a pair, which a fused function cannot take; "
@@ -145,7 +153,8 @@ class Indexing(ArrayCall):
             elif item not in (..., (None, None, None)):
                 x = array_step("an index", "Slice", x, axis, *item)
             axis += skipped if item is ... else not isinstance(item, int)
-        return x
+        # Only a step can stop a gradient.
+        return ops.astype(x, x.value.dtype) if x is operands[0] else x
 
     def shape_of(self, shapes: Sequence[Shape]) -> Shape:
         key = tuple(slice(*item) if isinstance(item, tuple) else item for item in self.items)

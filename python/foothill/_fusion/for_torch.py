@@ -6,6 +6,7 @@ from typing import Any, Self
 import torch
 
 from .. import _arrays, _dtypes
+from .._forms.views import axis_of
 from . import steps
 from .array_calls import vector_norm_options
 from .for_numpy import call_function, call_ufunc
@@ -82,9 +83,9 @@ def _of_two(name: str, function: Any) -> Callable[..., Any]:
     """`max` and `min` of one tensor are reductions."""
 
     def choose(x: Any, *args: Any, **kwargs: Any) -> Any:
-        if kwargs or len(args) != 1 or not isinstance(args[0], torch.Tensor):
+        if kwargs.keys() - {"out"} or len(args) != 1 or not isinstance(args[0], torch.Tensor):
             return ARRAY_FUNCTIONS[name](x, *args, **kwargs)
-        return function(x, *args)
+        return function(x, *args, **kwargs)
 
     return choose
 
@@ -101,21 +102,25 @@ def _norm(x: Any, p: Any = "fro", dim: Any = None, keepdim: bool = False, **more
 
 
 def _normalising(name: str) -> Callable[..., Any]:
-    def normalise(x: Any, dim: Any = None, dtype: Any = None, _stacklevel: int = 0) -> Any:
+    def normalise(input: Any, dim: Any = None, dtype: Any = None, _stacklevel: int = 0) -> Any:
         if dim is None:
-            x.refuse(f"{name}: `dim` must be given in a fused function, but is None")
-        return ARRAY_FUNCTIONS[name](x if dtype is None else _to(x, dtype), dim)
+            input.refuse(f"{name}: `dim` must be given in a fused function, but is None")
+        return ARRAY_FUNCTIONS[name](input if dtype is None else _to(input, dtype), dim)
 
     return normalise
 
 
+def _first_three(x: Any) -> int:
+    return next((axis for axis, size in enumerate(x.shape) if size == 3), -1)
+
+
 def _cross(a: Any, other: Any, dim: Any = None) -> Any:
     """Without `dim`, `torch.cross` takes the first axis of size 3."""
-    return FUNCTIONS["cross"](a, other, a.shape.index(3) if dim is None else dim)
+    return FUNCTIONS["cross"](a, other, _first_three(a) if dim is None else dim)
 
 
 def _unbind(x: Any, dim: int = 0) -> tuple[Any, ...]:
-    before = (slice(None),) * range(x.ndim)[dim]
+    before = (slice(None),) * axis_of(dim, x.ndim, "unbind")
     return tuple(x[(*before, i)] for i in range(x.shape[dim]))
 
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NoReturn
 
+import numpy as np
+
 from .. import _array_functions, _composites, _operators
 from .._errors import show
 from .._numbers import as_integer
@@ -109,13 +111,13 @@ class StandIn:
             kwargs = {key: x for key, x in kwargs.items() if x is not self}
         return self.reduce(function, *args[1:], **kwargs)
 
-    def reduce(self, function: Any, /, *args: Any, out: Any = None, **kwargs: Any) -> Any:
+    def reduce(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         try:
             call = reducing(function, self.is_torch, *args, **kwargs)
-        except TypeError:  # A list cannot be looked up.
+        except TypeError:  # A list or an array cannot be looked up.
             named = {key: _hashable(x) for key, x in kwargs.items()}
             call = reducing(function, self.is_torch, *map(_hashable, args), **named)
-        return self.record(call, (self,), {}, out)
+        return self.record(call, (self,), {})
 
     def __getitem__(self, key: Any) -> Any:
         if (call := Indexing.of(key)) is None:
@@ -127,6 +129,7 @@ class StandIn:
 
     def with_axis(self, axis: Any) -> Any:
         """A view with a new axis of size 1."""
+        axis = as_integer(axis, "the new `axis` of an array in a fused function")
         whole = (slice(None),) * (axis if axis >= 0 else ~axis)
         return self[(*whole, None) if axis >= 0 else (..., None, *whole)]
 
@@ -188,7 +191,10 @@ class StandIn:
 
 
 def _hashable(option: Any) -> Any:
-    return tuple(option) if isinstance(option, list) else option
+    if isinstance(option, StandIn):
+        return repr(option)  # No function takes that, so it will be refused by its name.
+    plain = option.tolist() if isinstance(option, np.ndarray) else option
+    return tuple(map(_hashable, plain)) if isinstance(plain, list) else plain
 
 
 def _operator(name: str, *, swapped: bool = False, in_place: bool = False) -> Callable[..., Any]:

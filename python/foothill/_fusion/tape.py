@@ -18,6 +18,7 @@ from .._trace import Trace
 from .array_calls import ArrayCall
 
 MOST_REPLAYS = 1024
+MOST_STEPS = 1 << 14  # An expression has room for those of their backward pass too.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,10 @@ class Replays(dict[Any, Replay]):
         if len(self) >= MOST_REPLAYS:
             self.clear()
         (count, keywords), steps, results = key
+        if len(steps) > MOST_STEPS:
+            raise ValueError(
+                f"{self.name} must take at most {MOST_STEPS} steps, but takes {len(steps)}"
+            )
         made = self[key] = Replay(self.name, self.names(count, keywords), steps, results)
         return made
 

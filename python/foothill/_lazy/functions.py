@@ -5,7 +5,6 @@ from typing import Any
 
 import dask.array as da
 import numpy as np
-from dask.array.reductions import cumreduction
 
 from .. import _array_functions as fh
 from .. import _arrays
@@ -16,18 +15,17 @@ from .._numbers import as_size, is_set
 from .._reductions import Reduction
 from . import reductions
 from .reductions import converted
-from .tasks import Task, refuse_out, require_sizes
+from .scans import scan
+from .tasks import refuse_out, require_sizes
 
-SCANS = {"cumprod": (ops.multiply, 1), "cumsum": (ops.add, 0)}
+SCANS = ("cumprod", "cumsum")
 
 
 def _reduce(of: Reduction, x: Any) -> Any:
     name = of.function.__name__
     if name == "count_nonzero":
         return fh.sum(ops.astype(x, "bool"), **of.options)
-    if x.size == 0:
-        return da.asarray(np.asarray(of.function(np.empty(x.shape, x.dtype), **of.options)))
-    dtype = of.result_dtype(x.dtype.name, x.ndim)
+    dtype = of.result_dtype(x.dtype.name, x.shape)
     if of.options.get("dtype") is not None:
         x = reductions.taken_as(x, name, dtype)
     parameter = {
@@ -41,24 +39,13 @@ def _reduce(of: Reduction, x: Any) -> Any:
 def _scan(of: Reduction, x: Any) -> Any:
     """The carry passes from block to block in double precision."""
     name, axis = of.name, of.options.get("axis")
-    dtype = of.result_dtype(x.dtype.name, x.ndim)
-    if axis is None or x.ndim == 0:
-        require_sizes(name, x, *range(x.ndim) if x.ndim > 1 else ())
-        x, axis = x.ravel(), 0
-    axis, (combine, identity) = axis_of(axis, x.ndim, name), SCANS[name]
-    require_sizes(name, x, axis)
-    x = converted(converted(x, dtype), wide := reductions.widest(dtype))
-    if x.size == 0:
-        return converted(x, dtype)
-    x = x.rechunk({axis: tuple(filter(None, x.chunks[axis]))})
-    if reverse := of.options.get("reverse"):
-        x = da.flip(x, axis)
-    result = cumreduction(Task(of.function), Task(combine), identity, x, axis, np.dtype(wide))
-    if of.options.get("exclusive"):
-        before = (slice(None),) * axis
-        start = da.zeros_like(result[(*before, slice(1))])
-        result = da.concatenate([start, result[(*before, slice(-1))]], axis).rechunk(x.chunks)
-    return converted(da.flip(result, axis) if reverse else result, dtype)
+    dtype = of.result_dtype(x.dtype.name, x.shape)
+    if x.ndim != 1 and (axis is None or x.ndim == 0):
+        require_sizes(name, x)
+        x = x.ravel()
+    wide = converted(converted(x, dtype), reductions.widest(dtype))
+    how = {key: bool(of.options.get(key)) for key in ("exclusive", "reverse")}
+    return converted(scan(name, wide, axis_of(axis or 0, x.ndim, name), **how), dtype)
 
 
 def _top_places(k: int, largest: bool, block: Any, axis: int) -> Any:
@@ -86,6 +73,9 @@ def call(function: ArrayFunction, args: Arguments, kwargs: Keywords) -> Any:
     refuse_out(name, options.pop("out", None))
     x = options.pop("x")
     _arrays.adopt(x._meta, f"{name}: each block of a Dask array")  # Refuses masked blocks now.
+    x = x if x.dtype.isnative else ops.astype(x, x.dtype.name)
     if name == "topk":
         return _topk(x, **options)
+    if x.size == 0:
+        return da.asarray(np.asarray(function(np.empty(x.shape, x.dtype), **options)))
     return (_scan if name in SCANS else _reduce)(Reduction(function, options, is_torch=False), x)

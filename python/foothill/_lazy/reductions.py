@@ -1,4 +1,4 @@
-"""Reductions of Dask arrays, on Dask's trees. Partial results have double precision."""
+"""Reductions of Dask arrays, on Dask's trees."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,9 +10,10 @@ import numpy as np
 from .. import _array_functions as fh
 from .. import _dtypes
 from .. import _operators as ops
+from . import partials
+from .partials import Axes, records
 from .tasks import Task, require_sizes
 
-Axes = tuple[int, ...]
 TOTALS = ("nansum", "prod", "sum")
 OWN_KIND = ("all", "amax", "amin", "any")  # Their partial results are exact.
 OF_POWERS = ("logsumexp", "vector_norm")
@@ -38,16 +39,6 @@ def taken_as(x: Any, name: str, dtype: str) -> Any:
     """The values as a function counts them if it is given `dtype`."""
     is_whole = _dtypes.kind_of(dtype) < _dtypes.FLOAT
     return x if name == "vector_norm" or (name == "mean" and is_whole) else converted(x, dtype)
-
-
-def records(**fields: Any) -> Any:
-    """One array of several, which Dask can join as any other."""
-    arrays = np.broadcast_arrays(*fields.values())
-    layout = [(name, x.dtype) for name, x in zip(fields, arrays, strict=True)]
-    result = np.empty(arrays[0].shape, np.dtype(layout, align=True))
-    for name, x in zip(fields, arrays, strict=True):
-        result[name] = x
-    return result
 
 
 def _partial_dtype(function: Callable[..., Any], x: Any, axes: Axes) -> Any:
@@ -92,46 +83,25 @@ def _plain(name: str, options: dict[str, Any], block: Any, axes: Axes) -> Any:
     return getattr(fh, name)(block, axis=axes, keepdims=True, **options)
 
 
-def _moments_of_block(name: str, block: Any, axes: Axes) -> Any:
-    count = float(np.prod([block.shape[axis] for axis in axes]))
-    dtype = "complex128" if block.dtype.kind == "c" else "float64"
-    mean = fh.mean(block, axes, dtype, keepdims=True)
-    if name == "mean":
-        return records(count=count, mean=mean)
-    wide = block if block.dtype.kind in "iu" else converted(block, dtype)
-    return records(count=count, mean=mean, spread=getattr(fh, name)(wide, axes, keepdims=True))
+def _finished(function: Callable[..., Any], parts: Any, dtype: Any) -> Any:
+    return parts.map_blocks(Task(function), meta=meta_of(parts.ndim, dtype))
 
 
-def _joined_moments(name: str, parts: Any, axes: Axes) -> Any:
-    """Each part has its share of the weight, so that nothing overflows unless the result does."""
-    count = fh.sum(parts["count"], axes, keepdims=True)
-    shares = ops.divide(parts["count"], count)
-    means = parts["mean"]
-    weighted = ops.multiply(means.real, shares)
-    if means.dtype.kind == "c":
-        weighted = ops.complex(weighted, ops.multiply(means.imag, shares))
-    mean = ops.where(count == 0, np.nan, fh.sum(weighted, axes, keepdims=True))
-    # Equal means must stay as they are, or a constant array would get a spread.
-    first = means[tuple(slice(1 if i in axes else None) for i in range(means.ndim))]
-    if means.size > 0:
-        mean = ops.where(fh.all(ops.equal(means, first), axes, keepdims=True), first, mean)
-    if name == "mean":
-        return records(count=count, mean=mean)
-    distances = ops.abs(ops.subtract(means, mean))
-    if name == "var":
-        squares = ops.addcmul(parts["spread"], distances, distances)
-        spread = fh.sum(ops.multiply(squares, shares), axes, keepdims=True)
-    else:
-        lengths = ops.multiply(ops.hypot(parts["spread"], distances), ops.sqrt(shares))
-        spread = fh.vector_norm(lengths, 2, axes, keepdims=True)
-    return records(count=count, mean=mean, spread=spread)
+def _sum(name: str, x: Any, axes: Axes) -> Any:
+    first = partial(partials.sums_of, "nansum" if name == "nansum" else "sum")
+    sums = tree(x, axes, first, partials.joined_sums)
+    return _finished(partial(partials.quotient, name == "mean"), sums, sums.dtype["total"])
 
 
-def _moment(name: str, x: Any, axes: Axes, correction: float) -> Any:
-    whole = tree(x, axes, partial(_moments_of_block, name), partial(_joined_moments, name))
-    if name == "mean":
-        return whole["mean"]
-    factor = ops.divide(whole["count"], ops.maximum(whole["count"] - correction, 0))
+def _unscaled(products: Any) -> Any:
+    return partials.scaled(products["value"], products["exponent"])
+
+
+def _spread(name: str, x: Any, axes: Axes, correction: float) -> Any:
+    whole = tree(
+        x, axes, partial(partials.spreads_of, name), partial(partials.joined_spreads, name)
+    )
+    factor = ops.divide(4 * whole["count"], ops.maximum(whole["count"] - correction, 0))
     return ops.multiply(whole["spread"], factor if name == "var" else ops.sqrt(factor))
 
 
@@ -187,16 +157,19 @@ def _kept(name: str, x: Any, axes: Axes, parameter: Any = None) -> Any:
     """With the axes kept, and in any dtype that holds the result."""
     if name in ("argmax", "argmin"):
         return _place_of_extreme(name, x, axes)
-    if name in ("mean", "std", "var"):
-        return _moment(name, x, axes, parameter)
+    if name in ("std", "var"):
+        return _spread(name, x, axes, parameter)
+    if name == "prod" and x.dtype.kind not in "biu":
+        products = tree(x, axes, partials.products_of, partials.joined_products)
+        return _finished(_unscaled, products, products.dtype["value"])
+    if name == "mean" or (name in TOTALS and x.dtype.kind not in "biu"):
+        return _sum(name, x, axes)
     options: dict[str, Any] = {"dtype": widest(x.dtype)} if name in TOTALS else {}
     if name == "vector_norm":
         options = {"ord": parameter, "dtype": "float64"}
     first = partial(_plain, name, options)
     is_count = name == "vector_norm" and parameter == 0
-    return tree(
-        x, axes, first, partial(_plain, "sum", {}) if is_count or name == "nansum" else first
-    )
+    return tree(x, axes, first, partial(_plain, "sum", {}) if is_count else first)
 
 
 def reduced(

@@ -29,6 +29,8 @@ def _cross(a: Any, b: Any, axis: int, dtype: str) -> Any:
 
 def _along(x: Any, axis: int, item: Any) -> Any:
     require_sizes("an index", x, axis)
+    if isinstance(item, slice) and not range(x.shape[axis])[item]:
+        item = slice(0, 0)  # Dask wraps a start that lies before the axis.
     return x[(*[slice(None)] * (axis % x.ndim), item)]
 
 
@@ -37,8 +39,12 @@ def apply(step: Step, x: Any, *others: Any) -> Any:
         return _cross(x, others[0], others[1], step.dtype)
     if step.name in ("Select", "Slice"):
         return _along(x, others[0], others[1] if step.name == "Select" else slice(*others[1:]))
-    if step.name in ("Stack", "Unsqueeze"):
-        return (da.stack if step.name == "Stack" else da.expand_dims)(x, others[0])
+    if step.name == "Unsqueeze":
+        return x[(*[slice(None)] * (others[0] % (x.ndim + 1)), None)]
+    if step.name == "Stack":
+        for part in x:
+            require_sizes("stack", part)
+        return da.stack(x, others[0])
     op = ARRAY_OPERATORS[step.name]
     given = {p.c_name: value for p, value in zip(op.parameters[1:], others, strict=True)}
     axis = given.get("dim")

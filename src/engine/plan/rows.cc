@@ -173,6 +173,7 @@ class GroupedStep final : public WorkStep {
     const int threads = ThreadsForElements(bytes, std::ssize(group_.members));
     const int64_t count = slabs_.count();
     const int64_t shares = threads == 1 ? 1 : std::min<int64_t>(count, kSharesPerThread * threads);
+    std::vector<Status> outcomes(shares);
     ParallelForEach(shares, threads, [&](int64_t share) {
       const Array scratch(DType::kUInt8, {scratch_bytes_});
       std::vector<Operand> own;
@@ -185,11 +186,13 @@ class GroupedStep final : public WorkStep {
         Cut(slabs_[slab], operands, own);
         Operands rest = own;
         for (const Member& member : group_.members) {
-          static_cast<void>(member.step->RunOn(rest.first(member.step->ports.size())));
+          outcomes[share] = member.step->RunOn(rest.first(member.step->ports.size()));
+          if (!outcomes[share].ok()) return;
           rest = rest.subspan(member.step->ports.size());
         }
       }
     });
+    for (Status& outcome : outcomes) FOOTHILL_TRY(std::move(outcome));
     return {};
   }
 

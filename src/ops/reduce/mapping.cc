@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/elements.h"
-#include "ops/reduce/softmax_kernels.h"
+#include "ops/reduce/pointwise.h"
 
 namespace foothill::ops {
 namespace {

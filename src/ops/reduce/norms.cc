@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "ops/reduce/declarations.h"
+#include "ops/reduce/pointwise.h"
 #include "ops/reduce/reduction.h"
-#include "ops/reduce/softmax_kernels.h"
 #include "simd/unbounded.h"
 
 namespace foothill::ops {

@@ -7,8 +7,8 @@
 #include "ops/arithmetic/operators.h"
 #include "ops/copy/declarations.h"
 #include "ops/reduce/declarations.h"
+#include "ops/reduce/pointwise.h"
 #include "ops/reduce/reduction.h"
-#include "ops/reduce/softmax_kernels.h"
 
 namespace foothill::ops {
 namespace {

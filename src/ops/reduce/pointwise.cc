@@ -1,10 +1,10 @@
-#define HWY_TARGET_INCLUDE "ops/reduce/softmax_kernels.cc"
+#define HWY_TARGET_INCLUDE "ops/reduce/pointwise.cc"
 #include <hwy/foreach_target.h>
 
 #include "engine/elementwise.h"
 #include "engine/loop.h"
 #include "engine/map-inl.h"
-#include "ops/reduce/softmax_kernels.h"
+#include "ops/reduce/pointwise.h"
 #include "runtime/settings.h"
 #include "simd/exp-inl.h"
 #include "simd/log-inl.h"
