@@ -1,6 +1,6 @@
 // The error function and its relatives, float and double. Defined for every input.
 //
-// Method. Each takes a polynomial from 8 pieces for float or 16 for double, with no branch:
+// Method. Each takes a polynomial from 16 pieces for double. For float, erf has 4 and the others 8.
 //   erf(a)      directly, and as a + a P(a) in the first piece
 //   erfc(a)     exp(-a^2) g(a), with a^2 in two parts; subtracted from 2 when x < 0
 //   erfinv(x)   x h(w), w = -log(1 - x^2), where one FMA gives 1 - x^2 without cancelling
@@ -10,10 +10,10 @@
 //
 // Special   erf and erfinv keep the sign of 0. erfc becomes subnormal where the exact value does.
 //           erfinv(1) = infinity, and is NaN for |x| > 1.
-// Bound     2 ULP for erf, whose roundings add up to less than 1.3. 4 ULP for the others: a factor
-//           good to 1 ULP can cost 2 in a product, and the other roundings add less than 1.8.
+// Bound     2 ULP for erf; for double, its roundings add up to less than 1.3. 4 ULP for the others:
+//           a factor good to 1 ULP can cost 2 in a product, and other roundings add less than 1.8.
 //           7 ULP for gelu, which also rounds the argument of g, and one more product.
-// Measured  erf, float      0.8759 ULP at 0x1.e4647cp-2
+// Measured  erf, float      1.3616 ULP at 0x1.555cbep+0
 //           erf, double     0.6945 ULP at 0x1.bcdc1cf547ep-6
 //           erfc, float     2.3555 ULP at 0x1.d77afap+2
 //           erfc, double    2.3939 ULP at 0x1.ee443248e58a8p-2
@@ -39,28 +39,39 @@
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
-template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
-HWY_INLINE V Erf(D d, V x) {
-  const V a = AtMost(hn::Abs(x), hn::Set(d, sizeof(T) == 4 ? 3.9375 : 6));  // There it rounds to 1.
-  const Secant<V> s = SecantOfPiece<ErfPieces<T>>(d, a);
-  const V lead = hn::IfThenElse(hn::Eq(s.lead, hn::Zero(d)), a, s.lead);
-  return hn::CopySignToAbs(Fma(s.offset, s.slope, lead), x);
+template <class D, class V, int kCount, size_t... kAt, class T = hn::TFromD<D>>
+HWY_INLINE Several<V, kCount> Erf(D d, Several<V, kCount> x, std::index_sequence<kAt...> vectors) {
+  const V limit = hn::Set(d, sizeof(T) == 4 ? 3.9375 : 6);  // There it rounds to 1.
+  const Several<V, kCount> a{{AtMost(hn::Abs(x.at[kAt]), limit)...}};
+  const auto secants = SecantsOfPieces<ErfPieces<T>>(d, a, vectors);
+  const auto size = [&](const Secant<V>& s, V first_lead) HWY_ATTR {
+    return Fma(s.offset, s.slope, hn::IfThenElse(hn::Eq(s.lead, hn::Zero(d)), first_lead, s.lead));
+  };
+  return {{hn::CopySignToAbs(size(secants.at[kAt], a.at[kAt]), x.at[kAt])...}};
 }
 
-/// erfc(a) before ScaleByPowerOfTwo. `exponent` is -a^2, to which the result is far more sensitive.
 template <class D, class V>
-HWY_INLINE Scaled<V> UnscaledErfc(D d, V a, Pair<V> exponent) {
+HWY_INLINE V Erf(D d, V x) {
+  return Erf(d, Several<V, 1>{{x}}, std::index_sequence<0>()).at[0];
+}
+
+/// erfc(a) times `factor`. `exponent` is -a^2, to which the result is far more sensitive.
+template <class D, class V>
+HWY_INLINE V ErfcTimes(D d, V a, Pair<V> exponent, V factor) {
+  const V g = Piecewise<ErfcPieces<hn::TFromD<D>>>(d, a);
   const ReducedExp<V> e = ReduceExp(d, exponent.high);
-  const V factor = e.power * Piecewise<ErfcPieces<hn::TFromD<D>>>(d, a);
-  return {TimesExp(d, factor, e.high + (e.low + exponent.low)), e.k};
+  const V r = e.high + (e.low + exponent.low);
+  if (HWY_LIKELY(AllModerate(d, exponent.high))) {
+    return TimesExp(d, NormalPower(d, e) * g, r) * factor;
+  }
+  return ScaleByPowerOfTwo(d, TimesExp(d, e.power * g, r) * factor, e.k);
 }
 
 template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
 HWY_INLINE V Erfc(D d, V x) {
   const V a = AtMost(hn::Abs(x), hn::Set(d, sizeof(T) == 4 ? 10.25 : 28));  // There it rounds to 0.
-  const Scaled<V> scaled = UnscaledErfc(d, a, ExactProduct(hn::Neg(a), a));
-  const V tail = ScaleByPowerOfTwo(d, scaled.mantissa, scaled.exponent);
-  return hn::IfThenElse(hn::Lt(x, hn::Zero(d)), hn::Set(d, 2) - tail, tail);
+  const V tail = ErfcTimes(d, a, ExactProduct(hn::Neg(a), a), hn::Set(d, 1));
+  return hn::IfNegativeThenElse(x, hn::Set(d, 2) - tail, tail);
 }
 
 template <class D, class V = hn::Vec<D>, class T = hn::TFromD<D>>
@@ -68,8 +79,7 @@ HWY_INLINE V ErfGelu(D d, V x) {
   const V size = AtMost(hn::Abs(x), hn::Set(d, sizeof(T) == 4 ? 14.48 : 39.5));  // As for Erfc.
   const V half = size * hn::Set(d, 0.5);
   const V a = size * hn::Set(d, std::numbers::sqrt2_v<T> / 2);
-  const Scaled<V> scaled = UnscaledErfc(d, a, ExactProduct(hn::Neg(half), size));
-  const V tail = ScaleByPowerOfTwo(d, scaled.mantissa * half, scaled.exponent);
+  const V tail = ErfcTimes(d, a, ExactProduct(hn::Neg(half), size), half);
   return hn::CopySignToAbs(hn::IfThenElse(hn::Lt(x, hn::Zero(d)), tail, hn::Abs(x) - tail), x);
 }
 

@@ -19,30 +19,19 @@ struct ErfinvPieces;
 
 template <>
 struct ErfPieces<float> {
-  static constexpr float kScale = 0x1p-1F;
-  static constexpr unsigned kSplit = 8;
-  // clang-format off
-  alignas(64) static constexpr std::array<float, 8> kRows[] = {
-  {0.0F, 0x1.7p-1F, 0x1.3ap0F, 0x1.bcp0F,
-   0x1.238p1F, 0x1.5f8p1F, 0x1.a38p1F, 0x1.dfp1F},
-  {0.0F, 0x1.619556p-1F, 0x1.d59a34p-1F, 0x1.f8bdf2p-1F,
-   0x1.ff585cp-1F, 0x1.fff282p-1F, 0x1.ffff88p-1F, 0x1.fffffcp-1F},
-  {0x1.06ebaap-3F, 0x1.58a446p-1F, 0x1.00acp-2F, 0x1.c885ep-5F,
-   0x1.9d939ap-8F, 0x1.3a0c72p-11F, 0x1.99a94p-16F, 0x1.f5bdeap-21F},
-  {-0x1.8b43c6p-20F, -0x1.ef6c22p-2F, -0x1.3ad3p-2F, -0x1.8be414p-4F,
-   -0x1.d6ed66p-7F, -0x1.af343cp-10F, -0x1.4fa844p-14F, -0x1.d5713ap-19F},
-  {-0x1.811b14p-2F, 0x1.e8494ep-8F, 0x1.57c05cp-3F, 0x1.7da98cp-4F,
-   0x1.4304f2p-6F, 0x1.708978p-9F, 0x1.5da80cp-13F, 0x1.1a496ap-17F},
-  {-0x1.1d3c7cp-11F, 0x1.44c89ap-3F, -0x1.cdd6b2p-12F, -0x1.8e087ep-5F,
-   -0x1.215eccp-6F, -0x1.b21d9ep-9F, -0x1.0243b2p-12F, -0x1.e7ce7cp-17F},
-  {0x1.da4fe2p-4F, -0x1.881658p-5F, -0x1.9a1d2cp-5F, 0x1.787744p-8F,
-   0x1.4dcbdep-7F, 0x1.6e6248p-9F, 0x1.1d22fap-12F, 0x1.44314ap-16F},
-  {-0x1.01c014p-7F, -0x1.f46418p-6F, 0x1.488c62p-6F, 0x1.3d98bap-7F,
-   -0x1.7f8206p-9F, -0x1.b976c2p-10F, -0x1.f6f444p-13F, -0x1.67c55ep-16F},
-  {-0x1.280db2p-6F, 0x1.25c476p-6F, 0x1.f8c91p-9F, -0x1.875842p-8F,
-   -0x1.663c8cp-11F, 0x1.4ebap-11F, 0x1.65bbf6p-13F, 0x1.1de088p-16F},
-  };
-  // clang-format on
+  static constexpr float kScale = 0x1.8p0F;
+  static constexpr unsigned kSplit = 2;
+  alignas(64) static constexpr std::array<float, 4> kRows[] = {
+      {0.0F, 0x1.f556p-1F, 0x1.02aap1F, 0x1.a8p1F},
+      {0.0F, 0x1.aaf178p-1F, 0x1.fdd0f8p-1F, 0x1.ffffa2p-1F},
+      {0x1.06eba8p-3F, 0x1.baf572p-2F, 0x1.376cb2p-6F, 0x1.44d668p-16F},
+      {0x1.1050fcp-21F, -0x1.b1bb92p-2F, -0x1.3aaa3p-5F, -0x1.0d2cd8p-14F},
+      {-0x1.812b8ep-2F, 0x1.0ef542p-3F, 0x1.74049ap-5F, 0x1.1c91e4p-13F},
+      {0x1.aa54a4p-13F, 0x1.38fc8p-4F, -0x1.0f0bbcp-5F, -0x1.a8080ep-13F},
+      {0x1.c8fa02p-4F, -0x1.1d0cc2p-4F, 0x1.add9ccp-7F, 0x1.d29614p-13F},
+      {0x1.231948p-8F, 0x1.38380cp-9F, 0x1.8e6da6p-15F, -0x1.a1f5dp-13F},
+      {-0x1.257f12p-5F, 0x1.fb6056p-7F, -0x1.9c324ap-9F, 0x1.4022bp-13F},
+      {0x1.4a0702p-7F, -0x1.25110ap-8F, 0x1.6502fap-10F, -0x1.1752cep-14F}};
 };
 
 template <>

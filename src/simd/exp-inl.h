@@ -27,6 +27,8 @@
 #define FOOTHILL_SIMD_EXP_INL_H
 #endif
 
+#include <bit>
+
 #include "simd/exp_constants.h"
 #include "simd/exponent-inl.h"
 #include "simd/pair-inl.h"
@@ -38,6 +40,7 @@ namespace foothill::HWY_NAMESPACE {
 /// exp(x) = 2^floor(k) power exp(high + low), where `high` is exact and `low` tiny.
 template <class V>
 struct ReducedExp {
+  V index;  // kExpShift + k.
   V k;
   V power;
   V high;
@@ -64,9 +67,32 @@ HWY_INLINE ReducedExp<V> ReduceExp(D d, V x) {
   const V shift = hn::Set(d, kExpShift<T>);
   const V index = Fma(x, hn::Set(d, Constants::kLog2E), shift);
   const V k = index - shift;
-  return {k, Lookup(d, kScaledPowers<T, kExponent>, index),
+  return {index, k, Lookup(d, kScaledPowers<T, kExponent>, index),
           NegFma(k, hn::Set(d, Constants::kLn2[0]), x),
           NegFma(k, hn::Set(d, Constants::kLn2[1]), Lookup(d, Constants::kShortfalls, index))};
+}
+
+/// How far to shift an index so that floor(k) stands in the exponent's field.
+template <class T>
+inline constexpr int kIndexShift = kFractionBits<T> -
+                                   std::countr_zero(ExpConstants<T>::kPowers.size());
+
+/// kPowers, less what that shift leaves of the index in the fraction's field.
+template <class T>
+inline constexpr auto kOffsetPowers = [] {
+  auto powers = ExpConstants<T>::kPowers;
+  for (hwy::MakeUnsigned<T> j = 0; j < powers.size(); ++j) {
+    powers[j] = std::bit_cast<T>(std::bit_cast<decltype(j)>(powers[j]) - (j << kIndexShift<T>));
+  }
+  return powers;
+}();
+
+/// 2^floor(k) power, by one addition of integers. It must be a normal number.
+template <class D, class V, class T = hn::TFromD<D>>
+HWY_INLINE V NormalPower(D d, const ReducedExp<V>& e) {
+  const hn::RebindToUnsigned<D> du;
+  return hn::BitCast(d, hn::BitCast(du, Lookup(d, kOffsetPowers<T>, e.index)) +
+                            hn::ShiftLeft<kIndexShift<T>>(hn::BitCast(du, e.index)));
 }
 
 /// low + exp(r) - 1 - r, for a reduced r.
@@ -108,7 +134,7 @@ template <class D, class V>
 HWY_INLINE V Exp(D d, Pair<V> x) {
   if (HWY_LIKELY(AllModerate(d, x.high))) {
     const auto e = ReduceExp(d, x.high);
-    return ScaleNormal(d, TimesExp(d, e.power, e.high + (e.low + x.low)), e.k);
+    return TimesExp(d, NormalPower(d, e), e.high + (e.low + x.low));
   }
   const Scaled<V> e = UnscaledExp(d, x);
   return ScaleByPowerOfTwo(d, e.mantissa, e.exponent);
@@ -125,7 +151,7 @@ template <class D>
 HWY_INLINE hn::Vec<D> Exp(D d, hn::Vec<D> x) {
   if (HWY_LIKELY(AllModerate(d, x))) {
     const auto e = ReduceExp(d, x);
-    return ScaleNormal(d, TimesExp(d, e.power, e.high + e.low), e.k);
+    return TimesExp(d, NormalPower(d, e), e.high + e.low);
   }
   return ExpWithinLimit(d, ClampMagnitude(d, x, ExpConstants<hn::TFromD<D>>::kLimit));
 }

@@ -1,7 +1,7 @@
 // sinh, cosh and tanh, float and double. Defined for every input.
 //
 // Method, float. With h = exp(|x|) / 2, cosh is h + 1 / (4 h) and sinh is h - 1 / (4 h), or an odd
-// polynomial below 1, where that cancels. tanh is one of 32 polynomials of degree 4. See
+// polynomial below 1, where that cancels. tanh is one of 4 polynomials of degree 9. See
 // tools/fit/hyperbolic.sollya.
 //
 // Method, double. |x| = c + r as in exp-inl.h, whose table gives both exp(c) and exp(-c). Then
@@ -18,7 +18,7 @@
 //           sinh, double  0.7522 ULP at -0x1.d5d9331151ce8p-6
 //           cosh, float   1.0552 ULP at 0x1.054e28p+1
 //           cosh, double  0.7500 ULP at 0x1.4edaec24a37c8p-23
-//           tanh, float   1.6753 ULP at 0x1.fa9e5cp-8
+//           tanh, float   1.3778 ULP at 0x1.5ee852p+0
 //           tanh, double  1.6275 ULP at -0x1.f59c11625f48p-6
 //           Of all floats, and of 2^20 doubles.
 #if defined(FOOTHILL_SIMD_HYPERBOLIC_INL_H) == defined(HWY_TARGET_TOGGLE)
@@ -112,17 +112,25 @@ HWY_INLINE V Cosh(D d, V x) {
   return SinhCoshOfSize(d, x).cosh;
 }
 
+/// Of floats.
+template <class D, class V, int kCount, size_t... kAt>
+HWY_INLINE Several<V, kCount> Tanh(D d, Several<V, kCount> x, std::index_sequence<kAt...> vectors) {
+  const V limit = hn::Set(d, 9.25);  // From there on, the result is 1.
+  const Several<V, kCount> a{{AtMost(hn::Abs(x.at[kAt]), limit)...}};
+  const auto secants = SecantsOfPieces<TanhPieces>(d, a, vectors);
+  return {{hn::CopySignToAbs(secants.at[kAt].Value(), x.at[kAt])...}};
+}
+
 template <class D, class V>
 HWY_INLINE V Tanh(D d, V x) {
-  // From each limit on, the result is 1.
   if constexpr (sizeof(hn::TFromD<D>) == 8) {
     const V half = hn::Set(d, 0.5);
-    const V a = AtMost(hn::Abs(x), hn::Set(d, 20));
+    const V a = AtMost(hn::Abs(x), hn::Set(d, 20));  // From there on, the result is 1.
     const V h = half * Expm1OfModerate<false>(d, a + a);
     const V y = h / (hn::Set(d, 1) + h);
     return hn::CopySignToAbs(hn::IfThenElse(hn::Lt(h, half), NegFma(h, y, h), y), x);
   } else {
-    return hn::CopySignToAbs(Piecewise<TanhPieces>(d, AtMost(hn::Abs(x), hn::Set(d, 9.125))), x);
+    return Tanh(d, Several<V, 1>{{x}}, std::index_sequence<0>()).at[0];
   }
 }
 

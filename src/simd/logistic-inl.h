@@ -45,7 +45,7 @@ HWY_INLINE V Sigmoid(D d, V x) {
           ? ExpWithinLimit(d, AtLeast(negative, hn::Set(d, -ExpConstants<hn::TFromD<D>>::kLimit)))
           : Exp(d, negative);
   const V lower = NegFma(z, z / (one + z), z);
-  return hn::IfThenElse(hn::Gt(x, hn::Zero(d)), one - lower, lower);
+  return hn::IfNegativeThenElse(x, lower, one - lower);
 }
 
 template <class D, class V>

@@ -8,6 +8,8 @@
 #define FOOTHILL_SIMD_PIECEWISE_INL_H
 #endif
 
+#include <utility>
+
 #include "simd/exponent-inl.h"
 #include "simd/table-inl.h"
 
@@ -20,6 +22,8 @@ struct Secant {
   V lead;
   V offset;
   V slope;
+
+  HWY_INLINE V Value() const { return Fma(offset, slope, lead); }
 };
 
 /// The table's entries for each lane's piece.
@@ -64,25 +68,32 @@ HWY_INLINE auto ColumnReader(D d, Piece piece) {
   }
 }
 
-/// For a >= 0 within the table. Any other lane gets any value, but NaN gives NaN.
 template <class Table, class D, class V>
-HWY_INLINE Secant<V> SecantOfPiece(D d, V a) {
+HWY_INLINE auto PieceOf(D d, V a) {
   constexpr int kShift = kFractionBits<hn::TFromD<D>> - std::countr_zero(Table::kSplit);
-  constexpr int kLast = std::size(Table::kRows) - 1;
   const V place = Fma(a, hn::Set(d, Table::kScale), hn::Set(d, 2));
-  const auto piece = hn::ShiftRight<kShift>(hn::BitCast(hn::RebindToUnsigned<D>(), place));
-  const auto entry = ColumnReader<Table>(d, piece);
-  const V offset = a - entry(0);
-  V slope = entry(kLast);
+  return hn::ShiftRight<kShift>(hn::BitCast(hn::RebindToUnsigned<D>(), place));
+}
+
+/// For a >= 0 within the table. Any other lane gets any value, but NaN gives NaN. The vectors take
+/// turns at each term, since one alone is too long a chain to keep the CPU busy.
+template <class Table, class D, class V, int kCount, size_t... kAt>
+HWY_INLINE Several<Secant<V>, kCount> SecantsOfPieces(D d, Several<V, kCount> a,
+                                                      std::index_sequence<kAt...> /*vectors*/) {
+  constexpr int kLast = std::size(Table::kRows) - 1;
+  const std::array entries = {ColumnReader<Table>(d, PieceOf<Table>(d, a.at[kAt]))...};
+  const V offsets[] = {(a.at[kAt] - entries[kAt](0))...};
+  V slopes[] = {entries[kAt](kLast)...};
 #pragma GCC unroll 32
-  for (int row = kLast - 1; row > 1; --row) slope = Fma(slope, offset, entry(row));
-  return {entry(1), offset, slope};
+  for (int row = kLast - 1; row > 1; --row) {
+    ((slopes[kAt] = Fma(slopes[kAt], offsets[kAt], entries[kAt](row))), ...);
+  }
+  return {{{entries[kAt](1), offsets[kAt], slopes[kAt]}...}};
 }
 
 template <class Table, class D, class V>
 HWY_INLINE V Piecewise(D d, V a) {
-  const Secant<V> secant = SecantOfPiece<Table>(d, a);
-  return Fma(secant.offset, secant.slope, secant.lead);
+  return SecantsOfPieces<Table>(d, Several<V, 1>{{a}}, std::index_sequence<0>()).at[0].Value();
 }
 
 }  // namespace foothill::HWY_NAMESPACE

@@ -27,7 +27,9 @@ HWY_INLINE hn::Vec<D> Permute([[maybe_unused]] D d, const T* table, Bits bits) {
                                   Permute<kSize / 2>(d, table, bits));
   }
 #if HWY_TARGET == HWY_AVX3
-  else if constexpr (kSize < hn::MaxLanes(D())) {
+  else if constexpr (kSize == 4) {
+    return {_mm512_permutevar_ps(hn::LoadDup128(d, table).raw, bits.raw)};
+  } else if constexpr (kSize < hn::MaxLanes(D())) {
     return {_mm512_permutexvar_ps(bits.raw, _mm512_broadcast_f32x8(_mm256_loadu_ps(table)))};
   } else if constexpr (kSize == hn::MaxLanes(D())) {
     return hn::TableLookupLanes(hn::LoadU(d, table), hn::Indices512<T>{bits.raw});
@@ -37,7 +39,9 @@ HWY_INLINE hn::Vec<D> Permute([[maybe_unused]] D d, const T* table, Bits bits) {
     return {_mm512_permutex2var_pd(_mm512_loadu_pd(table), bits.raw, _mm512_loadu_pd(table + 8))};
   }
 #else
-  else {
+  else if constexpr (kSize == 4) {
+    return {_mm256_permutevar_ps(hn::LoadDup128(d, table).raw, bits.raw)};
+  } else {
     return {_mm256_permutevar8x32_ps(_mm256_loadu_ps(table), bits.raw)};
   }
 #endif
@@ -54,10 +58,11 @@ HWY_INLINE auto Places(D /*d*/, Index index) {
 }
 
 /// `table[index % kSize]` for each lane of a full vector; `index` is taken as its bits. One
-/// instruction serves 32 floats or 16 doubles with AVX-512, and 8 floats with AVX2.
+/// instruction serves 32 floats or 16 doubles with AVX-512, and 8 floats with AVX2. One for 4
+/// floats stays within 128 bits, so NEON has it too, and on Zen it takes half the time.
 template <class D, class T, size_t kSize, class Index>
 HWY_INLINE hn::Vec<D> Lookup(D d, const std::array<T, kSize>& table, Index index) {
-  static_assert(kSize >= 8 && std::has_single_bit(kSize));
+  static_assert(kSize >= (sizeof(T) == 4 ? 4 : 8) && std::has_single_bit(kSize));
   const hn::RebindToSigned<D> di;
   const auto bits = hn::BitCast(di, index);
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
@@ -73,7 +78,12 @@ HWY_INLINE hn::Vec<D> Lookup(D d, const std::array<T, kSize>& table, Index index
                             _mm256_blend_pd(entry(2), entry(3), 0b1000), 0b1100)};
   }
 #endif
-  return hn::GatherIndex(d, table.data(), hn::And(bits, hn::Set(di, kSize - 1)));
+  const auto place = hn::And(bits, hn::Set(di, kSize - 1));
+  if constexpr (kSize == hn::MaxLanes(D())) {
+    return hn::TableLookupLanes(hn::LoadU(d, table.data()), hn::IndicesFromVec(d, place));
+  } else {
+    return hn::GatherIndex(d, table.data(), place);
+  }
 }
 
 }  // namespace foothill::HWY_NAMESPACE

@@ -3,6 +3,7 @@
 
 #include "engine/elementwise.h"
 #include "engine/halves-inl.h"
+#include "engine/several-inl.h"
 #include "ops/special/declarations.h"
 #include "simd/erf-inl.h"
 #include "simd/gelu-inl.h"
@@ -12,7 +13,7 @@ namespace foothill::HWY_NAMESPACE {
 namespace {
 
 struct Plain {
-  static HWY_INLINE auto Apply(auto d, auto x) { return Erf(d, x); }
+  static HWY_INLINE auto Apply(auto d, auto x, auto... vectors) { return Erf(d, x, vectors...); }
 };
 
 struct Complement {
@@ -33,7 +34,7 @@ struct GatedByTanh {
 
 constexpr KernelTable kGatedByErf = kUnary<GatedByErf, float, double>;
 constexpr KernelTable kGatedByTanh = kUnary<GatedByTanh, float, double>;
-constexpr KernelTable kPlain = kUnary<Plain, float, double> + kHalves<Plain>;
+constexpr KernelTable kPlain = kOfSeveral<Plain, 4, float> + kUnary<Plain, double> + kHalves<Plain>;
 constexpr KernelTable kComplement = kUnary<Complement, float, double>;
 constexpr KernelTable kInverse = kUnary<Inverse, float, double>;
 
