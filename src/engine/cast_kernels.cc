@@ -69,6 +69,34 @@ struct ToBFloat16Step {
 };
 #endif
 
+/// For casts that narrow FLOAT. They mostly read, and do so much work for each line that the CPU
+/// alone would not ask memory far enough ahead. Simpler casts lose by this.
+template <template <class...> class Step>
+struct Prefetching {
+  template <class Formula, class Out, class In>
+  struct Of : Step<Formula, Out, In> {
+    static HWY_INLINE void Run(const Attributes& attributes, std::byte* const* out, bool stream,
+                               const std::byte* in) {
+      constexpr size_t kAhead = 2048;
+      if (stream) {
+        for (size_t at = 0; at < Of::kGroup * sizeof(In); at += kCacheLine) {
+          hwy::Prefetch(in + kAhead + at);
+        }
+      }
+      Step<Formula, Out, In>::Run(attributes, out, stream, in);
+    }
+  };
+};
+
+template <template <class...> class Step, class Formula, class Out, class In>
+consteval Kernel CastKernel() {
+  if constexpr (std::is_same_v<In, float> && sizeof(Out) < sizeof(In) && HWY_TARGET != HWY_SCALAR) {
+    return KernelOf<Prefetching<Step>::template Of, Formula, Out, In>::Describe();
+  } else {
+    return KernelOf<Step, Formula, Out, In>::Describe();
+  }
+}
+
 template <class T>
 using BitsOf = hwy::UnsignedFromSize<sizeof(T)>;
 
@@ -86,7 +114,7 @@ consteval Kernel DirectKernel() {
   } else if constexpr (kIntegers) {
     return kElementKernel<ConvertTo<BitsOf<To>>, BitsOf<To>, From>;
   } else if constexpr (kIsPlain<To> && kIsPlain<From>) {
-    return kElementKernel<ConvertTo<To>, To, From>;
+    return CastKernel<ElementStep, ConvertTo<To>, To, From>();
   } else if constexpr (RealOf(kFrom) == kTo) {
     return kVectorKernel<RealPart, BitsOf<To>, Complex<BitsOf<To>>>;
   } else if constexpr (RealOf(kTo) == kFrom) {
@@ -94,9 +122,9 @@ consteval Kernel DirectKernel() {
   } else if constexpr ((Widened(kFrom) == kTo || Widened(kTo) == kFrom) && IsComplex(kTo)) {
     return kVectorKernel<Identity, Adjacent<decltype(To::re), 2>, Adjacent<decltype(From::re), 2>>;
   } else if constexpr (kFrom == DType::kFloat && kTo == DType::kBFloat16) {
-    return KernelOf<ToBFloat16Step, Identity, To, From>::Describe();
+    return CastKernel<ToBFloat16Step, Identity, To, From>();
   } else if constexpr (Widened(kFrom) == kTo || Widened(kTo) == kFrom) {
-    return kVectorKernel<Identity, To, From>;
+    return CastKernel<VectorStep, Identity, To, From>();
   } else if constexpr (kFrom > DType::kComplex32 &&
                        (kTo > DType::kComplex32 || kTo == DType::kBool)) {
     return kElementKernel<ConvertTo<To>, To, From>;
