@@ -1,7 +1,8 @@
-// Kernels for complex functions that work on one value at a time, in double precision. They are
-// compiled once, and serve every instruction set.
+// Complex functions of one value at a time, in double precision. They serve every instruction set:
+// as whole kernels, or for the rare lanes of those in complex_function-inl.h.
 #pragma once
 
+#include <cmath>
 #include <complex>
 #include <utility>
 
@@ -11,6 +12,17 @@
 namespace foothill {
 
 using ComplexDouble = std::complex<double>;
+
+/// Computes anew each of `count` results whose parts have no finite sum.
+template <class Function, class T, class... In>
+[[gnu::noinline]] void MendResults(Function* function, Complex<T>* results, int count,
+                                   const In*... inputs) {
+  for (int i = 0; i < count; ++i) {
+    if (std::isfinite(results[i].re + results[i].im)) continue;
+    const ComplexDouble z = function(ComplexDouble(inputs[i].re, inputs[i].im)...);
+    results[i] = {static_cast<T>(z.real()), static_cast<T>(z.imag())};
+  }
+}
 
 template <auto kFunction, class T, size_t... kIn>
 void MapComplexFunction(const Strip& strip) {

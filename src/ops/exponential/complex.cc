@@ -93,7 +93,6 @@ ComplexDouble LogAddExp(ComplexDouble a, ComplexDouble b) {
 
 }  // namespace
 
-FOOTHILL_REGISTER_COMPLEX(kExp, std::exp(z));
 FOOTHILL_REGISTER_COMPLEX(kExp2, Exp2(z));
 FOOTHILL_REGISTER_COMPLEX(kExpm1, Expm1(z));
 FOOTHILL_REGISTER_COMPLEX(kSigmoid, Sigmoid(z));

@@ -1,9 +1,11 @@
 #define HWY_TARGET_INCLUDE "ops/exponential/kernels.cc"
 #include <hwy/foreach_target.h>
 
+#include "engine/complex_function-inl.h"
 #include "engine/elementwise.h"
 #include "engine/halves-inl.h"
 #include "ops/exponential/declarations.h"
+#include "simd/complex_exp-inl.h"
 #include "simd/half_exp-inl.h"
 #include "simd/logistic-inl.h"
 
@@ -13,6 +15,11 @@ namespace {
 
 struct ExpFormula {
   static HWY_INLINE auto Apply(auto d, auto x) { return Exp(d, x); }
+};
+
+struct ComplexExpFormula {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexExp(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::exp(z); }
 };
 
 struct Exp2Formula {
@@ -52,7 +59,8 @@ struct LogAddExp2Formula {
   static HWY_INLINE auto Apply(auto d, auto a, auto b) { return LogAddExp<LogBase::kTwo>(d, a, b); }
 };
 
-constexpr KernelTable kExpKernels = kUnary<ExpFormula, float, double> + kHalves<ExpFormula>;
+constexpr KernelTable kExpKernels =
+    kUnary<ExpFormula, float, double> + kHalves<ExpFormula> + kComplexFunction<ComplexExpFormula>;
 constexpr KernelTable kExp2Kernels = kUnary<Exp2Formula, float, double> + kHalves<HalfExp2Formula>;
 constexpr KernelTable kExpm1Kernels = kUnary<Expm1Formula, float, double>;
 constexpr KernelTable kSigmoidKernels =

@@ -3,9 +3,6 @@
 
 namespace foothill::ops {
 
-FOOTHILL_REGISTER_COMPLEX(kSinh, std::sinh(z));
-FOOTHILL_REGISTER_COMPLEX(kCosh, std::cosh(z));
-FOOTHILL_REGISTER_COMPLEX(kTanh, std::tanh(z));
 FOOTHILL_REGISTER_COMPLEX(kAsinh, std::asinh(z));
 FOOTHILL_REGISTER_COMPLEX(kAcosh, std::acosh(z));
 FOOTHILL_REGISTER_COMPLEX(kAtanh, std::atanh(z));

@@ -1,9 +1,12 @@
 #define HWY_TARGET_INCLUDE "ops/hyperbolic/kernels.cc"
 #include <hwy/foreach_target.h>
 
+#include "engine/complex_function-inl.h"
 #include "engine/elementwise.h"
 #include "engine/map-inl.h"
+#include "engine/several-inl.h"
 #include "ops/hyperbolic/declarations.h"
+#include "simd/complex_exp-inl.h"
 #include "simd/hyperbolic-inl.h"
 #include "simd/inverse_hyperbolic-inl.h"
 
@@ -20,7 +23,7 @@ struct CoshFormula {
 };
 
 struct TanhFormula {
-  static HWY_INLINE auto Apply(auto d, auto x) { return Tanh(d, x); }
+  static HWY_INLINE auto Apply(auto d, auto x, auto... vectors) { return Tanh(d, x, vectors...); }
 };
 
 struct AsinhFormula {
@@ -35,9 +38,28 @@ struct AtanhFormula {
   static HWY_INLINE auto Apply(auto d, auto x) { return Atanh(d, x); }
 };
 
-constexpr KernelTable kSinhKernels = kUnary<SinhFormula, float, double>;
-constexpr KernelTable kCoshKernels = kUnary<CoshFormula, float, double>;
-constexpr KernelTable kTanhKernels = kUnary<TanhFormula, float, double>;
+struct ComplexSinhFormula {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexSinh(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::sinh(z); }
+};
+
+struct ComplexCoshFormula {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexCosh(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::cosh(z); }
+};
+
+struct ComplexTanhFormula {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexTanh(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::tanh(z); }
+};
+
+constexpr KernelTable kSinhKernels =
+    kUnary<SinhFormula, float, double> + kComplexFunction<ComplexSinhFormula>;
+constexpr KernelTable kCoshKernels =
+    kUnary<CoshFormula, float, double> + kComplexFunction<ComplexCoshFormula>;
+constexpr KernelTable kTanhKernels = kOfSeveral<TanhFormula, 4, float> +
+                                     kUnary<TanhFormula, double> +
+                                     kComplexFunction<ComplexTanhFormula>;
 constexpr KernelTable kAsinhKernels = kUnary<AsinhFormula, float, double>;
 constexpr KernelTable kAcoshKernels = kUnary<AcoshFormula, float, double>;
 constexpr KernelTable kAtanhKernels = kUnary<AtanhFormula, float, double>;

@@ -1,9 +1,11 @@
 #define HWY_TARGET_INCLUDE "ops/logarithmic/kernels.cc"
 #include <hwy/foreach_target.h>
 
+#include "engine/complex_function-inl.h"
 #include "engine/elementwise.h"
 #include "engine/halves-inl.h"
 #include "ops/logarithmic/declarations.h"
+#include "simd/complex_log-inl.h"
 #include "simd/logistic-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,6 +22,12 @@ struct Log2Formula {
 
 struct Log10Formula {
   static HWY_INLINE auto Apply(auto d, auto x) { return Log<LogBase::kTen>(d, x); }
+};
+
+template <LogBase kBase>
+struct ComplexLogFormula {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexLog<kBase>(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::log(z) * kLogOfE<double, kBase>; }
 };
 
 struct Log1pFormula {
@@ -42,9 +50,12 @@ struct XLogYTensorFormula {
   }
 };
 
-constexpr KernelTable kLogKernels = kUnary<LogFormula, float, double> + kHalves<LogFormula>;
-constexpr KernelTable kLog2Kernels = kUnary<Log2Formula, float, double> + kHalves<Log2Formula>;
-constexpr KernelTable kLog10Kernels = kUnary<Log10Formula, float, double> + kHalves<Log10Formula>;
+constexpr KernelTable kLogKernels = kUnary<LogFormula, float, double> + kHalves<LogFormula> +
+                                    kComplexFunction<ComplexLogFormula<LogBase::kE>>;
+constexpr KernelTable kLog2Kernels = kUnary<Log2Formula, float, double> + kHalves<Log2Formula> +
+                                     kComplexFunction<ComplexLogFormula<LogBase::kTwo>>;
+constexpr KernelTable kLog10Kernels = kUnary<Log10Formula, float, double> + kHalves<Log10Formula> +
+                                      kComplexFunction<ComplexLogFormula<LogBase::kTen>>;
 constexpr KernelTable kLog1pKernels = kUnary<Log1pFormula, float, double>;
 constexpr KernelTable kLogitKernels = kUnary<LogitFormula, float, double>;
 constexpr KernelTable kXLogYTensorKernels = kBinary<XLogYTensorFormula, float, double>;

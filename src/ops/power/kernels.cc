@@ -1,9 +1,11 @@
 #define HWY_TARGET_INCLUDE "ops/power/kernels.cc"
 #include <hwy/foreach_target.h>
 
+#include "engine/complex_function-inl.h"
 #include "engine/elementwise.h"
 #include "engine/map-inl.h"
 #include "ops/power/shortcuts.h"
+#include "simd/complex_pow-inl.h"
 #include "simd/pow-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -43,6 +45,40 @@ struct PowerStep {
 template <class... T>
 constexpr KernelTable kRealPowers = {
     {DTypeOf<T>(), KernelOf<PowerStep, void, T, T, T>::Describe()}...};
+
+struct ComplexPower {
+  static HWY_INLINE auto Apply(auto d, auto z, auto w) { return ComplexPow(d, z, w); }
+  static ComplexDouble Rare(ComplexDouble z, ComplexDouble w) { return AnyComplexPow(z, w); }
+};
+
+constexpr Kernel kWideComplexPower = KernelOf<ComplexStep, ComplexPower, Complex<double>,
+                                              Complex<double>, Complex<double>>::Describe();
+
+/// COMPLEX64 goes through that kernel, since a power magnifies the roundings of its logarithm.
+template <class /*Formula*/, class... /*Operands*/>
+struct NarrowComplexPowerStep {
+  static constexpr int kGroup = 32;
+  static constexpr int kParts = 2 * kGroup;
+
+  static HWY_INLINE void Run(const Attributes& attributes, std::byte* const* out, bool stream,
+                             const std::byte* bases, const std::byte* exponents) {
+    alignas(kCacheLine) double wide[2][kParts];
+    std::copy_n(reinterpret_cast<const float*>(bases), kParts, wide[0]);
+    std::copy_n(reinterpret_cast<const float*>(exponents), kParts, wide[1]);
+    Strip strip(0, false, kGroup, &attributes);
+    strip.data[0] = strip.data[2] = reinterpret_cast<std::byte*>(wide[0]);
+    strip.data[1] = reinterpret_cast<std::byte*>(wide[1]);
+    RunKernel(kWideComplexPower, strip);
+    float powers[kParts];
+    std::copy_n(wide[0], kParts, powers);
+    StoreArray(hn::ScalableTag<float>(), powers, out[0], stream);
+  }
+};
+
+constexpr KernelTable kComplexPowers = {
+    {DType::kComplex64, KernelOf<NarrowComplexPowerStep, void, Complex<float>, Complex<float>,
+                                 Complex<float>>::Describe()},
+    {DType::kComplex128, kWideComplexPower}};
 
 /// By squaring, in unsigned lanes. A negative exponent truncates the reciprocal, and gives 0 for 0.
 template <bool kSigned>
@@ -98,7 +134,8 @@ constexpr KernelTable kIntegerPowers =
     kBinary<IntegerPower<false>, T...> +
     KernelTable{{DTypeOf<std::make_signed_t<T>>(), kVectorKernel<IntegerPower<true>, T, T, T>}...};
 
-constexpr KernelTable kPowers = kRealPowers<float, double> + kBinary<BoolPower, Bool> +
+constexpr KernelTable kPowers = kRealPowers<float, double> + kComplexPowers +
+                                kBinary<BoolPower, Bool> +
                                 kIntegerPowers<uint8_t, uint16_t, uint32_t, uint64_t>;
 
 template <size_t kIndex>

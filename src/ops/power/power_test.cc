@@ -28,7 +28,8 @@ std::vector<Expected> Power(const Point& point) {
 /// Negative integers and complex zeros have tests of their own.
 Value PowerOperand(Random& random, aclDataType own, aclDataType dtype) {
   if (Info(dtype).is_complex()) {
-    Value value = random.OneIn(4) ? random.Between(1, 64) : random.ModerateValue(own);
+    Value value = random.OneIn(4) ? random.Between(-64, 64) : random.ModerateValue(own);
+    if (random.OneIn(8)) value = static_cast<double>(random.Between(-3, 5)) / 2;
     // Errors count at the size of the result, which must not be far out of the dtype's range.
     if (dtype != ACL_COMPLEX128 && abs(value) > 6) value = {fmod(value.re, 4), fmod(value.im, 4)};
     return abs(value) == 0 ? 1 : value;
@@ -186,6 +187,42 @@ TEST(Pow, OfComplexValuesKeepsCutsZerosAndRange) {
                 {ACL_COMPLEX128, {{-kInf, 0}}});
   ExpectExactly("PowTensorScalar", {Item{ACL_COMPLEX128, {0x1p530}}, Scalar{-2}},
                 {ACL_COMPLEX128, {{0x1p-1060, -0.0}}});
+  // The square of the power's size is subnormal.
+  ExpectClose("PowTensorScalar", {Complex128({3e-80, 4e-80}), Scalar{-2}},
+              Complex128({-7e160 / 625, -24e160 / 625}));
+}
+
+TEST(Pow, OfARealComplexValueKeepsTheSignOfItsZero) {
+  for (const double zero : {0.0, -0.0}) {
+    for (const auto& [n, power] : {std::pair{1.0, 4.0}, {2, 16}, {3, 64}, {0.5, 2}, {2.5, 32}}) {
+      ExpectExactly(kPow, {Complex64(4, zero), Complex64(n, 0)}, Complex64(power, zero));
+    }
+  }
+}
+
+TEST(Pow, OfComplex64DoesNotMagnifyTheRoundingOfAFloat) {
+  const Tensor out(ACL_COMPLEX64, {1});
+  const Value z(0.6F, 0.8F);
+  Invoke("PowTensorScalar", {Tensor::Of(ACL_COMPLEX64, {1}, {z}), Scalar{1e6}, out});
+  EXPECT_LE(UlpError(out.Values()[0], {Mpc(mpc_pow, z, Value(1e6))}, ACL_COMPLEX64), 0.6);
+}
+
+TEST(Pow, OfComplexValuesHasTheSameBitsBesideAnyOtherLanes) {
+  const std::vector<Value> bases = {{0.3, -1.7}, {-2, 0},   {1, -0.0}, {0, 0},   {0, 1e30},
+                                    {1e-30, 5},  {kInf, 1}, {kNan, 0}, {-0.0, 3}};
+  const std::vector<Value> exponents = {0, 1, 2, 7, -3, 64, 65, 0.5, -1.5, {2, 0.25}, kNan};
+  const int64_t count = std::ssize(bases) * std::ssize(exponents);  // Coprime, so all pairs.
+  for (const aclDataType dtype : {ACL_COMPLEX64, ACL_COMPLEX128}) {
+    const Tensor z = Tensor::Of(dtype, {count}, bases);
+    const Tensor w = Tensor::Of(dtype, {count}, exponents);
+    const Tensor out(dtype, {count});
+    ExpectSameBitsEverywhere(kPow, {z, w, out}, out);
+    for (int64_t i = 0; i < count; ++i) {
+      const Tensor alone(dtype, {64});
+      Invoke(kPow, {z.View({64}, {0}, i), w.View({64}, {0}, i), alone});
+      EXPECT_TRUE(std::equal(out.at(i), out.at(i + 1), alone.at())) << "element " << i;
+    }
+  }
 }
 
 }  // namespace

@@ -1,11 +1,14 @@
 #define HWY_TARGET_INCLUDE "ops/roots/kernels.cc"
 #include <hwy/foreach_target.h>
 
+#include "engine/complex_function-inl.h"
 #include "engine/elementwise.h"
 #include "engine/halves-inl.h"
+#include "engine/several-inl.h"
 #include "ops/roots/declarations.h"
 #include "simd/cbrt-inl.h"
 #include "simd/complex-inl.h"
+#include "simd/complex_root-inl.h"
 #include "simd/hypot-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,6 +23,21 @@ struct InverseRoot {
   static HWY_INLINE auto Apply(auto d, auto x) { return hn::Set(d, 1) / hn::Sqrt(x); }
 };
 
+struct ComplexRoot {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexSqrt(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::sqrt(z); }
+};
+
+struct ComplexInverseRoot {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexRsqrt(d, z); }
+
+  /// Division alone would give a zero part either sign.
+  static ComplexDouble Rare(ComplexDouble z) {
+    const ComplexDouble inverse = 1.0 / std::sqrt(z);
+    return {std::abs(inverse.real()), std::copysign(inverse.imag(), -z.imag())};
+  }
+};
+
 struct Inverse {
   static HWY_INLINE auto Apply(auto d, auto x) { return hn::Set(d, 1) / x; }
 
@@ -29,18 +47,8 @@ struct Inverse {
   }
 };
 
-constexpr int kVectors = HWY_TARGET == HWY_AVX3 ? 4 : 2;
-
 struct CubeRoot {
-  static HWY_INLINE auto Apply(auto d, auto x) {
-    return Cbrt(d, x, std::make_index_sequence<kVectors>());
-  }
-};
-
-/// One step of a kernel whose formula takes Several vectors.
-template <class Formula, class Out, class In>
-struct SeveralStep : VectorStep<Formula, Adjacent<Out, kVectors>, Adjacent<In, kVectors>> {
-  static constexpr int kGroup = kVectors * VectorStep<Formula, Out, In>::kGroup;
+  static HWY_INLINE auto Apply(auto d, auto x, auto vectors) { return Cbrt(d, x, vectors); }
 };
 
 struct Length {
@@ -51,13 +59,12 @@ struct Length {
 template <class Formula>
 constexpr KernelTable kDividing = kUnary<Formula, float, double> + kHalves<Formula>;
 
-constexpr KernelTable kRoot = kDividing<Root>;
-constexpr KernelTable kInverseRoot = kDividing<InverseRoot>;
+constexpr KernelTable kRoot = kDividing<Root> + kComplexFunction<ComplexRoot>;
+constexpr KernelTable kInverseRoot = kDividing<InverseRoot> + kComplexFunction<ComplexInverseRoot>;
 constexpr KernelTable kInverse =
     kDividing<Inverse> + kUnary<Inverse, Complex<float>, Complex<double>>;
-constexpr KernelTable kCubeRoot = {
-    {DType::kFloat, KernelOf<SeveralStep, CubeRoot, float, float>::Describe()},
-    {DType::kDouble, KernelOf<SeveralStep, CubeRoot, double, double>::Describe()}};
+constexpr KernelTable kCubeRoot = kOfSeveral < CubeRoot, HWY_TARGET == HWY_AVX3 ? 4 : 2, float,
+                      double > ;
 constexpr KernelTable kLength = kBinary<Length, float, double>;
 
 }  // namespace

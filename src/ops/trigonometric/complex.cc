@@ -42,9 +42,6 @@ ComplexDouble Sinc(ComplexDouble z) {
 
 }  // namespace
 
-FOOTHILL_REGISTER_COMPLEX(kSin, std::sin(z));
-FOOTHILL_REGISTER_COMPLEX(kCos, std::cos(z));
-FOOTHILL_REGISTER_COMPLEX(kTan, std::tan(z));
 FOOTHILL_REGISTER_COMPLEX(kAsin, std::asin(z));
 FOOTHILL_REGISTER_COMPLEX(kAtan, std::atan(z));
 FOOTHILL_REGISTER_COMPLEX(kSinc, Sinc(z));

@@ -1,11 +1,13 @@
 #define HWY_TARGET_INCLUDE "ops/trigonometric/kernels.cc"
 #include <hwy/foreach_target.h>
 
+#include "engine/complex_function-inl.h"
 #include "engine/elementwise.h"
 #include "engine/map-inl.h"
 #include "ops/trigonometric/declarations.h"
 #include "simd/asin-inl.h"
 #include "simd/atan-inl.h"
+#include "simd/complex_exp-inl.h"
 #include "simd/sinc-inl.h"
 #include "simd/sincos-inl.h"
 #include "simd/tan-inl.h"
@@ -70,6 +72,21 @@ struct Tangent {
   static HWY_INLINE auto Apply(auto d, auto x, const auto& angle) { return Tan(d, x, angle); }
 };
 
+struct ComplexSine {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexSin(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::sin(z); }
+};
+
+struct ComplexCosine {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexCos(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::cos(z); }
+};
+
+struct ComplexTangent {
+  static HWY_INLINE auto Apply(auto d, auto z) { return ComplexTan(d, z); }
+  static ComplexDouble Rare(ComplexDouble z) { return std::tan(z); }
+};
+
 struct ArcSine {
   static HWY_INLINE auto Apply(auto d, auto x) { return Asin(d, x); }
 };
@@ -86,9 +103,9 @@ struct Direction {
   static HWY_INLINE auto Apply(auto d, auto y, auto x) { return Atan2(d, y, x); }
 };
 
-constexpr KernelTable kSine = kOfAngle<Sine>;
-constexpr KernelTable kCosine = kOfAngle<Cosine>;
-constexpr KernelTable kTangent = kOfAngle<Tangent>;
+constexpr KernelTable kSine = kOfAngle<Sine> + kComplexFunction<ComplexSine>;
+constexpr KernelTable kCosine = kOfAngle<Cosine> + kComplexFunction<ComplexCosine>;
+constexpr KernelTable kTangent = kOfAngle<Tangent> + kComplexFunction<ComplexTangent>;
 constexpr KernelTable kArcSine = kUnary<ArcSine, float, double>;
 constexpr KernelTable kArcTangent = kUnary<ArcTangent, float, double>;
 constexpr KernelTable kCardinalSine = kUnary<CardinalSine, float, double>;

@@ -1,12 +1,12 @@
+#include "simd/complex_pow.h"
+
+#include <algorithm>
 #include <cmath>
 
-#include "engine/complex_function.h"
-#include "ops/power/declarations.h"
-
-namespace foothill::ops {
+namespace foothill {
 namespace {
 
-constexpr double kMostFactors = 64;
+using ComplexDouble = std::complex<double>;
 
 ComplexDouble RepeatedProduct(ComplexDouble z, int factors) {
   if (factors == 1) return z;
@@ -25,14 +25,14 @@ ComplexDouble WholePower(ComplexDouble z, int n) {
   return Scaled(n > 0 ? product : std::conj(product) / std::norm(product), n * exponent);
 }
 
-/// exp(w log(z)), with the cut of the logarithm. Anything to the power 0 is 1, as is 1 to any.
-ComplexDouble ComplexPow(ComplexDouble z, ComplexDouble w) {
+}  // namespace
+
+ComplexDouble AnyComplexPow(ComplexDouble z, ComplexDouble w) {
   if (w == 0.0 || z == 1.0) return 1;
   if (w.imag() != 0) return std::exp(w * std::log(z));
   const double n = w.real();
   if (n == 1) return z;
   if (n == 0.5) return std::sqrt(z);
-  // Products are faster, and keep i^2 real.
   const bool ordinary = std::isfinite(z.real()) && std::isfinite(z.imag()) && z != 0.0;
   if (ordinary && std::abs(n) <= kMostFactors && n == std::trunc(n)) {
     return WholePower(z, static_cast<int>(n));
@@ -40,7 +40,4 @@ ComplexDouble ComplexPow(ComplexDouble z, ComplexDouble w) {
   return std::exp(n * std::log(z));  // As n + 0i, it would turn an infinite logarithm into NaN.
 }
 
-[[maybe_unused]] const bool kComplexPow = RegisterComplexFunction<ComplexPow>(kPowTensorTensor);
-
-}  // namespace
-}  // namespace foothill::ops
+}  // namespace foothill
