@@ -20,7 +20,9 @@ std::vector<Expected> Power(const Point& point) {
   if (Info(point.dtype).is_integral()) return {{IntegerPower(z.re, w.re)}};
   if (!Info(point.dtype).is_complex()) return {{pow(z.re, w.re)}};
   const Value logarithm = Mpc(mpc_log, z);
-  const Value power = Mpc(mpc_exp, w * logarithm);
+  // As w + 0i, a real exponent would turn the infinite logarithm of an integer 0 into NaN.
+  const Value power =
+      Mpc(mpc_exp, w.im == 0 ? Value(w.re * logarithm.re, w.re * logarithm.im) : w * logarithm);
   return {{power, abs(power) * (1 + abs(w) * (1 + abs(logarithm)))}};
 }
 
