@@ -49,7 +49,8 @@ foreach(group instructions aicore)
     "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/foothill_engine.dir/Unity/unity_UnifiedSource_${group}_cxx.cxx"
     PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endforeach()
-foothill_unite(foothill GROUPS generated api op_kernel reduce index linalg window
-               COLD description.cc custom_call.cc exit.cc strict_calls.cc user_kernel.cc op_api op_host)
+foothill_unite(foothill GROUPS generated api op_kernel reduce index linalg window attention
+               COLD description.cc custom_call.cc exit.cc strict_calls.cc user_kernel.cc op_api op_host
+                    composite loss composed.cc backward.cc batch_norm.cc)
 target_precompile_headers(foothill_engine PRIVATE core/precompiled.h)
 target_precompile_headers(foothill PRIVATE core/precompiled.h)

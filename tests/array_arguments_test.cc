@@ -83,6 +83,10 @@ class ArrayArguments : public ::testing::TestWithParam<std::string> {
 
   std::string NameAt(size_t i) const { return std::string("`") + entry_.parameters[i].name + "`"; }
 
+  bool IsNeverWritten(size_t i) const {
+    return NameAt(i) == "`softmaxOut`" || NameAt(i) == "`dpse`";
+  }
+
   const catalog::EntryPoint& entry_ = Entry(GetParam());
   const std::string op_ = entry_.op;
 
@@ -107,9 +111,11 @@ class ArrayArguments : public ::testing::TestWithParam<std::string> {
                                                 {"ends", {2}},         {"steps", {1}}};
     const std::set<std::string> zeros = {"dim", "start", "from", "min", "mode", "diagonal"};
     const Tensor indices = Tensor::Of(ACL_INT64, op_ == "GatherNd" ? Shape{2, 1} : Shape{2}, {1});
+    const Shape item = {op_.starts_with("Split") || op_ == "ForeachNorm" ? 1 : 2};
     switch (parameter.role) {
       case Role::kTensor:
       case Role::kInOut:
+      case Role::kState:
       case Role::kOutput:
         return UsualValues();
       case Role::kIndex:
@@ -119,7 +125,11 @@ class ArrayArguments : public ::testing::TestWithParam<std::string> {
       case Role::kTensors:
         return name == "indices" ? Arg::List({indices}) : Arg::List({UsualValues(), UsualValues()});
       case Role::kOutputs:
-        return Arg::List({Tensor(ACL_FLOAT, {1}), Tensor(ACL_FLOAT, {1})});
+        return Arg::List({Tensor(ACL_FLOAT, item), Tensor(ACL_FLOAT, item)});
+      case Role::kScalars:
+        return Arg::Scalars({2, 3});
+      case Role::kMask:
+        return 7;
       case Role::kInts:
         return Arg::Ints(lists.contains(name) ? lists.at(name) : Shape{0});
       case Role::kText:
@@ -139,12 +149,13 @@ class ArrayArguments : public ::testing::TestWithParam<std::string> {
 };
 
 TEST_P(ArrayArguments, MayNotBeNull) {
-  for (const Role role :
-       {Role::kTensor, Role::kInOut, Role::kOutput, Role::kIndex, Role::kCondition, Role::kTensors,
-        Role::kOutputs, Role::kInts, Role::kText, Role::kScalar, Role::kScalarInput}) {
+  for (const Role role : {Role::kTensor, Role::kInOut, Role::kOutput, Role::kIndex,
+                          Role::kCondition, Role::kTensors, Role::kOutputs, Role::kInts,
+                          Role::kText, Role::kScalar, Role::kScalarInput, Role::kScalars}) {
     for (const size_t i : Places(role)) {
       // Some outputs are optional unless a mode asks for them, as it does here.
-      const bool is_wanted = role == Role::kOutput && !op_.ends_with("Norm") && op_ != "GeGluV3";
+      const bool is_wanted =
+          role == Role::kOutput && !op_.ends_with("Norm") && op_ != "GeGluV3" && !IsNeverWritten(i);
       if (entry_.parameters[i].optional && !is_wanted) continue;
       Args args = Valid();
       args[i] = static_cast<aclTensor*>(nullptr);
@@ -157,6 +168,7 @@ TEST_P(ArrayArguments, MayNotBeNull) {
 TEST_P(ArrayArguments, OutputsOfAnotherShapeAreRefused) {
   if (op_.starts_with("Normal") || op_ == "Bincount") GTEST_SKIP() << "`out` gives the shape";
   for (const size_t i : Places(Role::kOutput)) {
+    if (IsNeverWritten(i)) continue;
     Args args = Valid();
     args[i] = Tensor(args[i].tensor()->dtype(), {3, 0});
     ASSERT_EQ(entry_.Call(Words(args).data()), ACLNN_ERR_PARAM_INVALID) << NameAt(i);

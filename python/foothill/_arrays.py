@@ -206,11 +206,18 @@ def adopt(value: Any, subject: str, tensors: Sequence[Any] = ()) -> Any:
     return array if _native.is_readable(array) else _readable_copy(array)
 
 
-def readable(value: Any, subject: str, *, or_number: bool = True) -> Any:
-    """For a function with no gradient: an array whose memory holds its values as they are."""
-    _refuse_stand_in(value, subject)
+def refuse_gradient(value: Any, subject: str) -> None:
     if wants_gradient(value):
         raise ValueError(f"{subject} must not require a gradient, since this function has none")
+
+
+def readable(
+    value: Any, subject: str, *, or_number: bool = True, has_gradient: bool = False
+) -> Any:
+    """An array whose memory holds its values as they are."""
+    _refuse_stand_in(value, subject)
+    if not has_gradient:
+        refuse_gradient(value, subject)
     adopted = adopt(value, subject)
     if is_tensor(adopted):
         return adopted.resolve_conj().resolve_neg()

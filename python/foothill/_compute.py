@@ -28,7 +28,7 @@ TOTALS = ("Cumprod", "Cumsum", "Mean", "Prod", "ProdDim", "ReduceNansum", "Reduc
 
 
 def as_array(value: Any, subject: str) -> Any:
-    array = _arrays.readable(value, subject)
+    array = _arrays.readable(value, subject, has_gradient=True)
     return _arrays.adopt([array], subject).reshape(()) if _arrays.is_number(array) else array
 
 
@@ -223,6 +223,10 @@ def _adapted(op: Operator, given: Sequence[Any], out: Any, wanted: Any) -> Any:
         own = _dtypes.name_of(converted[0].dtype)
         converted[-1] = _dtype_of_total(own, out, is_torch and op.name != "Mean")
     arguments = tuple(converted if is_torch else _with_numpys_dtypes(op, listed, converted))
+    if any(map(_arrays.wants_gradient, arrays)):
+        from ._gradients import recorded
+
+        return recorded(op, arguments, wanted, out)
     with explained(op.function, op):
         if op.parameters[0].role == "InOut":
             result = _update(op, given[0], arguments, out, is_torch)

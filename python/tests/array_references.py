@@ -7,9 +7,10 @@ from array_draws import ANY, COMPLEX, REAL
 from extras import need
 from operator_forms import fh
 
-from foothill import _native
+from foothill import _arrays, _native
 
 torch = need("torch")
+_arrays.bind_torch()
 SUMMED = [dtype for dtype in ANY if dtype != "uint64"]  # PyTorch would wrap its sum to int64.
 WIDE = ["float32", "float64", *COMPLEX]
 

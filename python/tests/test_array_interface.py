@@ -209,8 +209,6 @@ def test_autograd_notices_a_write():
     fh.cumsum(x, out=x)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         loss.backward()
-    with pytest.raises(ValueError, match="sum: `x` must not require a gradient"):
-        fh.sum(weight)
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,14 @@ import order_references  # noqa: F401
 import pytest
 import reduction_references  # noqa: F401
 import shape_references  # noqa: F401
+import training_references  # noqa: F401
 from array_draws import Draw
 from array_references import CASES, torch
 from comparison import agreement
 from libraries import dtype_name, library_named, quietly, wide
 
 from foothill import _native
-from foothill._declarations import ARRAY_OPERATORS
+from foothill._declarations import ARRAY_OPERATORS, WITHOUT_FUNCTION
 
 TRIALS = int(os.environ.get("FOOTHILL_TEST_TRIALS", "80"))
 
@@ -106,21 +107,6 @@ def test_agrees_with_pytorch(case):
     assert len(compared) > TRIALS / 3
 
 
-@pytest.mark.parametrize("case", [c for c in CASES if c.name.islower()], ids=lambda c: c.name)
-def test_a_gradient_is_refused_rather_than_lost(case):
-    refused = 0
-    for trial in range(20, 50):
-        arguments = case.draw(Draw(f"{case.name} {trial}", trial))
-        floats = [x for x in tensors_in(arguments) if x.is_floating_point() or x.is_complex()]
-        for x in floats if floats and reference(case, arguments) else ():
-            x.requires_grad_()
-            with pytest.raises(ValueError, match="must not require a gradient"):
-                case.ours(*arguments)
-            x.requires_grad_(False)
-            refused += 1
-    assert refused > 0
-
-
 def test_every_operator_is_reached(monkeypatch):
     reached = set()
     original = _native.call
@@ -131,4 +117,6 @@ def test_every_operator_is_reached(monkeypatch):
         for trial in range(20, 44):
             run_trial(case, trial)
     compared = [op for op in ARRAY_OPERATORS.values() if op.error != "random"]
-    assert reached == {name for op in compared for name in (op.name, *op.scalar_forms)}
+    names = {name for op in compared for name in (op.name, *op.scalar_forms)}
+    # Python cannot pass a list of scalars, so foreach_test.cc has that one.
+    assert reached == names | WITHOUT_FUNCTION - {"ForeachDivScalarList"}

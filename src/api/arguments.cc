@@ -62,6 +62,10 @@ class ArgumentReader {
         given = Integers(array->items);
         return {};
       }
+      case Role::kMask:
+        return ReadMask(name, raw, given);
+      case Role::kScalars:
+        return ReadScalars(name, raw, given);
       case Role::kText: {
         const auto* text = static_cast<const char*>(raw);
         const size_t size = strnlen(text, kMaxTextBytes + 1);
@@ -94,6 +98,29 @@ class ArgumentReader {
     tensor->Attach(out, handle, index);
     out.resize = Redescribe;
     if (opens) out.Open(), planner_.plan().has_open_outputs = true;
+    return {};
+  }
+
+  Status ReadMask(const char* name, const void* handle, Given& given) {
+    BoolArray* array = nullptr;
+    FOOTHILL_TRY(Lookup(handle, name, array));
+    auto* flags = planner_.plan().Allocate<int64_t>(array->items.size());
+    std::ranges::copy(array->items, flags);
+    given = Integers(flags, array->items.size());
+    return {};
+  }
+
+  Status ReadScalars(const char* name, const void* handle, Given& given) {
+    ScalarList* list = nullptr;
+    FOOTHILL_TRY(Lookup(handle, name, list));
+    auto* constants = planner_.plan().Allocate<Operand>(list->items.size());
+    for (int i = 0; const void* item : list->items) {
+      ScalarObject* scalar = nullptr;
+      FOOTHILL_TRY(Lookup(item, name, scalar));
+      std::construct_at(constants + i, planner_.Constant(name, scalar->value))->item = i;
+      ++i;
+    }
+    given = Operands(constants, list->items.size());
     return {};
   }
 

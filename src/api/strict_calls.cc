@@ -113,6 +113,7 @@ Status BorrowArguments(const CallSite& site, const Signature& signature, const v
     const void* handle = *raw++;
     if (role == Role::kScalar || role == Role::kScalarInput)
       Borrow<ScalarObject>(handle, name, executor);
+    if (role == Role::kScalars) Borrow<ScalarList>(handle, name, executor);
     if (role == Role::kInts) Borrow<IntArray>(handle, name, executor);
     if (role == Role::kTensors || role == Role::kOutputs)
       Borrow<TensorList>(handle, name, executor);

@@ -24,7 +24,9 @@ enum class Role : uint8_t {
   kInts,
   kText,
   kDataType,
-  kNumber,  // Of a plain C type.
+  kNumber,   // Of a plain C type.
+  kMask,     // An aclBoolArray, given as integers.
+  kScalars,  // An aclScalarList, given as constants.
 };
 
 struct Parameter {

@@ -37,7 +37,10 @@ enum class HandleKind : uint8_t {
 /// slot and the slot's generation, so a destroyed, mistyped or made-up one is recognised without
 /// being followed. The table takes no lock, which keeps it usable in a forked child, and is never
 /// destroyed, so that handles outlive static destructors.
-template <class T, HandleKind kKind>
+///
+/// A handle has no room for both a long index and a long generation. So the first 2^kNearBits slots
+/// have long generations, and the far ones, which only a program that leaks comes to, long indices.
+template <class T, HandleKind kKind, int kNearBits = 24>
 class HandleTable {
   struct Slot;
 
@@ -60,7 +63,7 @@ class HandleTable {
     std::unique_ptr<Slot, Recycle> slot_;
   };
 
-  static constexpr uint32_t kCapacity = 1U << 24;
+  static constexpr uint32_t kCapacity = UINT32_MAX;
 
   /// Throws std::bad_alloc, also when kCapacity objects are alive.
   template <class... Args>
@@ -72,7 +75,9 @@ class HandleTable {
 
   void* Publish(Owned owned) {
     Slot& slot = *owned.slot_.release();
-    const uintptr_t handle = kKindBits | uintptr_t{++slot.generation} << 28 | slot.index << 4;
+    const bool is_far = slot.index >= kNearSlots;
+    const uintptr_t body = uintptr_t{++slot.generation} << (is_far ? 32 : kNearBits) | slot.index;
+    const uintptr_t handle = kKindBits | (is_far ? kFarBit : 0) | (body << 4) % kFarBit;
     slot.handle.store(handle, std::memory_order_release);
     return reinterpret_cast<void*>(handle);  // NOLINT(performance-no-int-to-ptr)
   }
@@ -117,7 +122,10 @@ class HandleTable {
   // The top four bits are never 0, as an address has them. Kinds past 15 spill into bit 3.
   static constexpr uintptr_t kKindIndex = static_cast<uint8_t>(kKind) - 1;
   static constexpr uintptr_t kKindBits = (kKindIndex % 15 + 1) << 60 | kKindIndex / 15 << 3;
-  static constexpr uint32_t kChunkSlots = 256;
+  static constexpr uintptr_t kFarBit = uintptr_t{1} << 59;
+  static constexpr uint32_t kNearSlots = 1U << kNearBits;
+  static constexpr uint32_t kNearChunkSlots = 256;
+  static constexpr uint32_t kFarChunkSlots = 1U << 16;
 
   struct Slot {
     std::atomic<uintptr_t> handle = 0;
@@ -127,16 +135,26 @@ class HandleTable {
     std::optional<T> object;
   };
 
-  Slot* ChunkOf(uint32_t index) const {
-    return chunks_[index / kChunkSlots].load(std::memory_order_acquire);
+  static constexpr uint32_t ChunkNumber(uint32_t index) {
+    return index < kNearSlots ? index / kNearChunkSlots
+                              : kNearSlots / kNearChunkSlots + index / kFarChunkSlots;
   }
 
-  Slot& At(uint32_t index) const { return ChunkOf(index)[index % kChunkSlots]; }
+  static uint32_t ChunkSlots(uint32_t index) {
+    return index < kNearSlots ? kNearChunkSlots : kFarChunkSlots;
+  }
+
+  Slot* ChunkOf(uint32_t index) const {
+    return chunks_[ChunkNumber(index)].load(std::memory_order_acquire);
+  }
+
+  Slot& At(uint32_t index) const { return ChunkOf(index)[index & (ChunkSlots(index) - 1)]; }
 
   Slot* SlotOf(const void* handle) const {
     const auto bits = reinterpret_cast<uintptr_t>(handle);
     if ((bits & 0xf00000000000000f) != kKindBits) return nullptr;
-    const uint32_t index = static_cast<uint32_t>(bits >> 4) % kCapacity;
+    auto index = static_cast<uint32_t>(bits >> 4);
+    if ((bits & kFarBit) == 0) index %= kNearSlots;
     return ChunkOf(index) == nullptr ? nullptr : &At(index);
   }
 
@@ -156,9 +174,9 @@ class HandleTable {
     const uint64_t index = used_.fetch_add(1);
     if (index >= kCapacity) throw std::bad_alloc();
     if (ChunkOf(index) == nullptr) {
-      std::unique_ptr<Slot[]> fresh(new Slot[kChunkSlots]);
+      std::unique_ptr<Slot[]> fresh(new Slot[ChunkSlots(index)]);
       Slot* none = nullptr;
-      if (chunks_[index / kChunkSlots].compare_exchange_strong(none, fresh.get())) {
+      if (chunks_[ChunkNumber(index)].compare_exchange_strong(none, fresh.get())) {
         static_cast<void>(fresh.release());
       }
     }
@@ -179,7 +197,7 @@ class HandleTable {
   // that was overtaken cannot mistake a rebuilt stack for the one it read.
   std::atomic<uint64_t> free_ = 0;
   std::atomic<uint64_t> used_ = 0;
-  std::atomic<Slot*> chunks_[kCapacity / kChunkSlots] = {};
+  std::atomic<Slot*> chunks_[ChunkNumber(kCapacity) + 1] = {};
 };
 
 }  // namespace foothill

@@ -21,6 +21,20 @@ TEST(HandleTable, NeverConfusesAnOldHandleWithTheSlotsNextObject) {
   EXPECT_EQ(*numbers.Find(fresh), 2);
 }
 
+TEST(HandleTable, GoesOnBeyondItsNearSlots) {
+  static constinit HandleTable<int, HandleKind::kGraph, 9> table;
+  std::vector<void*> handles(70000);
+  for (int i = 0; void*& handle : handles) handle = table.Publish(table.Make(i++));
+  EXPECT_EQ(table.CountLive(), 70000);
+  for (int i = 0; void* handle : handles) ASSERT_EQ(*table.Find(handle), i++);
+  for (const int i : {0, 511, 512, 65536, 69999}) {
+    EXPECT_EQ(*table.Take(handles[i]), i);
+    EXPECT_EQ(*table.Find(table.Publish(table.Make(-i))), -i);
+    EXPECT_EQ(table.Find(handles[i]), nullptr);
+    EXPECT_TRUE(table.Issued(handles[i]));
+  }
+}
+
 TEST(HandleTable, KnowsNoForeignPointer) {
   int local = 0;
   for (const void* foreign : {numbers.Publish(numbers.Make(1)), static_cast<void*>(&local),

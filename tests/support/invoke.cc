@@ -17,6 +17,14 @@ Arg Arg::Ints(const std::vector<int64_t>& values) {
       std::shared_ptr<void>(aclCreateIntArray(values.data(), values.size()), aclDestroyIntArray));
 }
 
+Arg Arg::Scalars(const std::vector<double>& values) {
+  std::vector<const aclScalar*> items;
+  items.reserve(values.size());
+  for (double value : values) items.push_back(aclCreateScalar(&value, ACL_DOUBLE));
+  return Arg(
+      std::shared_ptr<void>(aclCreateScalarList(items.data(), items.size()), aclDestroyScalarList));
+}
+
 Arg Arg::List(const std::vector<Tensor>& tensors) {
   std::vector<const aclTensor*> items;  // The list destroys them, so they are new ones.
   items.reserve(tensors.size());

@@ -27,6 +27,7 @@ class Arg {
   Arg(aclDataType dtype) : Arg(int{dtype}) {}
 
   static Arg Ints(const std::vector<int64_t>& values);
+  static Arg Scalars(const std::vector<double>& values);
   static Arg List(const std::vector<Tensor>& tensors);
   static Arg Text(const std::string& text);
 

@@ -12,7 +12,72 @@ SampleArgument Of(const Shape& shape, aclDataType dtype = ACL_DT_UNDEFINED) {
 }
 SampleArgument Ints(const Shape& values) { return Arg::Ints(values); }
 
-std::map<std::string, SampleCall> SampleCalls() {
+SampleCall Joined(SampleCall call, const SampleCall& more) {
+  call.insert(more.begin(), more.end());
+  return call;
+}
+
+/// Some take over the arguments of a forward form, from `calls`.
+void AddTrainingCalls(std::map<std::string, SampleCall>& calls) {
+  const SampleArgument vector = Of({2});
+  const SampleArgument matrix = Of({2, 2});
+  const SampleArgument column = Of({2, 1});
+  const SampleArgument images = Of({2, 2, 4, 5});
+  const SampleArgument pooled = Of({2, 2, 5, 6});
+  const SampleArgument heads = Of({2, 2, 3, 4});
+  const SampleArgument statistics = Of({2, 2, 3, 8});
+  const SampleArgument one = Ints({1});
+  calls["Embedding"] = {{"weight", matrix}};
+  calls["EmbeddingDenseBackward"] = {
+      {"grad", matrix}, {"indices", Of({2}, ACL_INT64)}, {"numWeights", Arg(3)}};
+  calls["Prelu"] =
+      calls["PreluBackward"] = {{"gradOutput", matrix}, {"self", matrix}, {"weight", vector}};
+  calls["GeluBackwardV2"] = {{"approximate", Arg::Text("tanh")}};
+  calls["NLLLoss"] = calls["NLLLossBackward"] = {
+      {"gradOutput", Of({1})}, {"self", matrix},      {"target", Of({2}, ACL_INT64)},
+      {"weight", vector},      {"reduction", Arg(1)}, {"ignoreIndex", Arg(-100)},
+      {"totalWeight", Of({1})}};
+  calls["BatchNorm"] = calls["BatchNormBackward"] = {
+      {"gradOut", images},  {"input", images},       {"weight", vector},
+      {"bias", vector},     {"runningMean", vector}, {"runningVar", vector},
+      {"saveMean", vector}, {"saveVariance", vector}};
+  calls["LayerNormBackward"] =
+      Joined({{"gradOut", matrix}, {"input", matrix}, {"mean", column}, {"rstd", column}},
+             calls["LayerNorm"]);
+  calls["GroupNormBackward"] =
+      Joined({{"gradOut", images}, {"input", images}, {"mean", matrix}, {"rstd", matrix}},
+             calls["GroupNorm"]);
+  calls["RmsNormGrad"] = {{"dy", matrix}, {"x", matrix}, {"rstd", column}, {"gamma", vector}};
+  calls["ConvolutionBackward"] = Joined({{"gradOutput", Of({2, 2, 3, 3})},
+                                         {"input", images},
+                                         {"transposed", Arg(0)},
+                                         {"cubeMathType", Arg(0)}},
+                                        calls["Convolution"]);
+  calls["AvgPool2dBackward"] = Joined({{"gradOutput", pooled}}, calls["AvgPool2d"]);
+  calls["AdaptiveAvgPool2d"] = calls["UpsampleNearest2d"];
+  calls["AdaptiveAvgPool2dBackward"] = {{"gradOutput", pooled}, {"self", images}};
+  calls["MaxPool2dWithIndices"] = calls["MaxPool2dWithIndicesBackward"] =
+      Joined({{"indices", Of({2, 2, 5, 6}, ACL_INT32)},
+              {"stride", one},
+              {"padding", one},
+              {"dilation", one}},
+             calls["AvgPool2dBackward"]);
+  calls["FlashAttentionScore"] =
+      calls["FlashAttentionScoreGrad"] = {{"query", heads},
+                                          {"key", heads},
+                                          {"value", heads},
+                                          {"dy", heads},
+                                          {"attentionIn", heads},
+                                          {"attenMask", Of({3, 3}, ACL_BOOL)},
+                                          {"softmaxMax", statistics},
+                                          {"softmaxSum", statistics},
+                                          {"keepProb", Arg(1.0)},
+                                          {"headNum", Arg(2)},
+                                          {"inputLayout", Arg::Text("BNSD")},
+                                          {"sparseMode", Arg(0)}};
+}
+
+std::map<std::string, SampleCall> MakeSampleCalls() {
   const SampleArgument vector = Of({2});
   const SampleArgument matrix = Of({2, 2});
   const SampleArgument batch = Of({2, 2, 2});
@@ -92,6 +157,7 @@ std::map<std::string, SampleCall> SampleCalls() {
     calls[op] = {{"self", matrix}};
   calls["Mm"] = {{"self", matrix}, {"mat2", matrix}};
   calls["LinalgCholesky"] = {{"self", Of({2, 1, 1})}};
+  AddTrainingCalls(calls);
   return calls;
 }
 
@@ -99,7 +165,7 @@ std::map<std::string, SampleCall> SampleCalls() {
 
 std::vector<std::optional<SampleArgument>> SamplesOf(const catalog::EntryPoint& entry) {
   std::vector<std::optional<SampleArgument>> samples(entry.parameters.size());
-  const std::map<std::string, SampleCall> calls = SampleCalls();
+  const std::map<std::string, SampleCall> calls = MakeSampleCalls();
   const auto call = calls.find(entry.op);
   for (size_t i = 0; i < samples.size() && call != calls.end(); ++i) {
     const catalog::Parameter& parameter = entry.parameters[i];

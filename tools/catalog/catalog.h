@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -32,7 +33,10 @@ enum class Role {
   kInts,
   kText,
   kInt8,
-  kUInt
+  kUInt,
+  kMask,
+  kScalars,
+  kState
 };
 
 struct Parameter {
@@ -41,9 +45,12 @@ struct Parameter {
   bool optional;
 
   bool is_input() const {
-    return (is_tensor() && role != Role::kOutput) || role == Role::kScalarInput;
+    return (is_tensor() && role != Role::kOutput && role != Role::kState) ||
+           role == Role::kScalarInput;
   }
-  bool is_output() const { return role == Role::kOutput || role == Role::kInOut; }
+  bool is_output() const {
+    return role == Role::kOutput || role == Role::kInOut || role == Role::kState;
+  }
   bool is_tensor() const {
     return role == Role::kTensor || role == Role::kCondition || role == Role::kIndex || is_output();
   }
@@ -71,6 +78,13 @@ union Word {
     }
   }
 };
+
+/// The three flags of a mask are the low bits of its word.
+inline auto MaskOf(Word word) {
+  const bool flags[] = {(word.integer & 1) != 0, (word.integer & 2) != 0, (word.integer & 4) != 0};
+  return std::unique_ptr<const aclBoolArray, decltype(&aclDestroyBoolArray)>(
+      aclCreateBoolArray(flags, 3), aclDestroyBoolArray);
+}
 
 /// The declared worst errors, by the result's dtype. 0 is exact.
 struct UlpBounds {

@@ -32,11 +32,14 @@ ARRAY_C_TYPES = C_TYPES | {
     "Tensors": "const aclTensorList*",
     "Outputs": "aclTensorList*",
     "Ints": "const aclIntArray*",
+    "Mask": "const aclBoolArray*",
+    "Scalars": "const aclScalarList*",
+    "State": "aclTensor*",
     "Text": "const char*",
     "Int8": "int8_t",
     "UInt": "uint64_t",
 }
-VARIANTS = {"ConstOutput": "Output", "Nibbles": "Tensor"}
+VARIANTS = {"ConstOutput": "Output", "ConstOutputs": "Outputs", "Nibbles": "Tensor"}
 OUTPUT_ROLES = ("Output", "OutputList", "Outputs")
 
 KINDS = {"bool": "Bool", "integers": "Integer", "floats": "Float", "complex": "Complex"}
@@ -65,9 +68,7 @@ class Parameter:
 
     @property
     def c_type(self) -> str:
-        if self.variant == "ConstOutput":
-            return C_TYPES["Tensor"]
-        return ARRAY_C_TYPES[self.role]
+        return ("const " if self.variant.startswith("Const") else "") + ARRAY_C_TYPES[self.role]
 
     @property
     def is_descriptor(self) -> bool:
@@ -106,6 +107,7 @@ class Operator:
     header: str
     dtypes: list[str]
     python: str = ""
+    in_python: bool = True
     python_doc: str = ""
     python_choices: dict[str, int] = field(default_factory=dict)
     scalar_forms: dict[str, str] = field(default_factory=dict)

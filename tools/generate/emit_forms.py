@@ -96,7 +96,7 @@ def _public(name: str, results: str) -> str:
 
 
 def modules(operators: list[Operator]) -> dict[str, str]:
-    on_arrays = [op for op in operators if op.is_array and op.error != "random"]
+    on_arrays = [op for op in operators if op.is_array and op.in_python and op.error != "random"]
     forms: dict[str, list[Operator]] = {}
     results = dict.fromkeys(sorted(binding(op).name for op in on_arrays), "")
     for op in on_arrays:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from .declarations import PROMOTIONS, RESULTS, Form, Operator, Parameter
 
 NOTICE = "/* Generated from src/ops/<folder>/ops.toml. Do not edit. */\n"
-ENGINE_ROLES = {"TensorList": "Tensors", "OutputList": "Outputs"}
+ENGINE_ROLES = {"TensorList": "Tensors", "OutputList": "Outputs", "State": "Output"}
 NUMBERS = {
     "Int": "Int64",
     "Int32": "Int32",
@@ -22,6 +22,8 @@ LISTS = {
     "Tensors": "Operands",
     "Outputs": "std::span<Output>",
     "Ints": "Integers",
+    "Mask": "Integers",
+    "Scalars": "Operands",
     "Text": "std::string_view",
 }
 

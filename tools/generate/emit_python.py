@@ -147,7 +147,7 @@ def _stub(name: str, ops: list[Operator], docstring: str) -> str:
 
 def modules(operators: list[Operator]) -> dict[str, str]:
     elementwise = [op for op in operators if not op.is_array]
-    on_arrays = [op for op in operators if op.is_array]
+    on_arrays = [op for op in operators if op.is_array and op.in_python]
     functions: dict[str, list[Operator]] = {}
     for op in elementwise:
         if binding(op).parameters is not None:
@@ -157,6 +157,7 @@ def modules(operators: list[Operator]) -> dict[str, str]:
     exported = f"\n__all__ = {sorted(functions)!r}\n"
     return {
         "_declarations.py": f"{NOTICE}from ._operator import Operator, Parameter\n\n"
+        f"WITHOUT_FUNCTION = set({[op.name for op in operators if not op.in_python]!r})\n"
         f"WORDS = {DTYPE_WORDS!r}\n\nOPERATORS = {{\n{''.join(map(_row, elementwise))}}}\n\n"
         f"ARRAY_OPERATORS = {{\n{''.join(map(_row, on_arrays))}}}\n",
         "_operators.py": f"{NOTICE}from typing import Any, Literal\n\n"

@@ -23,10 +23,10 @@ def _section(op: Operator) -> str:
         for form in op.forms()
     )
     headers = ", ".join(f"`aclnnop/aclnn_{name}.h`" for name in op.headers())
+    python = f"- Python: `foothill.{binding(op).name}`\n" if op.in_python else ""
     return (
         f"\n## {op.name}\n\n{op.doc}\n\n"
-        f"- Header: {headers}\n"
-        f"- Python: `foothill.{binding(op).name}`\n"
+        f"- Header: {headers}\n{python}"
         f"- Input dtypes: {', '.join(op.dtypes)}\n"
         f"- Worst error: {bounds_in_words(op)}\n\n"
         f"| Entry point | Parameters of phase one |\n| --- | --- |\n{rows}"

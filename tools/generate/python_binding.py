@@ -32,6 +32,8 @@ def _usual_signature(op: Operator) -> str:
 
 
 def binding(op: Operator) -> Binding:
+    if not op.in_python:
+        return Binding("", None)
     text = op.python or _usual_signature(op)
     if text.isidentifier():
         return Binding(text, None)

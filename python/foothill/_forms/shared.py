@@ -158,7 +158,8 @@ def cumsum(
         return Request("CumsumV2", x, axis, exclusive, reverse, out=out)
     values = ops.astype(x, dtype)
     request = Request("CumsumV2", values, axis, exclusive, reverse)
-    if not _arrays.is_array(values) or name_of(values.dtype) == "bool":
+    is_reusable = _arrays.is_array(values) and not _arrays.wants_gradient(values)
+    if not is_reusable or name_of(values.dtype) == "bool":
         return ops.astype(run(request), dtype, out=out)
     request.out = values
     return run(request) if out is None else ops.astype(run(request), dtype, out=out)

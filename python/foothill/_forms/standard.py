@@ -188,7 +188,7 @@ def isin(x1: Operand, x2: Operand, assume_unique: bool = False, invert: bool = F
         torch = sys.modules["torch"]  # There one number adopts the other's dtype.
         common = torch.result_type(*both)
         values, members = (ops.astype(torch.as_tensor(x), common) for x in (values, members))
-    flat = values.reshape(-1)
+    flat, members = values.reshape(-1), members.detach() if _arrays.is_tensor(members) else members
     if len(members) == 0:
         found = ops.logical_and(flat, False)
     else:

@@ -75,6 +75,10 @@ def pinv(x: Operand, *, rtol: Any = ...) -> Any:
         return positive(array.mT)
     if rtol is ...:
         rtol = None if _arrays.is_tensor(array) else 1e-15
+    if _arrays.wants_gradient(array):
+        from .._gradients.factors import with_pseudo_inverses_gradient
+
+        return with_pseudo_inverses_gradient(pinv, array, rtol)
     left, values, right = fh.svd(factors.floating(array, "pinv"), False)
     factor = ops.where(_count_as_nonzero(array, values, rtol), ops.reciprocal(values), 0)
     return fh.matmul(factors.adjoint(right), ops.multiply(factor[..., None], factors.adjoint(left)))

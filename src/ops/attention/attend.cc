@@ -120,16 +120,12 @@ class Attention {
   }
   static int64_t Padded(int64_t count) { return RoundUp(count, kScoreStep) | kScoreStep; }
 
-  /// The first key that a place sees, and the one after the last.
   std::pair<int64_t, int64_t> WindowOf(int64_t item, int64_t place) const {
     const auto count = [&](const std::vector<int64_t>& counts, const View& all) {
       return counts.empty() ? all.shape[2] : counts[counts.size() == 1 ? 0 : item];
     };
-    const int64_t queries = count(window_.query_counts, views_.query);
-    const int64_t keys = count(window_.key_counts, views_.key);
-    const int64_t own = place + (window_.ends_align ? keys - queries : 0);
-    const int64_t first = std::clamp<int64_t>(own - window_.before, 0, keys);
-    return {first, place < queries ? std::clamp(own + window_.after + 1, first, keys) : first};
+    return window_.SeenFrom(place, count(window_.query_counts, views_.query),
+                            count(window_.key_counts, views_.key));
   }
 
   /// Fills the shifts of `heads` heads. Gives the part of `keys` that any query sees.
@@ -273,11 +269,16 @@ class Attention {
       const T factor = static_cast<T>(1 / total);
       for (T& sum : std::span(sums.From(row, 0).As<T>(), width_))
         sum = total == 0 ? 0 : sum * factor;
-      if (views_.log_totals)
-        *spare.From(row, 0).As<T>() = static_cast<T>(largest + std::log(total));
+      T* const own = spare.From(row, 0).As<T>();
+      own[0] = static_cast<T>(largest);
+      own[1] = static_cast<T>(total);
+      if (views_.log_totals) own[2] = static_cast<T>(largest + std::log(total));
     }
     CopyView(block.ViewOf(sums, width_), block.Of(views_.out));
-    if (views_.log_totals) CopyView(block.ViewOf(spare, 1), block.Of(*views_.log_totals));
+    for (int col = 0; const auto* to : {&views_.largest, &views_.totals, &views_.log_totals}) {
+      if (*to) CopyView(block.ViewOf(spare.From(0, col), 1), block.Of(**to));
+      ++col;
+    }
   }
 
   const AttentionViews& views_;

@@ -1,34 +1,11 @@
 // The arguments of FusedInferAttentionScoreV2.
-#include "ops/attention/attend.h"
 #include "ops/attention/declarations.h"
+#include "ops/attention/heads.h"
 
 namespace foothill::ops {
 namespace {
 
 using AttentionArguments = FusedInferAttentionScoreV2Arguments;
-
-/// The letters are the batch, the places of the sequence, the heads, their width, and those two as
-/// one.
-enum class HeadLayout : uint8_t { kBnsd, kBsnd, kBsh };
-
-View AsHeads(const View& view, HeadLayout layout, int64_t heads) {
-  if (layout != HeadLayout::kBsh) return layout == HeadLayout::kBnsd ? view : view.Moved(2, 1);
-  const int64_t width = view.shape[2] / heads;
-  return {view.data,
-          view.dtype,
-          {view.shape[0], heads, view.shape[1], width},
-          {view.strides[0], width * view.strides[2], view.strides[1], view.strides[2]}};
-}
-
-Status ResolveHeads(const Operand& given, HeadLayout layout, const char* name, int64_t heads,
-                    Operand& shown) {
-  const int rank = layout == HeadLayout::kBsh ? 3 : 4;
-  FOOTHILL_TRY(CheckRank(given, rank, rank));
-  FOOTHILL_TRY(CheckAtLeast(name, heads, 1));
-  shown = given.Showing(AsHeads(given, layout, heads));
-  if (layout == HeadLayout::kBsh ? given.shape[2] % heads == 0 : shown.shape[1] == heads) return {};
-  return InvalidParam("`{}` must count the heads of {}, but is {}", name, given.Describe(), heads);
-}
 
 Status CheckModes(const AttentionArguments& given) {
   FOOTHILL_TRY(CheckAbsent(
@@ -41,11 +18,8 @@ Status CheckModes(const AttentionArguments& given) {
     if (list.size() != 1)
       return InvalidParam("`{}` must have one tensor, but has {}", name, list.size());
   }
-  if (given.inner_precise < 0 || given.inner_precise > 3) {
-    return InvalidParam("`innerPrecise` must be 0 to 3, but is {}", given.inner_precise);
-  }
-  if (given.sparse_mode >= 0 && given.sparse_mode <= 4) return {};
-  return InvalidParam("`sparseMode` must be 0 to 4, but is {}", given.sparse_mode);
+  if (given.inner_precise >= 0 && given.inner_precise <= 3) return {};
+  return InvalidParam("`innerPrecise` must be 0 to 3, but is {}", given.inner_precise);
 }
 
 Status ResolveCounts(const char* name, Integers given, int64_t items, int64_t most,
@@ -62,84 +36,33 @@ Status ResolveCounts(const char* name, Integers given, int64_t items, int64_t mo
 }
 
 Status ResolveWindow(const AttentionArguments& given, const Dims& scores, KeyWindow& window) {
-  const int64_t mode = given.sparse_mode;
-  window.ends_align = mode >= 3;
-  if (mode == 2 || mode == 3) window.after = 0;
-  if (mode == 4 || (mode == 0 && given.atten_mask != nullptr && scores[2] > 1)) {
-    window.before = std::clamp(given.pre_tokens, -KeyWindow::kAll, KeyWindow::kAll);
-    window.after = std::clamp(given.next_tokens, -KeyWindow::kAll, KeyWindow::kAll);
-  }
+  FOOTHILL_TRY(ResolveSparseMode(given.sparse_mode, given.atten_mask != nullptr && scores[2] > 1,
+                                 given.pre_tokens, given.next_tokens, window));
   FOOTHILL_TRY(ResolveCounts("actualSeqLengths", given.actual_seq_lengths, scores[0], scores[2],
                              window.query_counts));
   return ResolveCounts("actualSeqLengthsKv", given.actual_seq_lengths_kv, scores[0], scores[3],
                        window.key_counts);
 }
 
-/// A mask or a shift may have more places and keys than are used. With 3 axes, it lacks the heads.
-Status ResolveScoreTerm(const Operand& given, const Dims& scores, Operand& shown) {
-  FOOTHILL_TRY(CheckRank(given, 2, 4));
-  View view = given;
-  if (view.rank() == 3) view = view.WithAxis(1);
-  // One query's mask is a row for each item.
-  if (view.rank() == 2 && scores[2] == 1 && view.shape[0] == scores[0])
-    view = view.WithAxis(1).WithAxis(1);
-  for (const int back : {1, 2}) {
-    const int axis = view.rank() - back;
-    if (view.shape[axis] > scores[4 - back]) view = view.Slice(axis, 0, scores[4 - back]);
-  }
-  if (Broadcast(view.shape, scores) != scores) {
-    return InvalidParam("{} must broadcast to the scores, which have shape {}", given.Describe(),
-                        ToString(scores));
-  }
-  shown = given.Showing(view.BroadcastTo(scores));
-  return {};
-}
-
 }  // namespace
 
 Status PlanFusedInferAttentionScoreV2(Planner& plan, const AttentionArguments& given) {
   FOOTHILL_TRY(CheckModes(given));
-  constexpr std::array<std::string_view, 3> kLayouts = {"BNSD", "BSND", "BSH"};
-  const auto* const named = std::ranges::find(kLayouts, given.input_layout);
-  if (named == kLayouts.end()) {
-    return InvalidParam("`inputLayout` must be BNSD, BSND or BSH, but is {:?}",
-                        given.input_layout.substr(0, 100));
-  }
-  const auto layout = static_cast<HeadLayout>(named - kLayouts.begin());
+  HeadLayout layout{};
+  FOOTHILL_TRY(ResolveLayout(given.input_layout, layout));
   const int64_t heads = given.num_heads;
   const int64_t key_heads = given.num_key_value_heads == 0 ? heads : given.num_key_value_heads;
-  Operand query;
-  Operand key;
-  Operand value;
-  FOOTHILL_TRY(ResolveHeads(given.query, layout, "numHeads", heads, query));
-  FOOTHILL_TRY(ResolveHeads(given.key[0], layout, "numKeyValueHeads", key_heads, key));
-  FOOTHILL_TRY(ResolveHeads(given.value[0], layout, "numKeyValueHeads", key_heads, value));
-  if (heads % key_heads != 0) {
-    return InvalidParam("`numKeyValueHeads` must divide the {} heads of `query`, but is {}", heads,
-                        key_heads);
-  }
-  if (key.shape[0] != query.shape[0] || key.shape[3] != query.shape[3] || query.shape[3] == 0) {
-    return InvalidParam("{} must have the batch of {}, and heads as wide, which are not empty",
-                        given.key[0].Describe(), given.query.Describe());
-  }
-  if (Part(value.shape, 0, 3) != Part(key.shape, 0, 3)) {
-    return InvalidParam("{} must have the batch and the places of {}", given.value[0].Describe(),
-                        given.key[0].Describe());
-  }
-  for (const Operand* other : {&key, &value}) FOOTHILL_TRY(CheckDType(*other, {query.dtype}));
-
-  const Dims scores = Joined(Part(query.shape, 0, 3), {key.shape[2]});
+  Heads all = {given.query, given.key[0], given.value[0]};
+  FOOTHILL_TRY(all.Resolve(layout, {"numHeads", heads}, {"numKeyValueHeads", key_heads}));
+  const auto& [query, key, value, scores, shape] = all;
   KeyWindow window;
   FOOTHILL_TRY(ResolveWindow(given, scores, window));
   Operand shift;
   Operand mask;
-  // From mode 2 on, a device's mask is only a fixed pattern.
-  const bool has_mask = given.atten_mask != nullptr && given.sparse_mode < 2;
+  const bool has_mask = given.atten_mask != nullptr && ReadsMask(given.sparse_mode);
   if (given.pse_shift != nullptr) FOOTHILL_TRY(ResolveScoreTerm(*given.pse_shift, scores, shift));
   if (has_mask) FOOTHILL_TRY(ResolveScoreTerm(*given.atten_mask, scores, mask));
 
-  Dims shape = given.query.shape;
-  shape.back() = SaturatedProduct(value.shape[3], layout == HeadLayout::kBsh ? heads : 1);
   FOOTHILL_TRY(given.attention_out.Expect(shape, query.dtype, Layout::kAnyStrides));
   Output* const log_totals = given.softmax_lse;
   const Dims totals = Joined(Part(scores, 0, 3), {1});
@@ -149,10 +72,8 @@ Status PlanFusedInferAttentionScoreV2(Planner& plan, const AttentionArguments& g
   const auto work = [=, scale = given.scale_value](const View& q, const View& k, const View& v,
                                                    const View* shifts, const View* hidden,
                                                    const View& out, const View* logs) {
-    const auto maybe = [](const View* view) {
-      return view != nullptr ? std::optional(*view) : std::nullopt;
-    };
-    Attend({q, k, v, maybe(shifts), maybe(hidden), AsHeads(out, layout, heads), maybe(logs)},
+    Attend({q, k, v, ViewIfGiven(shifts), ViewIfGiven(hidden), AsHeads(out, layout, heads),
+            ViewIfGiven(logs)},
            window, scale);
   };
   return Using(plan, query, key, value, given.pse_shift != nullptr ? &shift : nullptr,

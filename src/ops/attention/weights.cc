@@ -64,6 +64,24 @@ void WeighRows(const ops::ScoreBlock block) {
   }
 }
 
+template <class T>
+void DifferentiateRow(const ops::ScoreRow row) {
+  const hn::ScalableTag<T> d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  const auto all = [&](double x) { return hn::Set(d, static_cast<T>(x)); };
+  for (int64_t i = 0; i < row.keys; i += kLanes) {
+    const auto weight = hn::LoadU(d, row.weights.As<T>() + i) * all(row.share);
+    const auto slope = (hn::LoadU(d, row.slopes.As<T>() + i) - all(row.level)) * all(row.scale);
+    hn::StoreU(weight, d, row.weights.As<T>() + i);
+    hn::StoreU(hn::IfThenZeroElse(hn::Eq(weight, hn::Zero(d)), weight * slope), d,
+               row.slopes.As<T>() + i);
+  }
+}
+
+void DifferentiateAnyRow(const ops::ScoreRow& row) {
+  row.weights.dtype == DType::kFloat ? DifferentiateRow<float>(row) : DifferentiateRow<double>(row);
+}
+
 void WeighBlock(const ops::ScoreBlock& block) {
   block.scores.dtype == DType::kFloat ? WeighRows<float>(block) : WeighRows<double>(block);
 }
@@ -78,6 +96,12 @@ namespace foothill::ops {
 void WeighScores(const ScoreBlock& block) {
   static constexpr PerTarget<decltype(WeighScores)> kAll = FOOTHILL_PER_TARGET(WeighBlock);
   kAll[Settings::Get().simd_target()](block);
+}
+
+void DifferentiateScores(const ScoreRow& row) {
+  static constexpr PerTarget<decltype(DifferentiateScores)> kAll =
+      FOOTHILL_PER_TARGET(DifferentiateAnyRow);
+  kAll[Settings::Get().simd_target()](row);
 }
 
 }  // namespace foothill::ops

@@ -32,4 +32,18 @@ struct ScoreBlock {
 /// total and its sums shrink to match.
 void WeighScores(const ScoreBlock& block);
 
+/// One query's row of a block, in the backward pass.
+struct ScoreRow {
+  Matrix weights;
+  Matrix slopes;  // The gradients of the weights.
+  int64_t keys;
+  double share;
+  double level;
+  double scale;
+};
+
+/// Multiplies each weight by `share`, and turns its slope into scale * weight * (slope - level), or
+/// 0 where the weight is.
+void DifferentiateScores(const ScoreRow& row);
+
 }  // namespace foothill::ops

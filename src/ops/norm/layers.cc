@@ -1,4 +1,6 @@
 // The norm layers of neural networks.
+#include "ops/norm/layers.h"
+
 #include "engine/array/blocks.h"
 #include "ops/arithmetic/operators.h"
 #include "ops/norm/declarations.h"
@@ -55,7 +57,12 @@ Status ExpectStatistics(const Operand& self, const Dims& shape,
   return {};
 }
 
-/// `kept` becomes the shape of `self` with those sizes as 1.
+int64_t LengthOf(const Operand& self, const Dims& kept) {
+  return self.count() == 0 ? 0 : self.count() / ElementCount(kept);
+}
+
+}  // namespace
+
 Status ResolveLastAxes(const Operand& self, const char* name, Integers sizes, Dims& kept) {
   const auto count = std::ssize(sizes);
   if (count == 0 || count > self.rank() ||
@@ -68,11 +75,17 @@ Status ResolveLastAxes(const Operand& self, const char* name, Integers sizes, Di
   return {};
 }
 
-int64_t LengthOf(const Operand& self, const Dims& kept) {
-  return self.count() == 0 ? 0 : self.count() / ElementCount(kept);
+Status CheckGroups(const Operand& self, const Dims& stated, int64_t groups) {
+  FOOTHILL_TRY(CheckRank(self, 2, kMaxRank));
+  const Dims sizes = {self.shape[0], self.shape[1],
+                      SaturatedCount(Part(self.shape, 2, self.rank()))};
+  if (stated != sizes) {
+    return InvalidParam("`N`, `C` and `HxW` must be {}, for {}, but are {}", ToString(sizes),
+                        self.Describe(), ToString(stated));
+  }
+  if (groups >= 1 && sizes[1] % groups == 0) return {};
+  return InvalidParam("`group` must divide the {} channels, but is {}", sizes[1], groups);
 }
-
-}  // namespace
 
 Status PlanLayerNorm(Planner& plan, const LayerNormArguments& given) {
   const auto& [self, sizes, weight, bias, eps, out, mean, rstd] = given;
@@ -89,16 +102,7 @@ Status PlanLayerNorm(Planner& plan, const LayerNormArguments& given) {
 
 Status PlanGroupNorm(Planner& plan, const GroupNormArguments& given) {
   const auto& [self, gamma, beta, items, channels, area, groups, eps, out, mean, rstd] = given;
-  FOOTHILL_TRY(CheckRank(self, 2, kMaxRank));
-  const Dims sizes = {self.shape[0], self.shape[1],
-                      SaturatedCount(Part(self.shape, 2, self.rank()))};
-  if (const Dims stated = {items, channels, area}; stated != sizes) {
-    return InvalidParam("`N`, `C` and `HxW` must be {}, for {}, but are {}", ToString(sizes),
-                        self.Describe(), ToString(stated));
-  }
-  if (groups < 1 || channels % groups != 0) {
-    return InvalidParam("`group` must divide the {} channels, but is {}", channels, groups);
-  }
+  FOOTHILL_TRY(CheckGroups(self, {items, channels, area}, groups));
   for (const Operand* affine : {gamma, beta}) {
     if (affine != nullptr) FOOTHILL_TRY(CheckShape(*affine, {channels}));
   }

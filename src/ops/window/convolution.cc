@@ -1,4 +1,6 @@
 // A convolution is a matrix product, whose right side is unfolded a block at a time.
+#include "ops/window/convolution.h"
+
 #include <algorithm>
 #include <numeric>
 #include <vector>
@@ -32,7 +34,7 @@ class UnfoldedFactor final : public Factor {
           .From(first, lines.first)
           .Transposed();
     }
-    unfolding_.Write(item / groups_, {first, depth.count}, lines, staging);
+    unfolding_.Write(item / groups_, {first, depth.count}, lines, staging, lines.count);
     return Staged(staging, images.dtype, lines, depth);
   }
 
@@ -162,10 +164,9 @@ Status CountTransposed(const Operand& self, Integers output_padding, Windows& wi
 
 }  // namespace
 
-Status PlanConvolution(Planner& plan, const ConvolutionArguments& given) {
-  const auto& [self, weight, bias, stride, padding, dilation, transposed, output_padding, groups,
-               output, math] = given;
-  FOOTHILL_TRY(CheckCubeMathType(math));
+Status ResolveConvolution(const Operand& self, const Operand& weight, const Sliding& sliding,
+                          Windows& windows, Dims& shape) {
+  const auto& [stride, padding, dilation, transposed, output_padding, groups] = sliding;
   FOOTHILL_TRY(CheckRank(self, 3, 2 + Windows::kMostAxes));
   FOOTHILL_TRY(CheckRank(weight, self.rank(), self.rank()));
   if (groups < 1 || weight.shape[0] % groups != 0) {
@@ -177,18 +178,29 @@ Status PlanConvolution(Planner& plan, const ConvolutionArguments& given) {
     return InvalidParam("{} must have {} channels, for {} in {} groups", self.Describe(), inputs,
                         weight.Describe(), groups);
   }
-  const int64_t channels = transposed ? grouped : weight.shape[0];
-  if (bias != nullptr) FOOTHILL_TRY(CheckShape(*bias, {channels}));
-  Windows windows(self, self.rank() - 2);
+  windows = Windows(self, self.rank() - 2);
   FOOTHILL_TRY(
       windows.Set(&WindowAxis::kernel, "weight.shape[2:]", Integers(weight.shape).subspan(2), 1));
   FOOTHILL_TRY(windows.Set(&WindowAxis::stride, "stride", stride, 1));
   FOOTHILL_TRY(windows.SetPadding("padding", padding));
   FOOTHILL_TRY(windows.Set(&WindowAxis::dilation, "dilation", dilation, 1));
   FOOTHILL_TRY(transposed ? CountTransposed(self, output_padding, windows) : windows.Count(self));
-  const DType dtype = Promote(self.dtype, weight.dtype);
-  FOOTHILL_TRY(
-      output.Expect(Joined({self.shape[0], channels}, windows.Each(&WindowAxis::out)), dtype));
+  shape = Joined({self.shape[0], transposed ? grouped : weight.shape[0]},
+                 windows.Each(&WindowAxis::out));
+  return {};
+}
+
+Status PlanConvolution(Planner& plan, const ConvolutionArguments& given) {
+  const auto& [self, weight, bias, stride, padding, dilation, transposed, output_padding, groups,
+               output, math] = given;
+  FOOTHILL_TRY(CheckCubeMathType(math));
+  Windows windows;
+  Dims shape;
+  FOOTHILL_TRY(ResolveConvolution(self, weight,
+                                  {stride, padding, dilation, transposed, output_padding, groups},
+                                  windows, shape));
+  if (bias != nullptr) FOOTHILL_TRY(CheckShape(*bias, {shape[1]}));
+  FOOTHILL_TRY(output.Expect(shape, Promote(self.dtype, weight.dtype)));
 
   View in_groups = weight.WithAxis(0);
   in_groups.shape[0] = groups;

@@ -48,7 +48,8 @@ bool Unfolding::IsPlain() const {
 }
 
 template <int kSize>
-void Unfolding::WriteAs(int64_t item, Stretch rows, Stretch cols, std::byte* out) const {
+void Unfolding::WriteAs(int64_t item, Stretch rows, Stretch cols, std::byte* out,
+                        int64_t pitch) const {
   const auto [deep, tall, wide] = axes_;
   const Dims& strides = images_.strides;
   const int64_t step = wide.stride * strides[4] * kSize;
@@ -58,8 +59,9 @@ void Unfolding::WriteAs(int64_t item, Stretch rows, Stretch cols, std::byte* out
   int64_t channel = rows.first / taps();
   std::array<int64_t, 3> tap = {rows.first % taps() / wide.kernel / tall.kernel,
                                 rows.first / wide.kernel % tall.kernel, rows.first % wide.kernel};
-  std::memset(out, 0, rows.count * cols.count * kSize);
-  for (int64_t row = 0; row < rows.count; ++row, out += cols.count * kSize) {
+  if (pitch == cols.count) std::memset(out, 0, rows.count * pitch * kSize);
+  for (int64_t row = 0; row < rows.count; ++row, out += pitch * kSize) {
+    if (pitch != cols.count) std::memset(out, 0, cols.count * kSize);
     const auto [lowest, highest] = WindowsWithin(wide, tap[2]);
     auto [z, y, x] = start;
     // `at` is where window 0 of each line would be.
@@ -81,16 +83,17 @@ void Unfolding::WriteAs(int64_t item, Stretch rows, Stretch cols, std::byte* out
   }
 }
 
-void Unfolding::Write(int64_t item, Stretch rows, Stretch cols, std::byte* out) const {
+void Unfolding::Write(int64_t item, Stretch rows, Stretch cols, std::byte* out,
+                      int64_t pitch) const {
   switch (SizeOf(images_.dtype)) {
     case 1:
-      return WriteAs<1>(item, rows, cols, out);
+      return WriteAs<1>(item, rows, cols, out, pitch);
     case 2:
-      return WriteAs<2>(item, rows, cols, out);
+      return WriteAs<2>(item, rows, cols, out, pitch);
     case 4:
-      return WriteAs<4>(item, rows, cols, out);
+      return WriteAs<4>(item, rows, cols, out, pitch);
     default:
-      return WriteAs<8>(item, rows, cols, out);
+      return WriteAs<8>(item, rows, cols, out, pitch);
   }
 }
 
@@ -117,7 +120,8 @@ Status PlanIm2col(Planner& plan, const Im2colArguments& given) {
                     [&](int64_t i) {
                       const Stretch own = Stretch{0, rows}.Piece(i % bands * band, band);
                       unfolding.Write(i / bands, own, {0, cols},
-                                      out.data + (i / bands * rows + own.first) * cols * size);
+                                      out.data + (i / bands * rows + own.first) * cols * size,
+                                      cols);
                     });
   });
 }

@@ -11,8 +11,9 @@ class Unfolding {
   /// `images` is [batch, channels, ...], at any strides and alignment. The padding is 0.
   Unfolding(const View& images, const Windows& windows);
 
-  /// Writes a block of that matrix, row-major and in the input's dtype.
-  void Write(int64_t item, Stretch rows, Stretch cols, std::byte* out) const;
+  /// Writes a block of that matrix, row-major and in the input's dtype. Its rows start `pitch`
+  /// elements apart.
+  void Write(int64_t item, Stretch rows, Stretch cols, std::byte* out, int64_t pitch) const;
 
   int64_t taps() const { return axes_[0].kernel * axes_[1].kernel * axes_[2].kernel; }
   int64_t cols() const { return axes_[0].out * axes_[1].out * axes_[2].out; }
@@ -23,7 +24,7 @@ class Unfolding {
 
  private:
   template <int kSize>
-  void WriteAs(int64_t item, Stretch rows, Stretch cols, std::byte* out) const;
+  void WriteAs(int64_t item, Stretch rows, Stretch cols, std::byte* out, int64_t pitch) const;
 
   std::array<WindowAxis, Windows::kMostAxes> axes_;
   View images_;  // With all three axes.

@@ -27,6 +27,8 @@ class Windows {
  public:
   static constexpr int kMostAxes = 3;
 
+  Windows() = default;
+
   /// Over the last `count` axes of `self`.
   Windows(const View& self, int count);
 
@@ -46,7 +48,7 @@ class Windows {
   std::array<WindowAxis, kMostAxes> axes;
 
  private:
-  int count_;
+  int count_ = 0;
 };
 
 }  // namespace foothill::ops

@@ -1,0 +1,38 @@
+#include "ops/compare/declarations.h"
+#include "ops/composite/declarations.h"
+#include "ops/composite/formulas.h"
+#include "ops/index/declarations.h"
+
+namespace foothill::ops {
+
+Status PlanEmbedding(Planner& plan, const EmbeddingArguments& given) {
+  const auto& [weight, indices, out] = given;
+  FOOTHILL_TRY(CheckRank(weight, 2, 2));
+  FOOTHILL_TRY(CheckRank(indices, 0, kMaxRank - 1));
+  const Operand rows = apply::IndexSelect(weight, 0, InShape(indices, {indices.count()}));
+  return plan.Store(InShape(rows, Joined(indices.shape, {weight.shape[1]})), out);
+}
+
+Status PlanEmbeddingDenseBackward(Planner& plan, const EmbeddingDenseBackwardArguments& given) {
+  const auto& [grad, indices, count, padding, scales, out] = given;
+  FOOTHILL_TRY(CheckRank(indices, 0, kMaxRank - 1));
+  FOOTHILL_TRY(CheckAtLeast("numWeights", count, 0));
+  const int64_t width = grad.AtLeast1D().shape.back();
+  FOOTHILL_TRY(CheckShape(grad, Joined(indices.shape, {width})));
+  FOOTHILL_TRY(out.Expect({count, width}, grad.dtype));
+  const Precision in{grad.dtype};
+  const Operand flat = InShape(indices, {indices.count()});
+  const auto added_up = [&, rows = count](const Operand& terms) {
+    const Operand zeros = Repeating(plan, 0, terms.dtype, {rows, terms.AtLeast1D().shape.back()});
+    return apply::IndexAdd(zeros, 0, flat, terms, Scalar::Of(1));
+  };
+  Operand terms = in(InShape(grad, {flat.count(), width}));
+  const Operand column = flat.Showing(flat.WithAxis(1));
+  const Operand is_kept = apply::NeTensor(column, plan.Constant("paddingIdx", Scalar::Of(padding)));
+  if (padding >= 0) terms = Where(is_kept, terms, 0);
+  const Operand sums = added_up(terms);
+  if (!scales) return in.Store(sums, &out);
+  return in.Store(sums / Clamped(in(added_up(InDType(is_kept, DType::kInt64))), 1), &out);
+}
+
+}  // namespace foothill::ops
