@@ -3,7 +3,7 @@
 import importlib as _importlib
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from . import _native, _settings
+from . import _compute, _native, _settings
 from ._array_functions import *  # noqa: F403
 from ._composites import *  # noqa: F403
 from ._fills import *  # noqa: F403
@@ -15,6 +15,7 @@ from ._random import *  # noqa: F403
 from ._settings import *  # noqa: F403
 
 _settings.start()
+_compute.recorded = lambda *call: _importlib.import_module("._gradients", __name__).recorded(*call)
 __version__ = _native.version()
 
 # Imported on request, since most programs build no kernel, and PyTorch takes a second.

@@ -14,7 +14,7 @@ class Parameter:
 @dataclass(frozen=True)
 class Operator:
     name: str  # Of its first entry point, without "aclnn".
-    function: str
+    function: str  # Empty if only C has it.
     parameters: tuple[Parameter, ...]  # Without the output.
     scalar_forms: dict[str, tuple[str, ...]]
     choices: dict[str, int]  # The words that stand for its last parameter's values.

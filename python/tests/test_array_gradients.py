@@ -295,6 +295,19 @@ def test_a_result_may_be_changed_in_place_unless_its_gradient_reads_it():
         fh.softmax(x).add_(1).sum().backward()
 
 
+def test_an_input_that_no_gradient_reads_is_not_kept():
+    x, saved = leaf(1, 2), []
+    with torch.autograd.graph.saved_tensors_hooks(lambda y: saved.append(y) or y, lambda y: y):
+        fh.mean(fh.concat([x, x])).backward()
+    assert (saved, x.grad.tolist()) == ([], [0.5, 0.5])
+
+
+def test_a_tensor_after_a_numpy_array_has_its_gradient_too():
+    x = leaf(1, 2)
+    fh.matmul(np.float64([3, 4]), x).backward()
+    assert x.grad.tolist() == [3, 4]
+
+
 def test_a_later_change_of_a_numpy_array_changes_no_gradient():
     x, factors, index = leaf(1, 2), np.array([3.0, 4.0]), np.array([1])
     y = fh.dot(x, factors) + fh.take(x, index)
@@ -337,6 +350,19 @@ def test_a_hidden_key_that_is_nan_changes_no_gradient():
     y = fh.scaled_dot_product_attention(q, *spoilt, torch.arange(4) < 3)
     expected = torch.nn.functional.scaled_dot_product_attention(q, k, v)
     torch.testing.assert_close(*(torch.autograd.grad(z.sum(), (q, k, v)) for z in (y, expected)))
+
+
+@pytest.mark.usefixtures("one_and_three_threads")
+@pytest.mark.parametrize(("shape", "channels"), [((5, 1, 45, 45), 3), ((3, 40, 9, 11), 50)])
+def test_a_weights_gradient_adds_up_over_blocks_and_images(shape, channels):
+    draw = Draw(channels, 20)
+    inputs = [
+        draw.array("float32", size).requires_grad_() for size in (shape, (channels, shape[1], 3, 3))
+    ]
+    g = draw.array("float32", (shape[0], channels, *shape[2:]), reach=2)
+    results = fh.convolution(*inputs, padding=1), torch.conv2d(*map(in_double, inputs), padding=1)
+    ours, theirs = (torch.autograd.grad(y, inputs, g.to(y.dtype)) for y in results)
+    torch.testing.assert_close(ours, theirs, rtol=0, atol=0)
 
 
 GROWTH = """

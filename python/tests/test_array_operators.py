@@ -17,7 +17,7 @@ from comparison import agreement
 from libraries import dtype_name, library_named, quietly, wide
 
 from foothill import _native
-from foothill._declarations import ARRAY_OPERATORS, WITHOUT_FUNCTION
+from foothill._declarations import ARRAY_OPERATORS, C_OPERATORS
 
 TRIALS = int(os.environ.get("FOOTHILL_TEST_TRIALS", "80"))
 
@@ -116,7 +116,7 @@ def test_every_operator_is_reached(monkeypatch):
     for case in CASES:
         for trial in range(20, 44):
             run_trial(case, trial)
-    compared = [op for op in ARRAY_OPERATORS.values() if op.error != "random"]
+    compared = [op for op in (ARRAY_OPERATORS | C_OPERATORS).values() if op.error != "random"]
     names = {name for op in compared for name in (op.name, *op.scalar_forms)}
-    # Python cannot pass a list of scalars, so foreach_test.cc has that one.
-    assert reached == names | WITHOUT_FUNCTION - {"ForeachDivScalarList"}
+    # Python cannot pass a list of scalars, so optimizer_test.cc has that one.
+    assert reached == names - {"ForeachDivScalarList"}

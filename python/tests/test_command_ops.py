@@ -3,12 +3,12 @@ import sys
 
 from test_command import command_in_empty_folder  # noqa: F401
 
-from foothill._declarations import ARRAY_OPERATORS, OPERATORS
+from foothill._declarations import ARRAY_OPERATORS, C_OPERATORS, OPERATORS
 
 
 def test_json_has_every_operator_and_the_kernels_of_the_manual(command):
     records = {record["c_name"]: record for record in json.loads(command("ops --json").out)}
-    assert records.keys() == OPERATORS.keys() | ARRAY_OPERATORS.keys()
+    assert records.keys() == OPERATORS.keys() | ARRAY_OPERATORS.keys() | C_OPERATORS.keys()
     assert records["Acos"]["engines"]["cpu"]["max_ulp"]["float"] == 1
     assert records["Acos"]["engines"]["aicore"]["max_ulp"] == {"half": 0.501, "float": 2}
     kernels = {
@@ -34,11 +34,15 @@ def test_table(command):
 
 
 def test_array_operators_have_a_table_of_their_own(command):
-    rows = [" ".join(line.split()) for line in command("ops argsort inverse").out.splitlines()]
+    rows = [
+        " ".join(line.split())
+        for line in command("ops argsort inverse hardtanhback").out.splitlines()
+    ]
     assert rows == [
         "ARRAY OPERATOR C NAME DTYPES ERROR",
         "argsort Argsort bool int float -",
         "inv Inverse all that of a factorisation",
+        "- HardtanhBackward float -",
     ]
 
 

@@ -9,6 +9,7 @@ from extras import need
 from libraries import dtype_name, for_each_library, library_named, wide
 
 import foothill as fh
+from foothill import _native
 
 N = 200_000
 
@@ -156,3 +157,15 @@ def test_a_view_gets_the_values_in_row_major_order():
     out = np.zeros((3, 4)).T[::-1]
     assert fh.normal(seed=13, out=out) is out
     assert (out == fh.normal(shape=(4, 3), seed=13)).all()
+
+
+@pytest.mark.parametrize("share", [0, 0.25, 1])
+def test_a_dropout_mask_clears_its_share_of_bits(share):
+    first, again, other = (
+        np.unpackbits(_native.call("DropoutGenMask", ([100, 400], share, 7, offset), (True,)))
+        for offset in (0, 0, 1)
+    )
+    assert len(first) == 313 * 128
+    assert np.array_equal(first, again)
+    assert np.array_equal(first, other) == (share != 0.25)
+    assert first.reshape(-1, 8).mean(0) == pytest.approx(1 - share, abs=0.03 * (share == 0.25))

@@ -15,6 +15,7 @@ from layer_references import (
     with_last_sizes,
 )
 from layer_references import group_norm as group_norm_reference
+from linalg_references import with_addend
 
 F = torch.nn.functional
 REDUCTIONS = ("none", "mean", "sum")
@@ -122,6 +123,8 @@ backward(
     elu_arguments,
     ulp=4,
 )
+backward("GeluBackward", lambda x: F.gelu(x, approximate="tanh"), values(), ulp=8)
+backward("HardswishBackward", F.hardswish, values(), ulp=2)
 backward("SiluBackward", F.silu, values(), ulp=4)
 backward("SoftplusBackward", F.softplus, values([1, 2, -0.5], [1, 20]), ulp=4)
 backward(
@@ -142,7 +145,7 @@ for name, forward, draw in (
 
     backward(name, forward, draw, from_result, ulp=8)
 
-# Means and embeddings
+# Embeddings, and others that are made of one or two operators
 
 
 def rows_of(d):
@@ -152,6 +155,15 @@ def rows_of(d):
 
 def embedded(weight, indices, padding=-1, scales=False):
     return F.embedding(indices, weight, None if padding < 0 else padding, scale_grad_by_freq=scales)
+
+
+def gemm_arguments(c, a, b, beta, alpha, turns_a, turns_b):
+    return a.T if turns_a else a, b.T if turns_b else b, c, alpha, beta, turns_a, turns_b, 0
+
+
+def dropped(x, mask, share):
+    places = torch.arange(x.numel()).reshape(x.shape)
+    return torch.where(mask.long()[places // 8] >> places % 8 & 1 == 1, x / (1 - share), 0)
 
 
 def mean_or_self(x, axes, keeps, skips):
@@ -169,6 +181,31 @@ backward(
     lambda g, weight, indices, *others: (g, indices, len(weight), *others),
     ulp=8,
     accepts_more=True,
+)
+
+case(
+    "OneHot",
+    lambda d: (x := d.array("int32"), d.size(), d.array(FLOATS, [1]), d.axis(x, 1)),
+    lambda x, count, on, axis: torch.where(x[..., None] == torch.arange(count), on, -on).movedim(
+        -1, axis
+    ),
+    entry("OneHot", lambda x, count, on, axis: (x, count, on, -on, axis)),
+)
+case(
+    "Gemm",
+    lambda d: (*with_addend(2, 2)(d), d.flag(), d.flag()),
+    lambda c, a, b, beta, alpha, *_: torch.addmm(c, a, b, beta=beta, alpha=alpha),
+    entry("Gemm", gemm_arguments),
+    ulp=0.5,
+)
+plain(
+    "DropoutDoMask",
+    lambda d: (
+        x := d.array(FLOATS),
+        d.array("uint8", [x.numel() // 8 + 1], reach=255),
+        d.choice([0, 0.75]),
+    ),
+    dropped,
 )
 
 # Losses

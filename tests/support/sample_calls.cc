@@ -27,6 +27,10 @@ void AddTrainingCalls(std::map<std::string, SampleCall>& calls) {
   const SampleArgument heads = Of({2, 2, 3, 4});
   const SampleArgument statistics = Of({2, 2, 3, 8});
   const SampleArgument one = Ints({1});
+  calls["Gemm"] = {{"A", matrix}, {"B", matrix}, {"C", vector}};
+  calls["OneHot"] = {{"onValue", Of({1})}, {"offValue", Of({1})}};
+  calls["DropoutGenMask"] = {{"shape", Ints({3, 50})}, {"prob", Arg(0.5)}};
+  calls["DropoutDoMask"] = {{"self", images}, {"mask", Of({16}, ACL_UINT8)}, {"prob", Arg(0.5)}};
   calls["Embedding"] = {{"weight", matrix}};
   calls["EmbeddingDenseBackward"] = {
       {"grad", matrix}, {"indices", Of({2}, ACL_INT64)}, {"numWeights", Arg(3)}};

@@ -157,9 +157,9 @@ def modules(operators: list[Operator]) -> dict[str, str]:
     exported = f"\n__all__ = {sorted(functions)!r}\n"
     return {
         "_declarations.py": f"{NOTICE}from ._operator import Operator, Parameter\n\n"
-        f"WITHOUT_FUNCTION = set({[op.name for op in operators if not op.in_python]!r})\n"
         f"WORDS = {DTYPE_WORDS!r}\n\nOPERATORS = {{\n{''.join(map(_row, elementwise))}}}\n\n"
-        f"ARRAY_OPERATORS = {{\n{''.join(map(_row, on_arrays))}}}\n",
+        f"ARRAY_OPERATORS = {{\n{''.join(map(_row, on_arrays))}}}\n\n"
+        f"C_OPERATORS = {{\n{''.join(_row(op) for op in operators if not op.in_python)}}}\n",
         "_operators.py": f"{NOTICE}from typing import Any, Literal\n\n"
         "from ._apply import apply\nfrom ._declarations import OPERATORS\n"
         "from ._function import operator_function\nfrom ._numbers import is_set\n"

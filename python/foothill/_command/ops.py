@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from .._declarations import ARRAY_OPERATORS, OPERATORS
+from .._declarations import ARRAY_OPERATORS, C_OPERATORS, OPERATORS
 from .._operator import Operator
 from .._support import catalog
 from .._support.errors import CommandError, refusals_reported
@@ -46,27 +46,27 @@ def _matching(names: Sequence[str]) -> list[Operator]:
     for name in names or [""]:
         matches = {
             op.name: op
-            for op in (OPERATORS | ARRAY_OPERATORS).values()
+            for op in (OPERATORS | ARRAY_OPERATORS | C_OPERATORS).values()
             if any(catalog.folded(name) in catalog.folded(own) for own in catalog.names_of(op))
         }
         if not matches:
             function, _ = catalog.find(name)
             raise CommandError(f"{function} is a function made of other operators")
         found |= matches
-    return sorted(found.values(), key=lambda op: (op.function, op.name))
+    return sorted(found.values(), key=lambda op: (not op.function, op.function, op.name))
 
 
 def _record(op: Operator) -> dict[str, Any]:
     engines = {"cpu": {"dtypes": op.dtypes, "max_ulp": op.max_ulp}}
     with refusals_reported():
-        dtypes = () if op.name in ARRAY_OPERATORS else kernels.kernel_dtypes(op)
+        dtypes = kernels.kernel_dtypes(op) if op.name in OPERATORS else ()
     if dtypes:
         precisions = {catalog.PRECISIONS.get(dtype) for dtype in dtypes}
         bounds = {k: v for k, v in (op.max_ulp | op.aicore_max_ulp).items() if k in precisions}
         unchecked = [dtype for dtype in op.dtypes if dtype in kernels.unchecked_dtypes()]
         engines["aicore"] = {"dtypes": dtypes, "max_ulp": bounds, "unchecked_dtypes": unchecked}
     notes = {"ulp_of": op.ulp_of or None, "error": op.error or None}
-    return {"name": op.function, "c_name": op.name, "engines": engines, **notes}
+    return {"name": op.function or None, "c_name": op.name, "engines": engines, **notes}
 
 
 def _in_brief(dtypes: Sequence[str]) -> str:
@@ -112,7 +112,7 @@ def _print_elementwise(records: list[dict[str, Any]], *, in_detail: bool) -> Non
 
 def _print_arrays(records: list[dict[str, Any]]) -> None:
     rows = [
-        [r["name"], r["c_name"], _in_brief(r["engines"]["cpu"]["dtypes"]), r["error"] or "-"]
+        [r["name"] or "-", r["c_name"], _in_brief(r["engines"]["cpu"]["dtypes"]), r["error"] or "-"]
         for r in records
     ]
     print_table([["ARRAY OPERATOR", "C NAME", "DTYPES", "ERROR"], *rows])
@@ -124,7 +124,7 @@ def execute(arguments: argparse.Namespace) -> None:
         print(json.dumps(records, indent=2))
         return
     elementwise = [record for record in records if record["c_name"] in OPERATORS]
-    arrays = [record for record in records if record["c_name"] in ARRAY_OPERATORS]
+    arrays = [record for record in records if record["c_name"] not in OPERATORS]
     if elementwise:
         _print_elementwise(elementwise, in_detail=bool(arguments.names))
     if elementwise and arrays:

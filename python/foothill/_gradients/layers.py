@@ -14,10 +14,10 @@ from .. import _array_functions as fh
 from .. import _fills, _native
 from .. import _operators as ops
 from .._compute import Request, run
-from .._forms.layers import CAUSAL
 from .arithmetic import times, total, zeros
 from .recording import replayed, rule
 
+CAUSAL = 2  # A value of `sparseMode`.
 MOST_SCORES = 1 << 22  # That are held at once.
 
 

@@ -42,15 +42,7 @@ def _overwritten_by(name: str, position: int) -> Any:
     return formula
 
 
-for _name in (
-    "GatherNd",
-    "Im2col",
-    "Index",
-    "MaskedSelect",
-    "ReflectionPad1d",
-    "Repeat",
-    "SliceV2",
-):
+for _name in ("GatherNd", "Im2col", "MaskedSelect", "ReflectionPad1d", "Repeat", "SliceV2"):
     _read_by(_name)
 for _name in ("", "WithDim", "Int", "IntWithDim"):
     _read_by(f"RepeatInterleave{_name}")
@@ -131,6 +123,11 @@ def _gather(g: Any, x: Any, axis: int, index: Any) -> Any:
 @moving("Take")
 def _take(g: Any, x: Any, index: Any) -> Any:
     return fh.put(zeros(x.shape, g.dtype), index, g, True)
+
+
+@moving("Index")
+def _index(g: Any, x: Any, indices: Any) -> Any:
+    return run(Request("IndexPutImpl", zeros(x.shape, g.dtype), indices, g, True, False))
 
 
 @moving("IndexSelect", "GatherV2")

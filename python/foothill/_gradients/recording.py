@@ -89,22 +89,18 @@ def _arrays_of(op: Operator, arguments: Sequence[Any]) -> Iterator[tuple[str, st
 
 def _with_arrays(op: Operator, arguments: Sequence[Any], arrays: Sequence[Any]) -> list[Any]:
     rest = iter(arrays)
+    pairs = zip((p.role for p in op.parameters), arguments, strict=True)
     return [
-        [next(rest) for _ in x]
-        if p.role == "Tensors"
-        else next(rest)
-        if p.role in ARRAY_ROLES
-        else x
-        for p, x in zip(op.parameters, arguments, strict=True)
+        [next(rest) for _ in x] if role == "Tensors" else next(rest) if role in ARRAY_ROLES else x
+        for role, x in pairs
     ]
 
 
-def _saved(array: Any, is_read: bool) -> Any:
-    if isinstance(array, np.ndarray):  # Autograd would not notice a later change of it.
-        return positive(array, out=_native.empty(array.dtype.name, array.shape, True))
-    if array is not None and not is_read and (array.is_floating_point() or array.is_complex()):
-        return torch.empty(array.shape, dtype=array.dtype, device="meta")
-    return array
+def _saved(array: Any) -> Any:
+    """A copy of a NumPy array, since autograd would not notice a later change of it."""
+    if not isinstance(array, np.ndarray):
+        return array
+    return positive(array, out=_native.empty(array.dtype.name, array.shape, True))
 
 
 def _fitted(gradient: Any, x: Any) -> Any:
@@ -120,10 +116,13 @@ class ArrayOperator(torch.autograd.Function):
         results = run(Request(op.name, *arguments, wanted=wanted))
         own, ctx.is_single = RULES[op.name], torch.is_tensor(results)
         ctx.op, ctx.arguments = op, _with_arrays(op, arguments, [None] * len(arrays))
-        kept = [
-            _saved(x, own.reads_inputs or role in CHOOSING)
-            for role, _, x in _arrays_of(op, arguments)
-        ]
+        ctx.unread = {
+            i: torch.empty(x.shape, dtype=x.dtype, device="meta")
+            for i, (role, _, x) in enumerate(_arrays_of(op, arguments))
+            if not own.reads_inputs and role not in CHOOSING and torch.is_tensor(x)
+            if x.is_floating_point() or x.is_complex()
+        }
+        kept = (None if i in ctx.unread else _saved(x) for i, x in enumerate(arrays))
         ctx.save_for_backward(*kept, *(_as_tuple(results) if own.reads_result else ()))
         ctx.set_materialize_grads(False)
         return results
@@ -134,7 +133,7 @@ class ArrayOperator(torch.autograd.Function):
         gradients: list[Any] = [None] * len(needed)
         if all(g is None for g in grads):
             return None, None, None, *gradients
-        saved = ctx.saved_tensors
+        saved = [ctx.unread.get(i, x) for i, x in enumerate(ctx.saved_tensors)]
         seen = [widened(x) if own.widens else x for x in (*saved, *grads)]
         inputs, results = seen[: len(needed)], seen[len(needed) : len(saved)]
         leading = [seen[len(saved) :], *[results] * own.reads_result]

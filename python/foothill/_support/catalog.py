@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, get_origin
 
 from .. import _array_functions, _composites, _fills, _operators, _random
-from .._declarations import ARRAY_OPERATORS, OPERATORS
+from .._declarations import ARRAY_OPERATORS, C_OPERATORS, OPERATORS
 from .._errors import show
 from .._forms import standard
 from .._operator import Operator
@@ -79,6 +79,8 @@ def find(name: str) -> tuple[str, dict[str, Any]]:
     """The function's name, and the attributes that `name` implies."""
     in_c = name.removeprefix("aclnn")  # aclnnGelu is not what `gelu` gives by default.
     known = in_c if in_c != name and in_c in OPERATORS else _spellings().get(folded(name))
+    if known is None and folded(name) in map(folded, C_OPERATORS):
+        raise UsageError(f"the operator must have a Python function, but only C has {show(name)}")
     if known is None:
         raise no_such_operator(name)
     if known in FUNCTIONS and not (known in UNLIKE_C and in_c != name):

@@ -147,6 +147,17 @@ Status PlanGeluBackwardV2(Planner& /*plan*/, const GeluBackwardV2Arguments& give
   });
 }
 
+Status PlanGeluBackward(Planner& plan, const GeluBackwardArguments& given) {
+  return PlanGeluBackwardV2(plan, {given.grad_output, given.self, "tanh", given.grad_input});
+}
+
+Status PlanHardswishBackward(Planner& /*plan*/, const HardswishBackwardArguments& given) {
+  const auto& [grad, self, out] = given;
+  return StoreGradient(grad, self, out, [](const auto& g, const auto& x) {
+    return Where(x <= -3, 0, Where(x >= 3, g, g * (x / 3 + 0.5)));
+  });
+}
+
 Status PlanSoftmaxBackward(Planner& /*plan*/, const SoftmaxBackwardArguments& given) {
   AxisSet axes;
   FOOTHILL_TRY(ResolveSoftmaxAxis(given, axes));

@@ -2,6 +2,7 @@
 #include "ops/composite/declarations.h"
 #include "ops/composite/formulas.h"
 #include "ops/index/declarations.h"
+#include "ops/scan/declarations.h"
 
 namespace foothill::ops {
 
@@ -33,6 +34,25 @@ Status PlanEmbeddingDenseBackward(Planner& plan, const EmbeddingDenseBackwardArg
   const Operand sums = added_up(terms);
   if (!scales) return in.Store(sums, &out);
   return in.Store(sums / Clamped(in(added_up(InDType(is_kept, DType::kInt64))), 1), &out);
+}
+
+Status PlanOneHot(Planner& plan, const OneHotArguments& given) {
+  const auto& [self, count, on, off, dim, out] = given;
+  int axis = 0;
+  FOOTHILL_TRY(CheckRank(self, 0, kMaxRank - 1));
+  FOOTHILL_TRY(CheckAtLeast("numClasses", count, 0));
+  FOOTHILL_TRY(ResolveAxis("axis", dim, self, axis, 1));
+  for (const Operand* value : {&on, &off}) FOOTHILL_TRY(CheckCount(*value, 1));
+  Dims shape = self.shape;
+  shape.insert(axis, count);
+  FOOTHILL_TRY(out.Expect(shape, on.dtype));
+  if (out.count() == 0) return {};
+  Dims line = {count};
+  while (line.size() < shape.size() - axis) line.push_back(1);
+  const Operand ones = plan.Copied(Repeating(plan, 1, DType::kInt64, line), DType::kInt64);
+  const Operand is_on =
+      apply::EqTensor(self.Showing(self.WithAxis(axis)), apply::CumsumV2(ones, 0, true, false));
+  return plan.Store(Where(is_on, InShape(on, {}), InDType(InShape(off, {}), on.dtype)), out);
 }
 
 }  // namespace foothill::ops

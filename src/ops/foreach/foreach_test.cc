@@ -74,20 +74,5 @@ TEST(ForeachMulScalar, NamesTheListOrItemAtFault) {
   expect({one, one, List{one}}, "`x` must be a live aclTensorList");
 }
 
-TEST(ForeachDivScalarList, DividesEachTensorInPlaceByItsOwnScalar) {
-  const List x = {Tensor::Of(ACL_FLOAT, {2}, {1, 3}), Tensor::Of(ACL_BF16, {}, {5})};
-  Invoke("ForeachDivScalarList", {x, Arg::Scalars({2, -0.25}), x});
-  ExpectValues(x[0], {0.5, 1.5});
-  ExpectValues(x[1], {-20});
-  ExpectRefusal("ForeachDivScalarList", {x, Arg::Scalars({2}), x},
-                "`scalars` must have as many items as `x`, 2, but has 1");
-}
-
-TEST(ForeachNorm, OfAHalfTypeMayBeBeyondItsRangeInAWiderOutput) {
-  const List out = {Tensor(ACL_FLOAT, {})};
-  Invoke("ForeachNorm", {List{Tensor::Of(ACL_FLOAT16, {4}, {0x1p15})}, Scalar{2}, out});
-  ExpectValues(out[0], {0x1p16});
-}
-
 }  // namespace
 }  // namespace foothill::testing

@@ -1,0 +1,1 @@
+register_operator(NAME optimizer)
