@@ -326,6 +326,13 @@ def nonempty(draw):
 
 
 case("BatchNorm", batches(FLOATS), batch_norm, our_batch_norm, ulp=6)
+case(
+    "BatchNorm of the batch alone",
+    lambda d: batches(FLOATS)(d)[:3],
+    lambda x, *affine: F.batch_norm(x, None, None, *affine, True, 0.25, 0.5),
+    entry("BatchNorm", lambda *given: (*given, True, 0.25, 0.5), (None, None, True, None, None)),
+    ulp=6,
+)
 masked(
     "BatchNormBackward",
     first_is_gradient(batches(WIDE_FLOATS)),

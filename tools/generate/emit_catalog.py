@@ -9,7 +9,16 @@ def _bounds(max_ulp: dict[str, float]) -> str:
 
 
 def _argument(index: int, p: Parameter) -> str:
-    return f"MaskOf(a[{index}]).get()" if p.role == "Mask" else f"a[{index}].As<{p.c_type}>()"
+    return "mask.get()" if p.role == "Mask" else f"a[{index}].As<{p.c_type}>()"
+
+
+def _making_mask(form: Form) -> str:
+    return "".join(
+        f"         const auto mask = MaskOf(a[{i}]);\n"
+        "         if (!mask) return aclnnStatus{ACL_ERROR_RT_MEMORY_ALLOCATION};\n"
+        for i, p in enumerate(form.parameters)
+        if p.role == "Mask"
+    )
 
 
 def _row(op: Operator, form: Form) -> str:
@@ -21,6 +30,7 @@ def _row(op: Operator, form: Form) -> str:
     return (
         f'      {{"{form.name}", "{op.name}", {{{parameters}}}, {bounds},\n'
         "       [](const Word* a, uint64_t* size, aclOpExecutor** executor) {\n"
+        f"{_making_mask(form)}"
         f"         return aclnn{form.name}GetWorkspaceSize({arguments}size, executor);\n"
         f"       }},\n       aclnn{form.name}}},\n"
     )

@@ -38,7 +38,7 @@ def _chosen(name: str, tensors: Any, *arguments: Any, more: Any = ()) -> Any:
 
 
 def _again() -> bool:
-    return torch.is_grad_enabled()
+    return bool(torch.is_grad_enabled())
 
 
 @rule("Softmax", reads_inputs=False, reads_result=True)
