@@ -1,6 +1,8 @@
 // The notation in which a composite operator on real tensors reads as its formula.
 #pragma once
 
+#include <cmath>
+
 #include "ops/arithmetic/operators.h"
 #include "ops/copy/dtypes.h"
 

@@ -40,9 +40,11 @@ Status PlanBatchNorm(Planner& plan, const BatchNormArguments& given) {
   const auto& [input, weight, bias, running_mean, running_var, is_training, momentum, eps, output,
                save_mean, save_variance] = given;
   BatchAxes batch;
-  const bool is_running = !is_training || running_mean != nullptr || running_var != nullptr;
-  if (is_running) FOOTHILL_TRY(CheckState(running_mean, "runningMean"));
-  if (is_running) FOOTHILL_TRY(CheckState(running_var, "runningVar"));
+  if (!is_training || running_mean != nullptr || running_var != nullptr) {
+    FOOTHILL_TRY(CheckState(running_mean, "runningMean"));
+    FOOTHILL_TRY(CheckState(running_var, "runningVar"));
+  }
+  const bool is_running = running_mean != nullptr && running_var != nullptr;
   FOOTHILL_TRY(batch.Resolve(input, {weight, bias, running_mean, running_var}));
   if (is_training && is_running && batch.length < 2) {
     return InvalidParam("{} must have 2 values or more in each channel, for a running variance",
@@ -53,11 +55,11 @@ Status PlanBatchNorm(Planner& plan, const BatchNormArguments& given) {
   Output& mean = plan.Temporary(wide, batch.channels);
   Output& variance = plan.Temporary(wide, batch.channels);
   const Operand x = in(input);
-  if (is_training) {
-    plan.Require(PlanVarMean(plan, {x, batch.dims, 0, false, variance, mean}));
-  } else {
+  if (is_running && !is_training) {
     plan.Copy(*running_mean, mean);
     plan.Copy(*running_var, variance);
+  } else {
+    plan.Require(PlanVarMean(plan, {x, batch.dims, 0, false, variance, mean}));
   }
   const Operand scale = in.Times(apply::Rsqrt(variance + eps), weight);
   const Operand y = (x - batch.Spread(mean)) * batch.Spread(scale);
