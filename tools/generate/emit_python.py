@@ -147,7 +147,7 @@ def _stub(name: str, ops: list[Operator], docstring: str) -> str:
 
 def modules(operators: list[Operator]) -> dict[str, str]:
     elementwise = [op for op in operators if not op.is_array]
-    on_arrays = [op for op in operators if op.is_array]
+    on_arrays = [op for op in operators if op.is_array and op.in_python]
     functions: dict[str, list[Operator]] = {}
     for op in elementwise:
         if binding(op).parameters is not None:
@@ -158,7 +158,8 @@ def modules(operators: list[Operator]) -> dict[str, str]:
     return {
         "_declarations.py": f"{NOTICE}from ._operator import Operator, Parameter\n\n"
         f"WORDS = {DTYPE_WORDS!r}\n\nOPERATORS = {{\n{''.join(map(_row, elementwise))}}}\n\n"
-        f"ARRAY_OPERATORS = {{\n{''.join(map(_row, on_arrays))}}}\n",
+        f"ARRAY_OPERATORS = {{\n{''.join(map(_row, on_arrays))}}}\n\n"
+        f"C_OPERATORS = {{\n{''.join(_row(op) for op in operators if not op.in_python)}}}\n",
         "_operators.py": f"{NOTICE}from typing import Any, Literal\n\n"
         "from ._apply import apply\nfrom ._declarations import OPERATORS\n"
         "from ._function import operator_function\nfrom ._numbers import is_set\n"
