@@ -1,6 +1,8 @@
 """The generator's reading of `ops.toml`. Its output is tested by being compiled and called."""
 
 import re
+import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -86,3 +88,16 @@ class DeclarationsTest(unittest.TestCase):
         )
         with self.assertRaisesRegex(declarations.DeclarationError, re.escape("but has 'polr'")):
             declarations.load("polr")
+
+
+class Output(unittest.TestCase):
+    def test_a_header_that_is_no_longer_generated_is_removed(self):
+        with tempfile.TemporaryDirectory() as folder:
+            headers = Path(folder, "include/foothill")
+            headers.mkdir(parents=True)
+            for name in ("stale.h", "release_mark.h"):
+                (headers / name).touch()
+            command = [sys.executable, "-B", "-m", "tools.generate", folder, "--ops=real"]
+            subprocess.run(command, check=True, capture_output=True, cwd=Path(__file__).parents[1])
+            self.assertFalse((headers / "stale.h").exists())
+            self.assertTrue((headers / "release_mark.h").exists())

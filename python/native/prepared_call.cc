@@ -49,7 +49,7 @@ nb::object CallRun::Run(bool as_tuple) {
   call_.executor.Rebind([&](size_t slot) {
     if (slot < sources.size()) return sources[slot].data;
     slot -= sources.size();
-    return outs.empty() ? call_.results[slot].layout.data : outs[slot].data;
+    return slot < call_.results.size() ? call_.results[slot].layout.data : outs[slot].data;
   });
   call_.executor.Run();
   call_.is_planned = true;

@@ -70,6 +70,7 @@ TEST_F(FusedRows, ReduceAndReadTheirRowsAgainOnEveryTarget) {
 }
 
 TEST_F(FusedRows, NeedNoWorkspaceForWhatStaysInARow) {
+  if (OnAiCore()) GTEST_SKIP();  // Its kernels take whole tensors.
   const fused::Value x = Input({4096, 1024});
   const ScopedSettings settings(2, SimdTargets().back());
   Output(x * Total(x * x, {1}, true));

@@ -345,8 +345,8 @@ TEST_F(FusedArithmetic, NamesEachMistakeInACall) {
         Apply("Mul", {x, nullptr});
       },
       "`other` must be one of the 3 values of the expression, but is -1");
-  for (const char* name : {"InplaceAdd", "Softmax", "aclnnAdd", "{}"}) {
-    ExpectError([&] { Apply(name, {x}); }, "`op` must name an element-wise operator");
+  for (const char* name : {"InplaceAdd", "Sort", "aclnnAdd", "{}"}) {
+    ExpectError([&] { Apply(name, {x}); }, "`op` must name a view, or an operator");
   }
   ExpectError([&] { Apply("Mul", {1, 2}); }, "at least one argument must be a Value");
   ExpectError([&] { fused::Expression().Output(x, out_.handle()); }, "must be of one Expression");

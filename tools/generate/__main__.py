@@ -15,6 +15,8 @@ from . import (
     emit_reference,
 )
 
+WRITTEN_BY_CMAKE = "include/foothill/release_mark.h"
+
 
 def generate(folders: dict[str, list[declarations.Operator]]) -> dict[str, str]:
     operators = [op for ops in folders.values() for op in ops]
@@ -47,6 +49,11 @@ def main() -> None:
         if not path.exists() or path.read_text(encoding="utf-8") != text:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
+    known = {*files, WRITTEN_BY_CMAKE}
+    # A header that an earlier revision generated would shadow one that has since been written.
+    for path in (arguments.output / "include").rglob("*.h"):
+        if str(path.relative_to(arguments.output)) not in known:
+            path.unlink()
     print(";".join(folders), end="")
 
 
