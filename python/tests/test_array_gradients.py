@@ -209,8 +209,14 @@ def is_comparable(case, arguments):
     """Not where the gradient is a matter of choice, or does not exist."""
     name, x = case.name.split()[0], tensors_in(arguments)[0]
     if name == "svd":
-        return x.numel() > 0 and not (arguments[1] and x.shape[-1] != x.shape[-2])
-    if name == "index_copy" and x.ndim == 0:  # PyTorch fails on an empty index.
+        values = torch.nn.functional.pad(torch.linalg.svdvals(x), (0, 1))
+        are_distinct = x.numel() > 0 and values.diff().max() < -1e-3
+        return are_distinct and not (arguments[1] and x.shape[-1] != x.shape[-2])
+    if name.startswith(("var", "std")) and x.numel() <= arguments[-1]:
+        return False
+    if (
+        name in ("index_add", "index_copy") and arguments[2].numel() == 0
+    ):  # PyTorch fails on an empty index.
         return False
     if case.name == "sum as":
         return is_inexact(x) and arguments[-1] == torch.float64
@@ -237,9 +243,9 @@ def test_agrees_with_autograd(case):
         arguments = case.draw(Draw(f"{case.name} {trial}", trial))
         if case.name in ("kthvalue", "median", "nanmedian"):  # Of equal values, any may be chosen.
             arguments = mapped(lambda x: distinct(in_double(x)), arguments)
-        elif case.name == "scatter reducing" and not arguments[-1]:
+        elif case.name == "scatter reducing" and not arguments[-1] and is_inexact(arguments[0]):
             # PyTorch would give a share of an extreme to an equal value that is left out.
-            arguments[0].add_(0.125 if is_inexact(arguments[0]) else 0)
+            arguments[0].add_(0.125)
         elif case.name != "scaled_dot_product_attention":
             arguments = mapped(lambda x: x.nan_to_num(0.5, 1, -1), arguments)
         if not is_comparable(case, arguments) or not reference(case, arguments):
