@@ -311,7 +311,14 @@ def test_an_input_that_no_gradient_reads_is_not_kept():
 def test_a_tensor_after_a_numpy_array_has_its_gradient_too():
     x = leaf(1, 2)
     fh.matmul(np.float64([3, 4]), x).backward()
-    assert x.grad.tolist() == [3, 4]
+    fh.bincount(np.array([1, 1]), x)[1].backward()
+    assert x.grad.tolist() == [4, 5]
+
+
+def test_a_matrix_to_the_power_0_has_a_gradient_of_0():
+    x = leaf([1, math.nan], [3, 4])
+    (y := fh.matrix_power(x, 0)).sum().backward()
+    assert (y.tolist(), x.grad.tolist()) == ([[1, 0], [0, 1]], [[0, 0], [0, 0]])
 
 
 def test_a_later_change_of_a_numpy_array_changes_no_gradient():

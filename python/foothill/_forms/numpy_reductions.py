@@ -114,6 +114,6 @@ def bincount(x: Operand, weights: Operand | None = None, minlength: int = 0) -> 
     """How often each whole number occurs in `x`, or the sum of its `weights` in float64."""
     if weights is not None:
         array = array_of(weights, "bincount", "weights")
-        weights = array if array.dtype.kind == "c" else ops.astype(array, "float64")
+        weights = array if "complex" in str(array.dtype) else ops.astype(array, "float64")
     is_empty_list = isinstance(x, list | tuple) and not x
     return shared.bincount(np.zeros(0, int) if is_empty_list else x, weights, minlength)

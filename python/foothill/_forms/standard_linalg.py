@@ -13,7 +13,7 @@ from .._front import ArrayFunction
 from .._numbers import as_integer, is_set
 from .._typing import Operand
 from . import factors
-from .views import array_of, broadcast
+from .views import array_of
 
 __all__ = ["matrix_norm", "matrix_power", "matrix_rank", "outer", "pinv", "svdvals"]
 
@@ -112,7 +112,8 @@ def matrix_power(x: Operand, n: int) -> Any:
     if (power := as_integer(n, "matrix_power: `n`")) == 0:
         dtype = name_of(square.dtype)
         own = _dtypes.in_torch(dtype) if _arrays.is_tensor(square) else dtype
-        return positive(broadcast(_fills.eye(square.shape[-1], dtype=own), square.shape))
+        # Chosen over the input, it has that shape, and a gradient of 0.
+        return ops.where(True, _fills.eye(square.shape[-1], dtype=own), square)
     if power < 0:
         square = fh.inv(square)
     result = positive(square)
