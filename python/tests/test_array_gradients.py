@@ -209,8 +209,14 @@ def is_comparable(case, arguments):
     """Not where the gradient is a matter of choice, or does not exist."""
     name, x = case.name.split()[0], tensors_in(arguments)[0]
     if name == "svd":
-        return x.numel() > 0 and not (arguments[1] and x.shape[-1] != x.shape[-2])
-    if name == "index_copy" and x.ndim == 0:  # PyTorch fails on an empty index.
+        values = torch.nn.functional.pad(torch.linalg.svdvals(x), (0, 1))
+        are_distinct = x.numel() > 0 and values.diff().max() < -1e-3
+        return are_distinct and not (arguments[1] and x.shape[-1] != x.shape[-2])
+    if name.startswith(("var", "std")) and x.numel() <= arguments[-1]:
+        return False
+    if (
+        name in ("index_add", "index_copy") and arguments[2].numel() == 0
+    ):  # PyTorch fails on an empty index.
         return False
     if case.name == "sum as":
         return is_inexact(x) and arguments[-1] == torch.float64
@@ -237,9 +243,9 @@ def test_agrees_with_autograd(case):
         arguments = case.draw(Draw(f"{case.name} {trial}", trial))
         if case.name in ("kthvalue", "median", "nanmedian"):  # Of equal values, any may be chosen.
             arguments = mapped(lambda x: distinct(in_double(x)), arguments)
-        elif case.name == "scatter reducing" and not arguments[-1]:
+        elif case.name == "scatter reducing" and not arguments[-1] and is_inexact(arguments[0]):
             # PyTorch would give a share of an extreme to an equal value that is left out.
-            arguments[0].add_(0.125 if is_inexact(arguments[0]) else 0)
+            arguments[0].add_(0.125)
         elif case.name != "scaled_dot_product_attention":
             arguments = mapped(lambda x: x.nan_to_num(0.5, 1, -1), arguments)
         if not is_comparable(case, arguments) or not reference(case, arguments):
@@ -305,7 +311,14 @@ def test_an_input_that_no_gradient_reads_is_not_kept():
 def test_a_tensor_after_a_numpy_array_has_its_gradient_too():
     x = leaf(1, 2)
     fh.matmul(np.float64([3, 4]), x).backward()
-    assert x.grad.tolist() == [3, 4]
+    fh.bincount(np.array([1, 1]), x)[1].backward()
+    assert x.grad.tolist() == [4, 5]
+
+
+def test_a_matrix_to_the_power_0_has_a_gradient_of_0():
+    x = leaf([1, math.nan], [3, 4])
+    (y := fh.matrix_power(x, 0)).sum().backward()
+    assert (y.tolist(), x.grad.tolist()) == ([[1, 0], [0, 1]], [[0, 0], [0, 0]])
 
 
 def test_a_later_change_of_a_numpy_array_changes_no_gradient():
