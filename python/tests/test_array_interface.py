@@ -285,8 +285,8 @@ def test_autograd_notices_a_write():
         (lambda: fh.normal(seed=2**64), ValueError, "`seed` must fit in 64 bits"),
         (lambda: fh.normal(X, X.T), ValueError, "`mean` and `std` must broadcast"),
         (lambda: fh.bernoulli(2), ValueError, "`p` must be in [0, 1], but is 2"),
-        (lambda: fh.fuse(lambda x: fh.sum(x))(X), TypeError, "fuse"),
-        (lambda: fh.fuse(lambda x: fh.argmax(x))(X), TypeError, "must be element-wise"),
+        (lambda: fh.fuse(lambda x: fh.cumsum(x))(X), TypeError, "fuse"),
+        (lambda: fh.fuse(lambda x: fh.argmax(x))(X), TypeError, "must be one axis"),
         (lambda: fh.fuse(lambda x: fh.arange(x))(X), TypeError, "an array of a fused function"),
     ],
 )

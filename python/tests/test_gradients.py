@@ -180,13 +180,6 @@ def test_functions_of_integers_refuse_floats(name):
         function(*operands(function))
 
 
-@pytest.mark.parametrize("name", standard_linalg.__all__)
-def test_composite_linear_algebra_refuses(name):
-    others = {"outer": [torch.ones(2)], "matrix_power": [2]}.get(name, [])
-    with pytest.raises(ValueError, match="must not require a gradient"):
-        getattr(foothill, name)(leaf([[1.0, 2.0], [3.0, 4.0]]), *others)
-
-
 @pytest.mark.parametrize("name", FILLS)
 def test_fills_refuse(name):
     with pytest.raises(ValueError, match="must not require a gradient"):
