@@ -2,8 +2,9 @@
 
 import importlib as _importlib
 from typing import TYPE_CHECKING as _TYPE_CHECKING
+from typing import Any as _Any
 
-from . import _compute, _native, _settings
+from . import _native, _settings, _upcalls
 from ._array_functions import *  # noqa: F403
 from ._composites import *  # noqa: F403
 from ._fills import *  # noqa: F403
@@ -14,8 +15,17 @@ from ._operators import *  # noqa: F403
 from ._random import *  # noqa: F403
 from ._settings import *  # noqa: F403
 
+
+def _on_demand(module: str, name: str) -> _Any:
+    return lambda *args: getattr(_importlib.import_module(module, __name__), name)(*args)
+
+
 _settings.start()
-_compute.recorded = lambda *call: _importlib.import_module("._gradients", __name__).recorded(*call)
+_upcalls.graph_with_gradient = _on_demand("._differentiation.autograd", "with_gradient")
+_upcalls.operator_with_gradient = _on_demand("._gradients", "recorded")
+_upcalls.dask_stand_ins = _on_demand("._lazy.graphs", "stand_ins")
+_upcalls.graph_on_dask = _on_demand("._lazy.graphs", "lazily")
+_upcalls.function_on_dask = _on_demand("._lazy.functions", "call")
 __version__ = _native.version()
 
 # Imported on request, since most programs build no kernel, and PyTorch takes a second.

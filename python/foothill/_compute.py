@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _arrays, _dtypes, _native
+from . import _arrays, _dtypes, _native, _upcalls
 from ._comparands import COMPARING, compared
 from ._composites import positive
 from ._declarations import ARRAY_OPERATORS
@@ -25,8 +25,6 @@ STORING = {"index_add", "index_copy", "index_fill", "index_put", "masked_scatter
 STORING |= {"scatter", "scatter_add"}
 # Their last parameter is the dtype.
 TOTALS = ("Cumprod", "Cumsum", "Mean", "Prod", "ProdDim", "ReduceNansum", "ReduceSum")
-# Runs an operator for autograd. The package's front sets it, since gradients are made of the rest.
-recorded: Callable[[Operator, Sequence[Any], Any, Any], Any] = NotImplemented
 
 
 def as_array(value: Any, subject: str) -> Any:
@@ -228,7 +226,7 @@ def _adapted(op: Operator, given: Sequence[Any], out: Any, wanted: Any) -> Any:
         converted[-1] = _dtype_of_total(own, out, is_torch and op.name != "Mean")
     arguments = tuple(converted if is_torch else _with_numpys_dtypes(op, listed, converted))
     if any(map(_arrays.wants_gradient, arrays)):
-        return recorded(op, arguments, wanted, out)
+        return _upcalls.operator_with_gradient(op, arguments, wanted, out)
     with explained(op.function, op):
         if op.parameters[0].role == "InOut":
             result = _update(op, given[0], arguments, out, is_torch)

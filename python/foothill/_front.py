@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _arrays, _native
+from . import _arrays, _native, _upcalls
 
 Form = Callable[..., Any]
 Arguments = tuple[Any, ...]
@@ -135,16 +135,12 @@ class ArrayFunction(Front):
 
     def _deferred(self, args: Arguments, kwargs: Keywords) -> Any:
         """The result, if the operand has no values yet and the function can wait for them."""
-        first = args[0] if args else next(map(kwargs.get, kwargs.keys() & OPERAND_NAMES), None)
+        first: Any = args[0] if args else next(map(kwargs.get, kwargs.keys() & OPERAND_NAMES), None)
         if self.__name__ == "stack" and isinstance(first, list | tuple):
             first = next(filter(_arrays.is_stand_in, first), first)
         if _arrays.is_stand_in(first):
             return first.record_array_function(self, args, kwargs)
-        if not _arrays.is_dask(first):
-            return None
-        from ._lazy.functions import call
-
-        return call(self, args, kwargs)
+        return _upcalls.function_on_dask(self, args, kwargs) if _arrays.is_dask(first) else None
 
     def _trace(self, args: Arguments, kwargs: Keywords) -> _native.Form:
         return _native.Form(self._form_for(args, kwargs)[0], self._results)

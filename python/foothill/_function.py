@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from . import _arrays, _native
+from . import _arrays, _native, _upcalls
 from ._apply import array_symbol
 from ._declarations import OPERATORS
 from ._dynamo import not_compiled
@@ -153,16 +153,14 @@ class Function(Front):
         values = [*args, *kwargs.values()]
         is_lazy = any(map(_arrays.is_dask, values))
         if is_lazy:
-            from ._lazy import graphs
-
-            args, kwargs = _split(graphs.stand_ins(values, out, self.__name__), args, kwargs)
+            args, kwargs = _split(_upcalls.dask_stand_ins(values, out, self.__name__), args, kwargs)
         graph = self._graph(args, kwargs)
         sources = [*values, *graph.constants]
         op = OPERATORS.get(graph.nodes[-1].name) if not self._is_fused else None
         with explained(self.__name__, op):
             try:
                 if is_lazy:
-                    return graphs.lazily(graph, sources, self.__name__)
+                    return _upcalls.graph_on_dask(graph, sources, self.__name__)
                 return self._run(graph, sources, out)
             except _native.Refusal:
                 # With these shapes and numbers, the call that is at fault raises a better error.
@@ -174,9 +172,7 @@ class Function(Front):
         if any(map(_arrays.wants_gradient, sources)):
             if out is not None:
                 raise ValueError(f"{subject} must be None, since an input requires a gradient")
-            from . import _autograd
-
-            return _autograd.with_gradient(graph, sources)
+            return _upcalls.graph_with_gradient(graph, sources)
         if out is None:
             return graph.run(sources)
         outs = out if isinstance(out, tuple | list) and out else (out,)

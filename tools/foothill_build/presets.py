@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from .errors import BuildError
 
@@ -37,7 +38,9 @@ def read(folder: Path) -> Presets:
         return Presets()
     try:
         presets = json.loads(path.read_bytes()).get("configurePresets", [])
-        given = next((x.get("cacheVariables", {}) for x in presets if x["name"] == "default"), {})
+        given: dict[str, Any] = next(
+            (x.get("cacheVariables", {}) for x in presets if x["name"] == "default"), {}
+        )
         values = {k: x["value"] if isinstance(x, dict) else x for k, x in given.items()}
     except (AttributeError, KeyError, OSError, TypeError, ValueError) as error:
         raise BuildError(f"{path} must hold CMake's presets, but does not: {error!r}") from None

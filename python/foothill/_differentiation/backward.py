@@ -151,9 +151,9 @@ def backward_pass(
     trace = Trace([*sources, *gradients])
     with trace.recording():
         state = _Differentiator(graph, sources, trace)
-        for place, (node, gradient) in enumerate(zip(graph.results, gradients, strict=True)):
-            if gradient is not None and node in wanted:
-                state.add(node, ArraySymbol(trace, trace.array(len(sources) + place)))
+        for place, (result, gradient) in enumerate(zip(graph.results, gradients, strict=True)):
+            if gradient is not None and result in wanted:
+                state.add(result, ArraySymbol(trace, trace.array(len(sources) + place)))
         found: dict[int, Any] = {}
         for index, node in reversed(list(enumerate(graph.nodes))):
             if index not in state.gradients:

@@ -16,9 +16,9 @@ from .. import _arrays, _dtypes, _native
 from .. import _operators as ops
 from .._apply import array_step, array_symbol
 from .._errors import show
+from .._forms.deferred import ALONG_ONE_AXIS, Reduction
 from .._front import ArrayFunction
 from .._graph import Shape
-from .._reductions import ALONG_ONE_AXIS, Reduction
 from .._symbols import ArraySymbol
 
 WITH_DTYPE = {"mean": "Mean", "nansum": "ReduceNansum", "sum": "ReduceSum"}

@@ -9,10 +9,10 @@ import numpy as np
 from .. import _array_functions as fh
 from .. import _arrays
 from .. import _operators as ops
+from .._forms.deferred import Reduction
 from .._forms.views import axis_of
 from .._front import Arguments, ArrayFunction, Keywords
 from .._numbers import as_size, is_set
-from .._reductions import Reduction
 from . import reductions
 from .reductions import converted
 from .scans import scan

@@ -225,39 +225,58 @@ struct Assembly {
   void OnFloats(const Routine::Instruction& instruction, const Ymm& to, const Ymm& a, const Ymm& b,
                 const Ymm& c) {
     switch (instruction.code) {
-      // clang-format off
-        case Code::kAdd: return code.vaddps(to, a, b);
-        case Code::kSub: return code.vsubps(to, a, b);
-        case Code::kMul: return code.vmulps(to, a, b);
-        case Code::kDiv: return code.vdivps(to, a, b);
-        case Code::kSqrt: return code.vsqrtps(to, a);
-        case Code::kMax: return code.vmaxps(to, a, b);
-        case Code::kMin: return code.vminps(to, a, b);
-        case Code::kCompare: return code.vcmpps(to, a, b, instruction.detail);
-        case Code::kRound: return code.vroundps(to, a, instruction.detail | kQuietly);
-        case Code::kAnd: return code.vandps(to, a, b);
-        case Code::kOr: return code.vorps(to, a, b);
-        case Code::kXor: return code.vxorps(to, a, b);
-        default: return code.vblendvps(to, c, b, a);
-        // clang-format on
+      case Code::kAdd:
+        return code.vaddps(to, a, b);
+      case Code::kSub:
+        return code.vsubps(to, a, b);
+      case Code::kMul:
+        return code.vmulps(to, a, b);
+      case Code::kDiv:
+        return code.vdivps(to, a, b);
+      case Code::kSqrt:
+        return code.vsqrtps(to, a);
+      case Code::kMax:
+        return code.vmaxps(to, a, b);
+      case Code::kMin:
+        return code.vminps(to, a, b);
+      case Code::kCompare:
+        return code.vcmpps(to, a, b, instruction.detail);
+      case Code::kRound:
+        return code.vroundps(to, a, instruction.detail | kQuietly);
+      case Code::kAnd:
+        return code.vandps(to, a, b);
+      case Code::kOr:
+        return code.vorps(to, a, b);
+      case Code::kXor:
+        return code.vxorps(to, a, b);
+      default:
+        return code.vblendvps(to, c, b, a);
     }
   }
 
   void OnDoubles(const Routine::Instruction& instruction, const Ymm& to, const Ymm& a, const Ymm& b,
                  const Ymm& c) {
     switch (instruction.code) {
-      // clang-format off
-        case Code::kAdd: return code.vaddpd(to, a, b);
-        case Code::kSub: return code.vsubpd(to, a, b);
-        case Code::kMul: return code.vmulpd(to, a, b);
-        case Code::kDiv: return code.vdivpd(to, a, b);
-        case Code::kSqrt: return code.vsqrtpd(to, a);
-        case Code::kMax: return code.vmaxpd(to, a, b);
-        case Code::kMin: return code.vminpd(to, a, b);
-        case Code::kCompare: return code.vcmppd(to, a, b, instruction.detail);
-        case Code::kRound: return code.vroundpd(to, a, instruction.detail | kQuietly);
-        default: return OnFloats(instruction, to, a, b, c);  // The rest only move bits.
-        // clang-format on
+      case Code::kAdd:
+        return code.vaddpd(to, a, b);
+      case Code::kSub:
+        return code.vsubpd(to, a, b);
+      case Code::kMul:
+        return code.vmulpd(to, a, b);
+      case Code::kDiv:
+        return code.vdivpd(to, a, b);
+      case Code::kSqrt:
+        return code.vsqrtpd(to, a);
+      case Code::kMax:
+        return code.vmaxpd(to, a, b);
+      case Code::kMin:
+        return code.vminpd(to, a, b);
+      case Code::kCompare:
+        return code.vcmppd(to, a, b, instruction.detail);
+      case Code::kRound:
+        return code.vroundpd(to, a, instruction.detail | kQuietly);
+      default:
+        return OnFloats(instruction, to, a, b, c);  // The rest only move bits.
     }
   }
 

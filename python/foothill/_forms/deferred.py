@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import _dtypes, _native
-from ._errors import show
-from ._forms.views import axes_of
-from ._front import ArrayFunction, Keywords
-from ._numbers import as_integers, is_set
+from .. import _dtypes, _native
+from .._errors import show
+from .._front import ArrayFunction, Keywords
+from .._numbers import as_integers, is_set
+from .views import axes_of
 
 ALONG_ONE_AXIS = ("softmax", "log_softmax")  # These keep their operand's shape.
 

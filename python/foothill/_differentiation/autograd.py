@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from . import _arrays, _native
-from ._differentiation import batched
-from ._differentiation.backward import BackwardPass, backward_pass, nodes_with_gradients
-from ._dynamo import not_compiled
-from ._errors import explained
-from ._graph import Graph
+from .. import _arrays, _native
+from .._dynamo import not_compiled
+from .._errors import explained
+from .._graph import Graph
+from . import batched
+from .backward import BackwardPass, backward_pass, nodes_with_gradients
 
 MOST_RESULTS = 256  # Of one expression.
 MOST_PASSES = 64  # That one graph keeps.
@@ -51,7 +51,7 @@ def _run(graph: Graph, sources: Sequence[Any]) -> Any:
 
 def _is_batched(gradient: Any) -> bool:
     functorch = torch._C._functorch
-    return functorch.is_legacy_batchedtensor(gradient) or functorch.is_batchedtensor(gradient)
+    return bool(functorch.is_legacy_batchedtensor(gradient) or functorch.is_batchedtensor(gradient))
 
 
 @not_compiled
