@@ -22,7 +22,6 @@ class UserKernelStep final : public WorkStep {
 
   std::vector<size_t> port_of;  // Each tensor's. The last port is the workspace.
 
- private:
   Status RunOn(Operands operands) const override {
     std::vector<View> views;
     views.reserve(port_of.size());
@@ -33,6 +32,7 @@ class UserKernelStep final : public WorkStep {
     return aicore::Run(op_, node, tiling_, false, workspace.count() > 0 ? workspace.data : nullptr);
   }
 
+ private:
   const model::OperatorRecord& op_;
   model::Node node_;
   model::Tiling tiling_;

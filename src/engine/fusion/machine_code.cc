@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <unordered_map>
 
 #include "runtime/fork_lock.h"
@@ -92,7 +93,7 @@ struct Assembly {
     code.L(cached);
     Loop(false);
     code.L(done);
-    for (auto x = std::rbegin(saved); x != std::rend(saved); ++x) code.pop(*x);
+    for (const Xbyak::Reg64& x : std::views::reverse(saved)) code.pop(x);
     code.vzeroupper();
     code.ret();
   }

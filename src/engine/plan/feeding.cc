@@ -1,4 +1,5 @@
 #include <map>
+#include <ranges>
 #include <unordered_map>
 
 #include "engine/fusion/producer.h"
@@ -87,8 +88,8 @@ class Feeder {
     std::vector<Step*> steps;
     for (Step* step = plan_.steps; step != nullptr; step = step->next) steps.push_back(step);
     plan_.steps = nullptr;
-    for (auto last = steps.rbegin(); last != steps.rend(); ++last) {
-      Step& step = **last;
+    for (Step* last : std::views::reverse(steps)) {
+      Step& step = *last;
       const auto is_needed = [&](const Port& port) {
         return port.writes() &&
                (!IsTemporary(*port.operand) || uses_[port.operand->value].reads > 0);

@@ -247,7 +247,7 @@ void GroupRows(Planner& planner) {
       bytes = SaturatedSum(bytes, port.operand->count() * SizeOf(port.operand->dtype));
     }
   }
-  if (bytes < least_bytes || plan.steps->next == nullptr) return;
+  if (bytes < least_bytes) return;
   for (const Step* step = plan.steps; step != nullptr; step = step->next) {
     for (const Port& port : step->ports) ++uses[port.operand->value];
   }

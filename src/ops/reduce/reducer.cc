@@ -101,9 +101,9 @@ constexpr auto kUnboundedParts = [](Complex128 x, double, double) HWY_ATTR {
 constexpr auto kMagnitude = [](double x, double, double) HWY_ATTR { return std::abs(x); };
 constexpr auto kNonzero = [](double x, double, double) HWY_ATTR { return x != 0 ? 1.0 : 0.0; };
 
-template <const auto& kMap>
-constexpr bool kIsCommon = std::is_same_v<decltype(kMap), decltype((kItself))> ||
-                           std::is_same_v<decltype(kMap), decltype((kSquare))>;
+template <class Map>
+constexpr bool kIsCommon =
+    std::is_same_v<Map, decltype(kItself)> || std::is_same_v<Map, decltype(kSquare)>;
 
 /// The elements that hold a state. An Unbounded takes two.
 template <class State>
@@ -123,7 +123,8 @@ struct BulkOf<T, Extreme<T, kLargest>, decltype(kItself)> : BulkFloatingExtreme<
 template <class In, class Fold, const auto& kMap, bool kCentered = false>
 struct Loops {
   using State = typename Fold::State;
-  using Bulk = BulkOf<In, Fold, std::remove_reference_t<decltype(kMap)>>;
+  using Map = std::remove_reference_t<decltype(kMap)>;
+  using Bulk = BulkOf<In, Fold, Map>;
 
   static HWY_INLINE State Step(State state, In x, double center, double parameter) {
     return Fold::Combine(state, static_cast<State>(kMap(x, center, parameter)));
@@ -175,8 +176,7 @@ struct Loops {
 
   static void Rows(const ReducedBlock& given) {
     const ReducedBlock block = given;  // No store can change a copy.
-    if constexpr (std::is_same_v<Fold, Sum<double>> && kIsCommon<kMap> &&
-                  HWY_TARGET != HWY_SCALAR) {
+    if constexpr (std::is_same_v<Fold, Sum<double>> && kIsCommon<Map> && HWY_TARGET != HWY_SCALAR) {
       auto* states = reinterpret_cast<State*>(block.states);
       if (block.row_stride == block.cols * int64_t{sizeof(In)} && block.begun == nullptr) {
         if (block.cols == 2) return ShortRows<2>(Row(block, 0), block.rows, states);
