@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <concepts>
-#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -145,13 +144,9 @@ struct Loops {
     return folded[0];
   }
 
-  static HWY_INLINE State OfChunk(const In* x, int64_t count, double center, double parameter,
-                                  const std::byte* begun) {
+  static HWY_INLINE State OfChunk(const In* x, int64_t count, double center, double parameter) {
     State lanes[kLanes];
     for (State& lane : lanes) lane = Fold::kIdentity;
-    if constexpr (std::is_same_v<Fold, Sum<double>>) {
-      if (begun != nullptr) std::memcpy(lanes, begun, sizeof lanes);
-    }
     const int64_t done = Bulk::Along(lanes, x, count);
     for (x += done, count -= done; count >= kLanes; x += kLanes, count -= kLanes) {
       for (int lane = 0; lane < kLanes; ++lane) {
@@ -174,22 +169,36 @@ struct Loops {
     }
   }
 
-  static void Rows(const ReducedBlock& given) {
-    const ReducedBlock block = given;  // No store can change a copy.
-    if constexpr (std::is_same_v<Fold, Sum<double>> && kIsCommon<Map> && HWY_TARGET != HWY_SCALAR) {
+  [[gnu::noinline]] static State OfBegunRow(const ReducedBlock& block) {
+    State lanes[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane)
+      lanes[lane] = reinterpret_cast<const State*>(block.begun)[lane];
+    for (int64_t i = 0; i < block.cols; ++i)
+      lanes[i % kLanes] = Step(lanes[i % kLanes], Row(block, 0)[i], 0, 0);
+    return FoldLanes<kLanes / 2>(lanes);
+  }
+
+  static void Rows(const ReducedBlock& block) {
+    if constexpr (std::is_same_v<Fold, Sum<double>> && kIsCommon<Map>) {
       auto* states = reinterpret_cast<State*>(block.states);
-      if (block.row_stride == block.cols * int64_t{sizeof(In)} && block.begun == nullptr) {
+      if (block.begun != nullptr) return void(*states = OfBegunRow(block));
+      if (HWY_TARGET != HWY_SCALAR && block.row_stride == block.cols * int64_t{sizeof(In)}) {
         if (block.cols == 2) return ShortRows<2>(Row(block, 0), block.rows, states);
         if (block.cols == 3) return ShortRows<3>(Row(block, 0), block.rows, states);
         if (block.cols == 4) return ShortRows<4>(Row(block, 0), block.rows, states);
       }
     }
+    AnyRows(block);
+  }
+
+  [[gnu::noinline]] static void AnyRows(const ReducedBlock& given) {
+    const ReducedBlock block = given;  // No store can change a copy.
     for (int64_t row = 0; row < block.rows; ++row) {
       const In* x = Row(block, row);
       const double center = kCentered ? block.centers[row] : 0;
       State state = Fold::kIdentity;
-      if (block.cols > kLanes || block.begun != nullptr) {
-        state = OfChunk(x, block.cols, center, block.parameter, block.begun);
+      if (block.cols > kLanes) {
+        state = OfChunk(x, block.cols, center, block.parameter);
       } else {
         for (int i = 0; i < block.cols; ++i) state = Step(state, x[i], center, block.parameter);
       }
