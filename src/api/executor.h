@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <map>
 
 #include "aclnn/aclnn_base.h"
@@ -19,6 +20,12 @@ class PlanKey {
         solution_count << 16 | static_cast<int>(now.engine()) << 8 | int(now.simd_target()));
     if (now.checks() == Checks::kStrict) Spoil();  // They look at each call's own descriptors.
   }
+
+  /// Most words are unused, and copying those would show in the time of a small call.
+  PlanKey(const PlanKey& other) : size_(other.size_), hash_(other.hash_) {
+    if (is_whole()) std::memmove(words_, other.words_, size_ * sizeof *words_);
+  }
+  PlanKey& operator=(const PlanKey&) = delete;
 
   void Add(auto... words) {
     if (size_ + sizeof...(words) > kMostWords) return Spoil();

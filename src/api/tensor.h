@@ -22,6 +22,8 @@ class Tensor {
   static constexpr HandleType kType = {HandleKind::kTensor, "aclTensor"};
   static constexpr uint64_t kMaxDescribedRank = 64;
 
+  Tensor() {}  // NOLINT(modernize-use-equals-default): that would clear the unused axes.
+
   /// How the memory under the view is laid out.
   struct Storage {
     aclFormat format = ACL_FORMAT_ND;

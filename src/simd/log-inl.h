@@ -69,7 +69,8 @@ HWY_INLINE Pair<V> LeadingLog(D d, ReducedLog<V> x) {
 template <LogBase kBase, class D, class V>
 HWY_INLINE V PlusLog1p(D d, Pair<V> lead, V r) {
   using Constants = LogConstants<hn::TFromD<D>, kBase>;
-  const V p = Polynomial(d, r, Constants::kTerms);
+  constexpr auto kTerms = Constants::kTerms;  // Without a copy, GCC loads them for each vector.
+  const V p = Polynomial(d, r, kTerms);
   if constexpr (kBase == LogBase::kE) {
     return lead.high + (r + Fma(r * r, p, lead.low));
   } else {

@@ -1,5 +1,6 @@
 // Replaces a program's cheap steps by generated code.
 #include <algorithm>
+#include <set>
 
 #include "engine/fusion/machine_code.h"
 #include "engine/fusion/program.h"
@@ -103,13 +104,15 @@ class Program::Joiner {
     };
 
     std::map<Register, Routine::Result> results;
+    std::set<Register> read;  // In the order of the program's own inputs.
     for (const Step& step : steps) {
       for (const Register x : step.read()) {
         const bool is_new = results.emplace(x, Routine::kAbsent).second;
-        if (is_new && PlaceOf(x).kind != Place::kConstant) add_stream(x, false);
+        if (is_new && PlaceOf(x).kind != Place::kConstant) read.insert(x);
       }
       for (const Register x : step.written()) results[x] = Routine::kAbsent;
     }
+    for (const Register x : read) add_stream(x, false);
     joined.inputs = joined.registers.size();
 
     const auto result_of = [&](Register x) {

@@ -47,8 +47,8 @@ struct Slots {
   /// How many vectors go through each instruction together, which hides its latency. 0 if not one
   /// fits.
   int Interleaved() const {
-    return static_cast<int>(
-        std::bit_floor(std::min(4U, 1U * (kValueRegisters - reserved) / count)));
+    const int most = std::min(6, (kValueRegisters - reserved) / count);
+    return reserved > 0 ? static_cast<int>(std::bit_floor(1U * most)) : most;  // To divide a sum.
   }
 
   std::vector<int> of;  // -1 for a constant.
@@ -73,10 +73,12 @@ struct Assembly {
     for (int i = 0; i < std::ssize(streams); ++i) {
       code.mov(Pointer(i), ptr[rdi + offsetof(Strip, data) + sizeof(void*) * i]);
       code.xor_(eax, eax);
-      code.mov(esi, streams[i].size * per_turn);
+      code.mov(esi, streams[i].size * lanes);
       code.test(dword[rdi + offsetof(Strip, repeated)], 1U << i);
       code.cmovz(eax, esi);
-      code.mov(Advance(i), rax);
+      code.mov(Advance(i, false), eax);
+      code.imul(eax, eax, wide_turn / lanes);
+      code.mov(Advance(i, true), eax);
     }
     code.mov(rsi, ptr[rdi + offsetof(Strip, count)]);
     code.cmp(byte[rdi + offsetof(Strip, stream)], 0);
@@ -104,9 +106,11 @@ struct Assembly {
     return all[stream];
   }
 
-  /// How far a stream moves in one turn. A function that calls none may use this part of the
+  /// How far a stream moves in one turn. A function that calls none may use 128 bytes below the
   /// stack.
-  static Xbyak::Address Advance(int stream) { return qword[rsp - sizeof(void*) * (stream + 1)]; }
+  static Xbyak::Address Advance(int stream, bool is_wide) {
+    return dword[rsp - sizeof(int32_t) * (2 * stream + (is_wide ? 2 : 1))];
+  }
 
   static Ymm Spare(int index) { return Ymm(kValueRegisters + index); }
   /// A sum takes its terms times this, since AMD's adders are busy with the conversions.
@@ -125,25 +129,42 @@ struct Assembly {
       code.vmovq(Low(One()), rax);
       code.vbroadcastsd(One(), Low(One()));
     }
-    Xbyak::Label turn;
-    code.align(16);
-    code.L(turn);
-    for (int first = 0; first < per_turn; first += interleaved * lanes) {
-      for (int i = 0; i < std::ssize(routine.instructions()); ++i) Write(i, first, bypasses);
-    }
-    for (int i = 0; i < std::ssize(streams) && sum_registers > 0; ++i) {
-      for (int line = 0; line < streams[i].size * per_turn; line += kCacheLine) {
-        code.prefetcht0(ptr[Pointer(i) + kReadAhead + line]);
-      }
-    }
-    for (int i = 0; i < std::ssize(streams); ++i) code.add(Pointer(i), Advance(i));
-    code.sub(rsi, per_turn);
-    code.jg(turn, Xbyak::CodeGenerator::T_NEAR);
+    Turns(true, bypasses);
+    if (kCacheLine % wide_turn != 0) Turns(false, bypasses);
     for (int i = 0; i < sum_registers; ++i) code.vmovups(sum_lanes(i), Ymm(i));
   }
 
-  /// One instruction, on the interleaved vectors from element `first` of the turn.
-  void Write(int index, int first, bool bypasses) {
+  /// As many as the elements suffice for. A turn that is not wide takes one vector.
+  void Turns(bool is_wide, bool bypasses) {
+    const auto streams = routine.streams();
+    const int elements = is_wide ? wide_turn : lanes;
+    const int vectors = is_wide ? interleaved : 1;
+    Xbyak::Label turn;
+    Xbyak::Label test;
+    code.jmp(test, Xbyak::CodeGenerator::T_NEAR);
+    code.align(16);
+    code.L(turn);
+    for (int first = 0; first < elements; first += vectors * lanes) {
+      for (int i = 0; i < std::ssize(routine.instructions()); ++i) {
+        Write(i, first, vectors, bypasses);
+      }
+    }
+    for (int i = 0; i < std::ssize(streams); ++i) {
+      for (int line = 0; slots.reserved > 0 && line < streams[i].size * elements;
+           line += kCacheLine) {
+        code.prefetcht0(ptr[Pointer(i) + kReadAhead + line]);
+      }
+      code.mov(eax, Advance(i, is_wide));
+      code.add(Pointer(i), rax);
+    }
+    code.L(test);
+    code.sub(rsi, elements);
+    code.jge(turn, Xbyak::CodeGenerator::T_NEAR);
+    code.add(rsi, elements);
+  }
+
+  /// One instruction, on some vectors from element `first` of the turn.
+  void Write(int index, int first, int vectors, bool bypasses) {
     const auto& instruction = routine.instructions()[index];
     if (instruction.code == Code::kConstant) return;
     for (int i = 0; i < 3; ++i) {
@@ -152,7 +173,7 @@ struct Assembly {
       const auto from = ptr[rdi + sizeof(uint64_t) * routine.instructions()[x].detail];
       is_double ? code.vbroadcastsd(Spare(i), from) : code.vbroadcastss(Spare(i), from);
     }
-    for (int vector = 0; vector < interleaved; ++vector) {
+    for (int vector = 0; vector < vectors; ++vector) {
       const auto in = [&](Routine::Result x, int spare) {
         if (x == Routine::kAbsent || slots.of[x] < 0) return Spare(spare);
         return Ymm(slots.reserved + slots.of[x] * interleaved + vector);
@@ -290,7 +311,7 @@ struct Assembly {
   bool is_double = routine.lane_bytes() == sizeof(double);
   int lanes = kVectorBytes / routine.lane_bytes();
   int interleaved = slots.Interleaved();
-  int per_turn = slots.reserved > 0 ? Routine::kSumLanes : interleaved* lanes;  // Elements.
+  int wide_turn = slots.reserved > 0 ? Routine::kSumLanes : (interleaved* lanes);  // Elements.
 };
 
 }  // namespace x86
@@ -298,7 +319,7 @@ struct Assembly {
 /// Its memory is never writable and executable at once.
 struct Assembled {
   static constexpr size_t kFixedBytes = 2048;
-  static constexpr size_t kBytesPerInstruction = 512;
+  static constexpr size_t kBytesPerInstruction = 1024;
 
   explicit Assembled(const Routine& routine)
       : code(kFixedBytes + routine.instructions().size() * kBytesPerInstruction,

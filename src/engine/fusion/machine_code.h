@@ -14,7 +14,7 @@ constexpr bool CanGenerateFor(SimdTarget target) { return target >= SimdTarget::
 bool FitsInRegisters(const Routine& routine);
 
 /// The body of a kernel, whose first attribute must point to the routine's constants. It takes
-/// multiples of Routine::kSumLanes elements. Recent ones are kept and shared. Null if memory cannot
+/// multiples of kCacheLine elements. Recent ones are kept and shared. Null if memory cannot
 /// be made executable.
 std::shared_ptr<const Kernel> Generate(const Routine& routine);
 

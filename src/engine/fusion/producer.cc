@@ -24,6 +24,12 @@ Producer::Producer(const View& result, Operands leaves, const CompiledSweep& val
 
 Strip Producer::StripAt(int64_t first, int64_t count, const Program& program) const {
   Strip strip(repeated_, false, count, &program.attributes());
+  if (walk_.axes.size() == 1) {
+    for (size_t i = 0; i < leaves_.size(); ++i) {
+      strip.data[i] = leaves_[i].data + first * run_.strides[i];
+    }
+    return strip;
+  }
   const Leaves::Offsets offsets = walk_.OffsetsOf(first);
   for (size_t i = 0; i < leaves_.size(); ++i) strip.data[i] = leaves_[i].data + offsets[i];
   return strip;
@@ -58,7 +64,7 @@ void Producer::Write(int64_t first, int64_t count, std::byte* to) const {
 
 bool Producer::CanSum(int64_t first, int64_t count) const {
   return sum_ != nullptr && is_direct_ && count >= sum_->program.kernel().group &&
-         first % run_.size + count <= run_.size;
+         (walk_.axes.size() == 1 || first % run_.size + count <= run_.size);
 }
 
 int64_t Producer::SumInto(int64_t first, int64_t count, double* lanes) const {

@@ -113,8 +113,22 @@ bool Program::Finish(bool generates) {
   buffer_bytes_ = block_ * widest;
   if (steps_.size() == 1) block_ = kMaxStripCount;
   const void* const self = this;
-  std::memcpy(self_.slots[0], &self, sizeof self);
-  return block_ > 0 && steps_.back().kernel != nullptr;
+  std::memcpy(attributes_.slots[0], &self, sizeof self);
+  if (block_ == 0 || steps_.back().kernel == nullptr) return false;
+  if (IsOneKernel()) {
+    kernel_.body = steps_[0].kernel->body;
+    attributes_ = steps_[0].attributes;
+  }
+  return true;
+}
+
+/// Whether a single step takes the program's operands in their order. Short rows then skip Body.
+bool Program::IsOneKernel() const {
+  if (steps_.size() != 1 || steps_[0].registers.size() != kernel_.operands()) return false;
+  for (int i = 0; const Register x : steps_[0].registers) {
+    if (places_[x].kind != Place::kOperand || places_[x].index != i++) return false;
+  }
+  return true;
 }
 
 void Program::Body(const Strip& strip) {

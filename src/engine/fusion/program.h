@@ -44,7 +44,7 @@ class Program {
   bool Finish(bool generates);
 
   const Kernel& kernel() const { return kernel_; }
-  const Attributes& attributes() const { return self_; }
+  const Attributes& attributes() const { return attributes_; }
 
  private:
   static constexpr int kGroup = kCacheLine;  // A multiple of every kernel's.
@@ -85,6 +85,7 @@ class Program {
   void JoinPrimitives();
   void ConnectOutputs();
   int AssignBuffers();
+  bool IsOneKernel() const;
   static void Body(const Strip& strip);
   void RunBlock(const Strip& whole, int64_t start, int64_t count, std::byte* buffers) const;
 
@@ -96,8 +97,8 @@ class Program {
   std::vector<std::pair<Register, const Kernel*>> outputs_;
 
   Kernel kernel_{Body, kGroup};
-  Attributes self_{};  // How Body finds the program.
-  int64_t block_ = 0;  // In elements.
+  Attributes attributes_{};  // How Body finds the program.
+  int64_t block_ = 0;        // In elements.
   int64_t buffer_bytes_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <limits>
@@ -170,11 +171,13 @@ struct Loops {
   }
 
   [[gnu::noinline]] static State OfBegunRow(const ReducedBlock& block) {
+    const auto* begun = reinterpret_cast<const State*>(block.begun);
+    if (block.cols == 0) return FoldLanes<kLanes / 2>(begun);
     State lanes[kLanes];
-    for (int lane = 0; lane < kLanes; ++lane)
-      lanes[lane] = reinterpret_cast<const State*>(block.begun)[lane];
-    for (int64_t i = 0; i < block.cols; ++i)
+    std::copy_n(begun, kLanes, lanes);
+    for (int64_t i = 0; i < block.cols; ++i) {
       lanes[i % kLanes] = Step(lanes[i % kLanes], Row(block, 0)[i], 0, 0);
+    }
     return FoldLanes<kLanes / 2>(lanes);
   }
 
