@@ -27,7 +27,7 @@ def check_environment() -> None:
 
 
 def start() -> None:
-    _native.ENGINE.set(None)  # Python caches the look-up only of a variable that is set.
+    _native.choose_engine(None)  # Python caches the look-up only of a variable that is set.
     with suppress(ValueError):  # As in C, it is the calls that fail.
         check_environment()
     # This is how Dask, joblib and torchrun tell each of their processes its share of the cores.
@@ -68,7 +68,7 @@ def engine(name: Literal["cpu", "aicore"]) -> Iterator[None]:
         raise TypeError("engine: the block must be around a fused function's call, not inside it")
     with explained("engine", engine="name"):
         _native.check_engine(name.encode("unicode_escape").decode())
-    token = _native.ENGINE.set(name)
+    token = _native.choose_engine(name)
     try:
         yield
     finally:

@@ -15,6 +15,9 @@ constexpr int64_t kInterruptibleCall = 1 << 20;
 
 constexpr size_t kUsualTensors = 4;
 
+/// Looking up a variable that is not set would show in the time of a small call.
+bool is_ever_chosen = false;
+
 }  // namespace
 
 nb::handle EngineVariable() {
@@ -22,13 +25,27 @@ nb::handle EngineVariable() {
   return variable;
 }
 
+nb::object ChooseEngine(nb::handle name) {
+  is_ever_chosen = true;
+  return Own(PyContextVar_Set(EngineVariable().ptr(), name.ptr()));
+}
+
 ChosenEngine::ChosenEngine() {
+  if (!is_ever_chosen) return;
   PyObject* chosen = nullptr;
   if (PyContextVar_Get(EngineVariable().ptr(), nullptr, &chosen) < 0) throw nb::python_error();
   const nb::object engine = nb::steal(chosen);
   if (engine.is_none()) return;
   Check(foothillOverrideEngine(nb::cast<const char*>(engine)));
   overridden_ = true;
+}
+
+void Executor::Clear() {
+  handle_.reset();
+  constants_.clear();
+  lists_.clear();
+  tensors_.clear();
+  largest_ = 0;
 }
 
 aclTensor* Executor::Add(Owned<aclTensor> descriptor, void* data, int slot) {

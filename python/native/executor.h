@@ -14,6 +14,9 @@ namespace foothill::python {
 /// A ContextVar that holds the engine of `with foothill.engine(...)`.
 nb::handle EngineVariable();
 
+/// The one way to set it. Gives the token that resets it.
+nb::object ChooseEngine(nb::handle name);
+
 /// Makes that engine the calling thread's.
 class ChosenEngine {
  public:
@@ -37,6 +40,9 @@ class Executor {
 
   /// How many calls have been run. The GIL guards it.
   static inline uint64_t runs = 0;
+
+  /// Makes it as new, but keeps its memory.
+  void Clear();
 
   aclTensor* AddArray(const Layout& layout, int slot);
 

@@ -120,6 +120,7 @@ void BindCalls(nb::module_& module) {
 
 void BindSettings(nb::module_& module) {
   module.attr("ENGINE") = EngineVariable();
+  module.def("choose_engine", ChooseEngine, nb::arg().none());
   module.def("start", [] { Check(aclInit(nullptr)); });
   module.def("version", foothillGetVersion);
   module.def("simd_target", foothillGetSimdTarget);

@@ -95,9 +95,12 @@ nb::object NewNumPyArray(Layout& layout) {
   for (int axis = 0; axis < layout.rank; ++axis) {
     steps[axis] = static_cast<npy_intp>(uint64_t{1} * layout.strides[axis] * layout.dtype->size);
   }
-  nb::object array = Own(PyArray_NewFromDescr(&PyArray_Type, DescriptorOf(*layout.dtype),
-                                              layout.rank, layout.shape, steps, layout.data,
-                                              owner.is_valid() ? NPY_ARRAY_WRITEABLE : 0, nullptr));
+  // Strides that it is given cost NumPy a search for the array's flags.
+  const bool is_plain = layout.rank == 1 && layout.strides[0] == 1;
+  nb::object array =
+      Own(PyArray_NewFromDescr(&PyArray_Type, DescriptorOf(*layout.dtype), layout.rank,
+                               layout.shape, is_plain ? nullptr : steps, layout.data,
+                               owner.is_valid() ? NPY_ARRAY_WRITEABLE : 0, nullptr));
   if (owner.is_valid() && PyArray_SetBaseObject(AsArray(array.ptr()), owner.release().ptr()) < 0) {
     throw nb::python_error();
   }

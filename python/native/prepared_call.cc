@@ -97,15 +97,23 @@ std::unique_ptr<PreparedCall> RecentCalls::Take(Operands sources, Operands outs)
     calls_.erase(place);
     return call;
   }
-  return std::make_unique<PreparedCall>(key_);
+  std::unique_ptr<PreparedCall> call =
+      spare_ ? std::move(spare_) : std::make_unique<PreparedCall>();
+  call->key = key_;
+  return call;
 }
 
 void RecentCalls::Keep(std::unique_ptr<PreparedCall> call) {
   calls_.push_back(std::move(call));
   if (calls_.size() <= kMostCalls) return;
   // Releasing it can run Python code, so that waits until the list is whole again.
-  const std::unique_ptr<PreparedCall> oldest = std::move(calls_.front());
+  std::unique_ptr<PreparedCall> oldest = std::move(calls_.front());
   calls_.erase(calls_.begin());
+  oldest->is_planned = false;
+  oldest->executor.Clear();
+  oldest->results.clear();
+  oldest->then.reset();
+  spare_ = std::move(oldest);
 }
 
 }  // namespace foothill::python

@@ -65,7 +65,8 @@ class RecentCalls {
   static constexpr size_t kMostCalls = 8;
 
   std::vector<std::unique_ptr<PreparedCall>> calls_;  // The latest last.
-  Key key_;                                           // Kept for its memory.
+  Key key_;                                           // These two are kept for their memory.
+  std::unique_ptr<PreparedCall> spare_;
 };
 
 /// The dtype and shape of a descriptor, with dense strides.

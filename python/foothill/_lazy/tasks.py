@@ -20,7 +20,7 @@ class Task:
         return getattr(self.function, "__name__", "foothill")
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        token = _native.ENGINE.set(self.engine)
+        token = _native.choose_engine(self.engine)
         if not _settings.threads_are_chosen():  # Dask already has a task on every core.
             _native.override_num_threads(1)
         try:
