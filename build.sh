@@ -11,6 +11,7 @@ With no action, builds the library.
   --example NAME     build and run examples/NAME.cc
   --test, --run      build and run the tests; those of the Python package only without --ops
   --install DIR      build, and install into DIR
+  --manual           build the manual and its reference as a site, in build/site
   --bench [--only TEXT] [--threads N...]
                      run the benchmark; its first run installs about 7 GB of peers
   --accuracy [--quick] [--dtype=NAME] [OPERATOR...]
@@ -42,6 +43,7 @@ while (($#)); do
   case $word in
     -h | --help) usage && exit ;;
     --test | --run) choose test ;;
+    --manual) choose manual ;;
     --bench | --accuracy) choose "${word#--}" && break ;;
     --example | --install | --ops | --preset)
       (($#)) || refuse "$word needs a value"
@@ -59,8 +61,9 @@ done
   refuse "--preset must be release, sanitize, tsan, clang or arm, but is '$preset'"
 [[ $preset != arm || $action =~ ^(build|test|install)$ ]] ||
   refuse "--preset=arm can only build, test or install, but the action is --$action"
+[[ $action != manual || -z $ops ]] || refuse "--manual needs all operators, but --ops is '$ops'"
 
-packages=(g++ cmake ninja-build python3 libhwy-dev libfmt-dev nlohmann-json3-dev libxbyak-dev)
+packages=("${LIBRARY_PACKAGES[@]}")
 tests=OFF bench=OFF python=OFF targets=(foothill)
 case $action in
   example)
@@ -78,13 +81,14 @@ case $action in
     [[ $action == test ]] || targets=(foothill-accuracy)
     [[ $action != test || -n $ops || $preset != release ]] || python=ON
     ;;
+  install) targets=(all) ;;
+  manual) python=ON targets=(foothill_python) ;;
   bench)
     packages+=(libsleef-dev)
     bench=ON targets=(foothill_bench)
     [[ -n $ops ]] || python=ON targets+=(foothill_python)
     ;;
 esac
-# Any --ops may name an operator of linear algebra, but an example says what it needs.
 [[ $python == OFF ]] || packages+=(python3-dev python3-venv)
 [[ $action != test || $preset != release ]] || packages+=(clang-tools-22 gdb)
 [[ $preset != clang ]] || packages+=(clang-22 libclang-rt-22-dev llvm-22)
@@ -107,6 +111,10 @@ case $action in
   test) ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)" ;;
   install) cmake --install "$build" --prefix "$(realpath -m -- "$operand")" >/dev/null &&
     echo "Installed. To use it: source $(printf %q "$(realpath -- "$operand")/set_env.sh")" ;;
+  manual)
+    cd "$root" && PYTHONPATH="$build/python" build/python-env/bin/python -m mkdocs build
+    echo "To read it: python3 -m http.server --bind 127.0.0.1 -d $(printf %q "$root/build/site")"
+    ;;
   accuracy) "$build/bin/foothill-accuracy" "$@" ;;
   bench)
     make_environment "$root/build/bench-env" "$root/bench/requirements.txt"

@@ -1,9 +1,16 @@
-# The layout that programs written for Ascend expect under ASCEND_HOME_PATH.
+# The layout that programs written for Ascend expect under ASCEND_HOME_PATH. A wheel has it too.
 include(CMakePackageConfigHelpers)
+
+set(FOOTHILL_VENDOR_LIBRARIES ascendcl nnopbase opapi runtime acl_op_compiler platform register
+    tiling_api ascendc_runtime profapi ascendalog c_sec ascend_hal exe_graph rt2_registry)
 
 # A Highway or fmt outside the system's folders must not give way to the system's own.
 set_target_properties(foothill PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS foothill EXPORT Foothill LIBRARY DESTINATION lib64)
+if(SKBUILD)
+  include(cmake/library_names_in_wheel.cmake)
+  set(no_links NAMELINK_SKIP)
+endif()
+install(TARGETS foothill EXPORT Foothill LIBRARY DESTINATION lib64 ${no_links})
 install(DIRECTORY include/ "${FOOTHILL_GENERATED}/include/" DESTINATION include)
 install(PROGRAMS tools/foothill-cc tools/foothill-build tools/msopgen DESTINATION bin)
 install(PROGRAMS tools/foothill-cc DESTINATION bin RENAME bisheng)
@@ -17,12 +24,12 @@ install(FILES cmake/set_env.sh DESTINATION .)
 install(FILES LICENSE "${FOOTHILL_GENERATED}/operator-reference.md" DESTINATION share/doc/foothill)
 
 file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-set(FOOTHILL_VENDOR_LIBRARIES ascendcl nnopbase opapi runtime acl_op_compiler platform register
-    tiling_api ascendc_runtime profapi ascendalog c_sec ascend_hal exe_graph rt2_registry)
 foreach(name IN LISTS FOOTHILL_VENDOR_LIBRARIES)
   set(link "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so")
   file(CREATE_LINK libfoothill.so "${link}" SYMBOLIC)
-  install(FILES "${link}" DESTINATION lib64)
+  if(NOT SKBUILD)
+    install(FILES "${link}" DESTINATION lib64)
+  endif()
 endforeach()
 
 # Under share/, because on Debian find_package does not look in lib64/.

@@ -30,51 +30,39 @@ foreach(path IN LISTS stale)
   file(REMOVE_RECURSE "${path}")
 endforeach()
 
-set(in_wheel COMPONENT python EXCLUDE_FROM_ALL)
-
-# Links each path into `folder` of the package. The wheel gets copies.
-function(add_to_package folder)
+function(link_into_package folder)
   file(MAKE_DIRECTORY "${package}/${folder}")
   foreach(path IN LISTS ARGN)
     cmake_path(GET path FILENAME name)
     file(CREATE_LINK "${path}" "${package}/${folder}/${name}" SYMBOLIC)
-    if(IS_DIRECTORY "${path}")
-      install(DIRECTORY "${path}" DESTINATION "foothill/${folder}" ${in_wheel}
-              PATTERN __pycache__ EXCLUDE)
-    else()
-      install(FILES "${path}" DESTINATION "foothill/${folder}" ${in_wheel})
-    endif()
   endforeach()
 endfunction()
 
-function(add_matches_to_package folder)
-  file(GLOB paths LIST_DIRECTORIES true CONFIGURE_DEPENDS ${ARGN})
+function(add_modules folder source)
+  file(GLOB paths LIST_DIRECTORIES true CONFIGURE_DEPENDS "${source}/*")
   list(FILTER paths EXCLUDE REGEX "/__pycache__$")
-  add_to_package("${folder}" ${paths})
+  link_into_package("${folder}" ${paths})
+  if(SKBUILD)
+    install(DIRECTORY "${source}/" DESTINATION "${folder}" PATTERN __pycache__ EXCLUDE)
+  endif()
 endfunction()
 
-set(tools "${PROJECT_SOURCE_DIR}/tools")
-add_matches_to_package(. foothill/* "${FOOTHILL_GENERATED}/python/*")
-add_matches_to_package(_builder "${tools}/foothill_build/*")
-install(TARGETS foothill_python LIBRARY DESTINATION foothill ${in_wheel})
+add_modules(. "${CMAKE_CURRENT_SOURCE_DIR}/foothill")
+add_modules(. "${FOOTHILL_GENERATED}/python")
+add_modules(_builder "${PROJECT_SOURCE_DIR}/tools/foothill_build")
+if(SKBUILD)
+  install(TARGETS foothill_python LIBRARY DESTINATION .)
+endif()
 
-# The package is an installation of the C library too, with which users' kernels are built.
+# In a wheel, the package's folder is a whole installation. Here it gets what building a program needs.
 foreach(root "${PROJECT_SOURCE_DIR}" "${FOOTHILL_GENERATED}")
   file(GLOB_RECURSE headers RELATIVE "${root}" CONFIGURE_DEPENDS "${root}/include/*")
   foreach(header IN LISTS headers)
     cmake_path(GET header PARENT_PATH folder)
-    add_to_package("${folder}" "${root}/${header}")
+    link_into_package("${folder}" "${root}/${header}")
   endforeach()
 endforeach()
-configure_file("${tools}/foothill-cc" "${package}/bin/foothill-cc" COPYONLY) # It follows links.
-install(PROGRAMS "${tools}/foothill-cc" DESTINATION foothill/bin ${in_wheel})
+link_into_package(. "${PROJECT_SOURCE_DIR}/cmake/set_env.sh")
 file(CREATE_LINK "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" "${package}/lib64" SYMBOLIC)
-
-# A wheel cannot hold links, so the library's other names are scripts for the linker.
-install(PROGRAMS $<TARGET_FILE:foothill> DESTINATION foothill/lib64
-        RENAME $<TARGET_SONAME_FILE_NAME:foothill> ${in_wheel})
-file(GENERATE OUTPUT other_name.txt CONTENT "INPUT($<TARGET_SONAME_FILE_NAME:foothill>)\n")
-foreach(name foothill ${FOOTHILL_VENDOR_LIBRARIES})
-  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/other_name.txt" DESTINATION foothill/lib64
-          RENAME lib${name}.so ${in_wheel})
-endforeach()
+# A copy, since it follows links to find its installation.
+configure_file("${PROJECT_SOURCE_DIR}/tools/foothill-cc" "${package}/bin/foothill-cc" COPYONLY)

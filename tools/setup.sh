@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # How build.sh and the checks get what they need.
 
+# shellcheck disable=SC2034
+LIBRARY_PACKAGES=(g++ cmake ninja-build python3 libhwy-dev libfmt-dev nlohmann-json3-dev libxbyak-dev)
+
 # Installs those of the named Debian packages that are missing. Where it cannot, it lists them and
 # carries on, since they may be there in another form.
 install_packages() {

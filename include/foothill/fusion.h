@@ -30,8 +30,12 @@ FOOTHILL_API aclnnStatus foothillExpressionScalar(foothillExpression* expression
 /** The result of the entry point `op`, such as "Add" for aclnnAdd. `arguments` has a value for each
  * of its parameters but `out`. Numbers, flags and dtypes are given as scalars, and a scalar may
  * stand for an element-wise operator's input. The same call again gives the same value.
- * "List" makes the value for a parameter that is a list, from any number of others. "Select",
- * "Slice", "Unsqueeze", "Expand" and "Embed" are views; see the manual. */
+ * "List" makes the value for a parameter that is a list, from any number of others.
+ *
+ * The views are Select(self, dim, index), Slice(self, dim, start, end, step), Unsqueeze(self, dim)
+ * and Expand(self, size). A slice's bounds mean what they do in Python, and may be absent.
+ * Embed(self, dim, start, end, step, size) gives zeros of `size` along `dim`, with `self` in that
+ * slice. */
 FOOTHILL_API aclnnStatus foothillExpressionApply(foothillExpression* expression, const char* op,
                                                  const foothillValue* arguments, size_t count,
                                                  foothillValue* result);

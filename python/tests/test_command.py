@@ -84,3 +84,14 @@ def test_only_a_terminal_gets_a_bar(monkeypatch, is_terminal):
     with progress.progress_bar("sin", 10) as bar:
         bar.update(1)
     assert stream.getvalue().startswith("\rsin:") if is_terminal else stream.getvalue() == ""
+
+
+def test_env_gives_what_a_compiler_needs_and_keeps_the_rest(command, monkeypatch, tmp_path):
+    odd = f"{tmp_path}/it's $(false) here"
+    monkeypatch.setenv("CPATH", odd)
+    (tmp_path / "app.c").write_text(
+        '#include <stdio.h>\n#include "acl/acl.h"\nint main() { puts(aclrtGetSocName()); }'
+    )
+    script = command("env").out + 'cc app.c -lascendcl && ./a.out && echo "${CPATH##*:}"'
+    printed = subprocess.check_output(["bash", "-ec", script], text=True)
+    assert printed.splitlines() == ["Ascend910B2", odd]

@@ -22,6 +22,8 @@ int main(void) {
   /* Frameworks look up operators and descriptor functions on this one handle. */
   void* library = dlopen("libopapi.so", RTLD_NOW);
   if (!library || !dlsym(library, "aclnnPolar") || !dlsym(library, "aclCreateTensor")) return 1;
-  printf("%d %s %s\n", foothillGetNumThreads(), foothillGetSimdTarget(), aclrtGetSocName());
+  const char* (*soc_name)(void) = NULL;
+  *(void**)&soc_name = dlsym(library, "aclrtGetSocName");
+  printf("%d %s %s\n", foothillGetNumThreads(), foothillGetSimdTarget(), soc_name());
   return 0;
 }

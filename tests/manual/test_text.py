@@ -16,6 +16,8 @@ def anchors_of(path):
 @pytest.mark.parametrize("page", [*PAGES, "README.zh.md", "CONTRIBUTING.md", "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
     for file, anchor in LINK.findall((ROOT / page).read_text()):
+        if file.startswith("reference/"):  # It is generated, and the site's build checks the link.
+            continue
         target = (ROOT / page).parent / file if file else ROOT / page
         assert target.exists()
         assert not anchor or anchor in anchors_of(target)

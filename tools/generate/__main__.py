@@ -28,7 +28,7 @@ def generate(folders: dict[str, list[declarations.Operator]]) -> dict[str, str]:
         files[f"src/api/{folder}_entry_points.cc"] = emit_library.entry_points(folder, ops)
     files["include/foothill/dtype_table.h"] = emit_dtypes.header()
     files["catalog.cc"] = emit_catalog.catalog(operators)
-    files["operator-reference.md"] = emit_reference.reference(operators)
+    files["operator-reference.md"] = emit_reference.reference(folders)
     modules = emit_python.modules(operators) | emit_forms.modules(operators)
     return files | {f"python/{path}": text for path, text in modules.items()}
 

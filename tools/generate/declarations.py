@@ -1,4 +1,4 @@
-"""Reads and checks `src/ops/*/ops.toml`. docs/adding-an-operator.md describes the keys."""
+"""Reads and checks `src/ops/*/ops.toml`."""
 
 import re
 import tomllib
@@ -53,6 +53,8 @@ DTYPES["all"] = DTYPES["real"] + DTYPES["complex"]
 PROMOTIONS = {"common": "kCommon", "to_float": "kToFloat", "to_bool": "kToBool", "equal": "kEqual"}
 RESULTS = {"same": "kSame", "complex": "kComplex", "real": "kReal", "bool": "kBool"}
 BOUND_KEYS = ("half", "float", "double", "complex")
+MEASURED_KEYS = ("half", "float", "double", "complex64", "complex128", "aicore")
+FAMILY_KEYS = ("title", "rules")  # Those that come before the first operator.
 
 
 class DeclarationError(Exception):
@@ -101,40 +103,89 @@ class Form:
 
 @dataclass(frozen=True)
 class Operator:
+    """A table of `ops.toml`. The manual's list of keys is made from the text below each field."""
+
     name: str
     doc: str
+    """What the operator computes. It is the C header's comment and Python's help too."""
     signature: str
+    """The parameters, each as `Role name`, or as `Role? name` if it may be null."""
     header: str
+    """The `<name>` of each `aclnn_<name>.h` that declares it, with commas."""
     dtypes: list[str]
+    """The dtypes of its input tensors: names, or `bool`, `integers`, `floats`, `complex`, `real`
+    and `all`."""
+    rules: str = ""
+    """Further rules and special cases, which only the reference shows."""
     python: str = ""
+    """Its Python function, such as `cross(a, b, axis=-1)`, or just the name of one that is written
+    by hand. The default is its name in snake case, with the parameters `x` or `x1, x2`. If two
+    operators share a function, the second serves when its last argument is not the default."""
     in_python: bool = True
+    """Whether it has a Python function."""
     python_doc: str = ""
+    """A docstring to use in the place of `doc`."""
     python_choices: dict[str, int] = field(default_factory=dict)
+    """Words that stand for the values of the last parameter in Python."""
     scalar_forms: dict[str, str] = field(default_factory=dict)
+    """Further entry points, each with the tensors that it takes as scalars."""
     in_place: bool = False
+    """Whether each entry point also has an `Inplace` form."""
     promotion: str = "common"
+    """The dtype that it computes in: `common`, `to_float`, `to_bool`, or `equal`, which refuses
+    mixed dtypes."""
     result: str = "same"
+    """The result's dtype, from that one: `same`, `complex`, `real` or `bool`."""
     converts_result: bool = True
+    """Whether `out` may have another dtype than the result."""
     check: str = ""
+    """A function that replaces the shared check of the arguments. See `src/engine/checks.h`."""
     fuses: bool = True
+    """False if an element of `out` needs more than one element of an input."""
     in_expressions: bool = False
+    """Whether a fused expression may apply this array operator. It must have one output, and must
+    never fail because of its values."""
     primitive: str = ""
+    """The instruction that gives the bits of its FLOAT and DOUBLE kernels in generated code. It is
+    a name of `src/engine/primitive.h`, in snake case."""
     needs: list[str] = field(default_factory=list)
+    """The other folders that must be built with it."""
     cost: int = 1
+    """The work for one element, in additions. It decides when threads and temporaries pay."""
     max_ulp: dict[str, float] = field(default_factory=dict)
+    """Its error bounds for `half`, `float`, `double` and `complex`. Without any, it is exact."""
     aicore_max_ulp: dict[str, float] = field(default_factory=dict)
+    """The bounds that differ for its Ascend C kernel."""
     ulp_of: str = ""
+    """The quantity whose ULP the bounds count, if that is not the result."""
+    measured_ulp: dict[str, float] = field(default_factory=dict)
+    """The worst errors that `./build.sh --accuracy` found for `half`, `float`, `double`,
+    `complex64` and `complex128`, and for FLOAT on the `aicore`."""
     bench: dict[str, Any] = field(default_factory=dict)
+    """For the benchmark: the `range` of the inputs, and its names in `numpy`, `torch`, `jax` and
+    `libm`. `streams` compares it with a loop that only moves memory."""
     plan: bool = False
+    """True if a function `Plan<Name>` plans it. It may then have several outputs, and all roles."""
     python_arguments: str = ""
+    """What the Python function passes, if that is not just its own parameters."""
     python_when: str = ""
+    """The condition on which it serves, if several array operators share a Python function."""
     python_results: str = ""
+    """The names of several results in Python, such as `values, indices`."""
     python_outputs: int = 0
+    """How many of the outputs the Python function returns, if not all."""
     numpy: list[str] = field(default_factory=list)
+    """Its functions for NumPy's arrays, if their names or the order of their parameters differ."""
     error: str = ""
+    """The error bound of an array operator in words, or `random`. Without it, it is exact."""
     picks: bool = False
+    """True if an index or a mask chooses which elements of the first tensor are used. A race on
+    that tensor is then only a warning."""
     needs_format: bool = False
+    """True if a device refuses a first tensor of format ND. The strict checks then do too."""
     chip_lacks: list[str] = field(default_factory=list)
+    """The dtypes of the first tensor that public evidence shows a 910B to refuse. The strict checks
+    warn of them."""
 
     def __post_init__(self) -> None:
         _require("dtypes", self.dtypes, list(DTYPES))
@@ -143,6 +194,7 @@ class Operator:
         _require("result", [self.result], list(RESULTS))
         _require("max_ulp", list(self.max_ulp), list(BOUND_KEYS))
         _require("aicore_max_ulp", list(self.aicore_max_ulp), list(BOUND_KEYS))
+        _require("measured_ulp", list(self.measured_ulp), list(MEASURED_KEYS))
         list(self.forms())
 
     def parameters(self) -> tuple[Parameter, ...]:
@@ -205,10 +257,17 @@ def load_folder(path: Path) -> list[Operator]:
     try:
         operators = []
         for name, keys in tomllib.loads(path.read_text(encoding="utf-8")).items():
-            operators.append(Operator(name=name, **keys))
+            if name not in FAMILY_KEYS:
+                operators.append(Operator(name=name, **keys))
     except (DeclarationError, TypeError, tomllib.TOMLDecodeError) as error:
         raise DeclarationError(f"{path}: {name}: {error}") from error
     return operators
+
+
+def family(folder: str) -> tuple[str, str]:
+    """The folder's title in the reference, and the rules that its operators share."""
+    keys = tomllib.loads((OPS_ROOT / folder / "ops.toml").read_text(encoding="utf-8"))
+    return keys.get("title", folder), keys.get("rules", "")
 
 
 def load(choice: str = "") -> dict[str, list[Operator]]:

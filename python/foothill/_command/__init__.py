@@ -10,7 +10,7 @@ from .. import _native, _settings
 from .._builder.errors import BuildError
 from .._support.errors import CommandError, UsageError, printable, refusals_reported, suggestion
 from .._support.signals import ending_cleanly
-from . import build, new, ops, profile, run, test, ulp
+from . import build, env, new, ops, profile, run, test, ulp
 from .options import Parser
 
 SUBCOMMANDS = {
@@ -21,6 +21,7 @@ SUBCOMMANDS = {
     "build": build,
     "test": test,
     "profile": profile,
+    "env": env,
 }
 
 

@@ -1,0 +1,1 @@
+"""Makes the generated pages of the manual. `./build.sh --manual` builds its site."""
