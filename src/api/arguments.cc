@@ -218,6 +218,8 @@ aclnnStatus PlanOperator(CallSite site, const Signature& signature, const void* 
         FOOTHILL_TRY(reader.Read(parameter, raw[i++], given.emplace_back()));
       }
       FOOTHILL_TRY(planner.Call(*signature.op, given.begin()));
+      // What an operator inside it picks from need not be the first argument.
+      planner.plan().picks = signature.op->picks;
       return hostcheck::IsStrict() ? BorrowArguments(site, signature, raw, made) : Status();
     };
     const auto rebind = [&](Plan& plan) {

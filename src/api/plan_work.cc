@@ -68,7 +68,9 @@ hostcheck::Access AccessOf(const Value& argument) {
 void PlanWork::ListAccesses(Accesses& accesses) const {
   const Plan& plan = executor_.plan;
   for (const Value* value = plan.arguments; value != nullptr; value = value->next_argument) {
-    const bool is_used = value->is_written || value->origin == Value::Origin::kInput;
+    // An output may be only read, as BatchNorm's running pair is outside training.
+    const bool is_used =
+        value->is_written || value->origin == Value::Origin::kInput || value->uses != nullptr;
     if (is_used && value->address != nullptr && value->count() > 0) {
       hostcheck::Access access = AccessOf(*value);
       access.is_picked =
