@@ -134,12 +134,18 @@ int Main(const std::vector<std::string>& words) {
   std::puts("| Operator | Dtype | Inputs | Bound, ULP | Worst, ULP | Relative | At | Digest |");
   std::puts("| --- | --- | --- | --- | --- | --- | --- | --- |");
   bool within = true;
+  bool has_measured = false;
   for (const std::string& op : options.ops) {
     for (const aclDataType dtype : options.dtypes) {
       const DTypes& served = OnAiCore() ? CaseOf(op).kernel_dtypes : CaseOf(op).dtypes;
       if (std::ranges::count(served, dtype) == 0) continue;
       within = Measure(CaseOf(op), dtype, options) && within;
+      has_measured = true;
     }
+  }
+  if (!has_measured) {
+    throw std::invalid_argument(
+        "an OPERATOR must have a chosen dtype on this engine, but none has");
   }
   return within ? 0 : 1;
 }
