@@ -4,6 +4,7 @@
 #include "core/promotion.h"
 #include "ops/activation/declarations.h"
 #include "ops/activation/slopes.h"
+#include "ops/composite/checks.h"
 #include "ops/composite/formulas.h"
 #include "ops/exponential/declarations.h"
 #include "ops/special/declarations.h"

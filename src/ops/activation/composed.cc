@@ -2,6 +2,7 @@
 #include "core/promotion.h"
 #include "ops/activation/declarations.h"
 #include "ops/activation/slopes.h"
+#include "ops/composite/checks.h"
 #include "ops/composite/formulas.h"
 #include "ops/hyperbolic/declarations.h"
 

@@ -1,4 +1,5 @@
 #include "ops/compare/declarations.h"
+#include "ops/composite/checks.h"
 #include "ops/composite/declarations.h"
 #include "ops/composite/formulas.h"
 #include "ops/index/declarations.h"

@@ -77,41 +77,4 @@ Status Precision::Store(const Operand& result, Output* out) const {
   return PlannerOf(result).Store(out->is_open ? InDType(result, dtype) : result, *out);
 }
 
-Status CheckReals(std::initializer_list<std::pair<const char*, Scalar>> scalars) {
-  for (const auto& [name, scalar] : scalars) FOOTHILL_TRY(CheckReal(name, scalar));
-  return {};
-}
-
-Status CheckShapes(std::initializer_list<const Operand*> tensors, const Dims& shape) {
-  for (const Operand* x : tensors) {
-    if (x != nullptr) FOOTHILL_TRY(CheckShape(*x, shape));
-  }
-  return {};
-}
-
-Status CheckAllBroadcastTo(std::initializer_list<const Operand*> tensors, const Dims& shape) {
-  for (const Operand* x : tensors) {
-    if (x != nullptr) FOOTHILL_TRY(CheckBroadcastsTo(*x, shape));
-  }
-  return {};
-}
-
-Status CheckCount(const Operand& x, int64_t count) {
-  if (x.count() == count) return {};
-  return InvalidParam("{} must have {} element{}", x.Describe(), count, count == 1 ? "" : "s");
-}
-
-Status LayerGradients::Choose(Integers mask, const char* weight_name, const char* bias_name) {
-  if (mask.size() != 3) {
-    return InvalidParam("`outputMask` must have 3 items, but has {}", mask.size());
-  }
-  const auto choose = [](Output*& out, const char* name, int64_t is_wanted) {
-    if (is_wanted != 0) return CheckNotNull(out, name);
-    return ExpectIfWanted(std::exchange(out, nullptr), name, false, {}, DType::kFloat);
-  };
-  FOOTHILL_TRY(choose(input, "gradInput", mask[0]));
-  FOOTHILL_TRY(choose(weight, weight_name, mask[1]));
-  return choose(bias, bias_name, mask[2]);
-}
-
 }  // namespace foothill::ops

@@ -62,23 +62,4 @@ struct Precision {
   DType dtype;
 };
 
-Status CheckReals(std::initializer_list<std::pair<const char*, Scalar>> scalars);
-
-/// Each that is not null.
-Status CheckShapes(std::initializer_list<const Operand*> tensors, const Dims& shape);
-Status CheckAllBroadcastTo(std::initializer_list<const Operand*> tensors, const Dims& shape);
-
-Status CheckCount(const Operand& x, int64_t count);
-
-/// The gradients that a layer's `outputMask` chooses from.
-struct LayerGradients {
-  /// Makes the others null.
-  Status Choose(Integers mask, const char* weight_name = "gradWeight",
-                const char* bias_name = "gradBias");
-
-  Output* input;
-  Output* weight;
-  Output* bias;
-};
-
 }  // namespace foothill::ops

@@ -17,7 +17,7 @@ Status PlanEachItem(Planner& plan, Operands x,
 Status PlanEachWith(Planner& plan, const Operator& op, Operands x, const Operand& other,
                     std::span<Output> out);
 
-inline Status CallWith(Planner& plan, const Operator& op, std::initializer_list<Given> given) {
+inline Status CallOperator(Planner& plan, const Operator& op, std::initializer_list<Given> given) {
   return plan.Call(op, given.begin());
 }
 

@@ -31,7 +31,7 @@ Status PlanEachItem(Planner& plan, Operands x,
 Status PlanEachWith(Planner& plan, const Operator& op, Operands x, const Operand& other,
                     std::span<Output> out) {
   return PlanEachItem(plan, x, {}, out, [&](size_t i) {
-    return CallWith(plan, op, {&x[i], &other, &out[i]});
+    return CallOperator(plan, op, {&x[i], &other, &out[i]});
   });
 }
 

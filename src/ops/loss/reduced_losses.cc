@@ -2,6 +2,7 @@
 #include "core/promotion.h"
 #include "ops/activation/declarations.h"
 #include "ops/compare/declarations.h"
+#include "ops/composite/checks.h"
 #include "ops/composite/formulas.h"
 #include "ops/index/declarations.h"
 #include "ops/logarithmic/declarations.h"

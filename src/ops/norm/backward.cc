@@ -1,5 +1,7 @@
 // The gradients of the layers that normalise rows.
+#include "ops/composite/checks.h"
 #include "ops/composite/formulas.h"
+#include "ops/composite/layer_gradients.h"
 #include "ops/norm/declarations.h"
 #include "ops/norm/layers.h"
 

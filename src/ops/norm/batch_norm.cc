@@ -1,4 +1,6 @@
+#include "ops/composite/checks.h"
 #include "ops/composite/formulas.h"
+#include "ops/composite/layer_gradients.h"
 #include "ops/norm/declarations.h"
 #include "ops/reduce/declarations.h"
 #include "ops/roots/declarations.h"

@@ -3,6 +3,7 @@
 
 #include "engine/array/blocks.h"
 #include "ops/arithmetic/operators.h"
+#include "ops/composite/checks.h"
 #include "ops/norm/declarations.h"
 #include "ops/norm/normalize.h"
 
@@ -91,10 +92,8 @@ Status PlanLayerNorm(Planner& plan, const LayerNormArguments& given) {
   const auto& [self, sizes, weight, bias, eps, out, mean, rstd] = given;
   Dims kept;
   FOOTHILL_TRY(ResolveLastAxes(self, "`normalizedShape`", sizes, kept));
-  for (const Operand* affine : {weight, bias}) {
-    const int first = self.rank() - static_cast<int>(sizes.size());
-    if (affine != nullptr) FOOTHILL_TRY(CheckShape(*affine, Part(self.shape, first, self.rank())));
-  }
+  const int first = self.rank() - static_cast<int>(sizes.size());
+  FOOTHILL_TRY(CheckShapes({weight, bias}, Part(self.shape, first, self.rank())));
   FOOTHILL_TRY(ExpectStatistics(self, kept, {mean, rstd}));
   return AddNormStep(plan, {self, weight, bias, out, mean, rstd}, {true, eps, LengthOf(self, kept)},
                      ElementCount(kept));
@@ -103,9 +102,7 @@ Status PlanLayerNorm(Planner& plan, const LayerNormArguments& given) {
 Status PlanGroupNorm(Planner& plan, const GroupNormArguments& given) {
   const auto& [self, gamma, beta, items, channels, area, groups, eps, out, mean, rstd] = given;
   FOOTHILL_TRY(CheckGroups(self, {items, channels, area}, groups));
-  for (const Operand* affine : {gamma, beta}) {
-    if (affine != nullptr) FOOTHILL_TRY(CheckShape(*affine, {channels}));
-  }
+  FOOTHILL_TRY(CheckShapes({gamma, beta}, {channels}));
   FOOTHILL_TRY(ExpectStatistics(self, {items, groups}, {mean, rstd}));
   // llama.cpp, which never reads them, lets the two overlap.
   if (mean != nullptr && rstd != nullptr) rstd->is_exclusive = false;

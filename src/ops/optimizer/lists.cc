@@ -12,7 +12,7 @@ namespace foothill::ops {
 Status PlanForeachAddScalarV2(Planner& plan, const ForeachAddScalarV2Arguments& given) {
   const Operand& term = plan.Constant("scalar", given.scalar);
   return PlanEachItem(plan, given.x, {}, given.out, [&](size_t i) {
-    return CallWith(plan, kAdd, {&given.x[i], &term, Scalar::Of(1), &given.out[i]});
+    return CallOperator(plan, kAdd, {&given.x[i], &term, Scalar::Of(1), &given.out[i]});
   });
 }
 
@@ -30,33 +30,33 @@ Status PlanForeachMinimumScalarV2(Planner& plan, const ForeachMinimumScalarV2Arg
 
 Status PlanForeachMulList(Planner& plan, const ForeachMulListArguments& given) {
   return PlanEachItem(plan, given.x, {{"other", given.other}}, given.out, [&](size_t i) {
-    return CallWith(plan, kMul, {&given.x[i], &given.other[i], &given.out[i]});
+    return CallOperator(plan, kMul, {&given.x[i], &given.other[i], &given.out[i]});
   });
 }
 
 Status PlanForeachDivScalarList(Planner& plan, const ForeachDivScalarListArguments& given) {
   FOOTHILL_TRY(CheckOneForEach("scalars", "items", given.scalars.size(), given.x));
   return PlanEachItem(plan, given.x, {}, given.out, [&](size_t i) {
-    return CallWith(plan, kDiv, {&given.x[i], &given.scalars[i], &given.out[i]});
+    return CallOperator(plan, kDiv, {&given.x[i], &given.scalars[i], &given.out[i]});
   });
 }
 
 Status PlanForeachSqrt(Planner& plan, const ForeachSqrtArguments& given) {
   return PlanEachItem(plan, given.x, {}, given.out, [&](size_t i) {
-    return CallWith(plan, kSqrt, {&given.x[i], &given.out[i]});
+    return CallOperator(plan, kSqrt, {&given.x[i], &given.out[i]});
   });
 }
 
 Status PlanForeachLerpScalar(Planner& plan, const ForeachLerpScalarArguments& given) {
   const Operand& weight = plan.Constant("weight", given.weight);
   return PlanEachItem(plan, given.x, {{"end", given.end}}, given.out, [&](size_t i) {
-    return CallWith(plan, kLerp, {&given.x[i], &given.end[i], &weight, &given.out[i]});
+    return CallOperator(plan, kLerp, {&given.x[i], &given.end[i], &weight, &given.out[i]});
   });
 }
 
 Status PlanForeachAddcmulScalarV2(Planner& plan, const ForeachAddcmulScalarV2Arguments& given) {
   const auto item = [&](size_t i) {
-    return CallWith(
+    return CallOperator(
         plan, kAddcmul,
         {&given.x[i], &given.tensor1[i], &given.tensor2[i], given.value, &given.out[i]});
   };

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/checks.h"
 #include "ops/random/declarations.h"
 #include "ops/random/draws.h"
 

@@ -7,7 +7,7 @@
 #include "engine/array/parallel.h"
 #include "ops/sort/keys.h"
 #include "ops/sort/narrow.h"
-#include "ops/sort/selection.h"
+#include "ops/sort/rank_search.h"
 
 namespace foothill::ops {
 namespace {

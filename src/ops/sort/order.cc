@@ -3,7 +3,7 @@
 
 #include "ops/sort/declarations.h"
 #include "ops/sort/lines.h"
-#include "ops/sort/selection.h"
+#include "ops/sort/rank_search.h"
 
 namespace foothill::ops {
 namespace {

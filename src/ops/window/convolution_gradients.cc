@@ -4,6 +4,7 @@
 #include "engine/array/array.h"
 #include "engine/product/product.h"
 #include "ops/composite/formulas.h"
+#include "ops/composite/layer_gradients.h"
 #include "ops/window/convolution.h"
 #include "ops/window/declarations.h"
 #include "ops/window/unfolding.h"

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "engine/array/blocks.h"
+#include "ops/composite/checks.h"
 #include "ops/composite/formulas.h"
 #include "ops/index/declarations.h"
 #include "ops/window/declarations.h"

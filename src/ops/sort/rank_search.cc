@@ -1,6 +1,6 @@
 // The wanted key is found a digit at a time, by counting the next digits of the keys that agree
 // with it so far.
-#include "ops/sort/selection.h"
+#include "ops/sort/rank_search.h"
 
 #include "engine/array/array.h"
 #include "engine/array/blocks.h"
