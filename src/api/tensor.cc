@@ -120,8 +120,7 @@ Status Tensor::AsPackedArgument(Operand& operand) const {
   if (!fills_bytes) {
     return InvalidParam(
         "`{}` must fill whole bytes, since it is INT4: an axis of even size needs stride 1, and "
-        "the "
-        "other strides and the offset must be even. But it has shape {}, strides {} and an {} "
+        "the other strides and the offset must be even. But it has shape {}, strides {} and an {} "
         "offset",
         operand.name, ToString(view_.shape), ToString(view_.strides),
         starts_within_byte_ ? "odd" : "even");

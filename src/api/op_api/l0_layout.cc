@@ -124,49 +124,6 @@ const aclTensor* Broadcasted(const char* function, const aclTensor* x, const acl
 }
 
 }  // namespace
-
-Status CheckWritten(const Snapshot& x, const char* name) {
-  if (x.store->owner != Store::Owner::kExecutor || x.store->is_written || x.view.count() == 0)
-    return {};
-  return InvalidParam("`{}` must be the result of queued work, but nothing writes it", name);
-}
-
-Status TakeDense(const aclTensor* x, Snapshot& snapshot, const char* name) {
-  FOOTHILL_TRY(TakeSnapshot(x, name, snapshot));
-  if (snapshot.view.count() == 0 || snapshot.view.IsContiguous()) return {};
-  return InvalidParam(
-      "`{}` must be contiguous, as l0op::Contiguous makes it, but has shape {} and strides {}",
-      name, ToString(snapshot.view.shape), ToString(snapshot.view.strides));
-}
-
-Status QueueCopy(Draft& draft, const Snapshot& from, const Snapshot& to) {
-  const bool shares = from.store == to.store;
-  if (to.view.count() == 0 ||
-      (shares && from.offset_bytes == to.offset_bytes && IsSameView(from.view, to.view)))
-    return {};
-  if (to.store->owner == Store::Owner::kHost)
-    return InvalidParam("`y` must be on the device, but is a host tensor");
-  FOOTHILL_TRY(CheckWritten(from, "x"));
-  return draft.Queue([=](Draft& own) {
-    Planner& planner = own.planner();
-    const Operand& source = own.Use(from, "input", false);
-    const Operand& target = own.Use(to, "output", true);
-    FOOTHILL_TRY(CheckWritable(target));
-    planner.Copy(shares ? planner.Copied(source, source.dtype) : source, target);
-    if (to.store->owner == Store::Owner::kCaller) planner.EndStage();
-    return Status();
-  });
-}
-
-Status CopyToNew(Draft& draft, const Snapshot& from, const Dims& shape, DType dtype,
-                 op::Format format, const aclTensor*& result) {
-  Snapshot to;
-  FOOTHILL_TRY(draft.AddIntermediate(
-      model::DenseFacts(aicore::ToShape(shape), aicore::ToGraphType(dtype), format), result));
-  FOOTHILL_TRY(TakeSnapshot(result, "the result", to));
-  return QueueCopy(draft, from, to);
-}
-
 }  // namespace foothill::api
 
 namespace l0op {

@@ -1,4 +1,4 @@
-// Linear systems, inverses and determinants.
+// Linear systems and inverses.
 #include <cfloat>
 #include <cmath>
 
@@ -6,6 +6,7 @@
 #include "ops/linalg/batches.h"
 #include "ops/linalg/declarations.h"
 #include "ops/linalg/each_matrix.h"
+#include "ops/linalg/lu_batch.h"
 #include "ops/linalg/triangles.h"
 
 namespace foothill::ops {
@@ -102,33 +103,6 @@ class Systems {
   AxisSet shared_;
 };
 
-/// A copy of some matrices, as FactorLu leaves them.
-template <class T>
-struct LuBatch {
-  /// Calls `then(index, factors, pivots)` on each, while it is in the cache.
-  template <class Then>
-  LuBatch(const View& matrices, const Then& then)
-      : factors(matrices), all_pivots(factors.count() * RowsOf(matrices)) {
-    ForEachMatrix(factors, [&](int64_t index) {
-      int64_t* const pivots = all_pivots.data() + index * RowsOf(matrices);
-      FactorLu(factors[index], pivots);
-      then(index, factors[index], pivots);
-    });
-  }
-
-  void Solve(int64_t index, const Dense<T>& x) const {
-    const int64_t* const pivots = all_pivots.data() + index * x.rows;
-    for (int64_t i = 0; i < x.rows; ++i) {
-      if (pivots[i] != i) std::swap_ranges(x[i], x[i] + x.cols, x[pivots[i]]);
-    }
-    SolveTriangular(factors[index], {false, true}, x);
-    SolveTriangular(factors[index], {true, false}, x);
-  }
-
-  DenseBatch<T> factors;
-  std::vector<int64_t> all_pivots;
-};
-
 Status SolveSystems(const View& self, const View& sides, const View& out) {
   const Systems systems(self, out);
   const auto solve = [&]<class T>(T /*kind*/, const Box& box, std::vector<char>& refused,
@@ -166,69 +140,6 @@ void SolveTriangles(const View& a, Triangle triangle, const View& sides, const V
   });
 }
 
-/// The sign, and the logarithm of the magnitude.
-template <class T>
-std::pair<T, double> LogDeterminantOf(const Dense<T>& lu, const int64_t* pivots) {
-  T sign = 1;
-  double log = 0;
-  for (int64_t i = 0; i < lu.rows; ++i) {
-    const T pivot = lu[i][i];
-    const double size = std::abs(pivot);
-    if (pivots[i] != i) sign = -sign;
-    sign *= std::imag(pivot) == 0 && size > 0 ? std::copysign(1.0, std::real(pivot)) : pivot / size;
-    log += std::log(size);
-    if (size == 0 && !std::isnan(log)) return {0, log};
-  }
-  return {sign, log};
-}
-
-void FindLogDeterminants(const View& self, const View& sign_out, const View& log_out) {
-  ForEachSubBatch(self, self.dtype, [&]<class T>(T /*kind*/, const Box& box) {
-    const Array signs(kDenseDType<T>, box.shape);
-    const Array logs(DType::kDouble, box.shape);
-    const LuBatch<T> lu(box.Of(self), [&](int64_t index, const Dense<T>& a, const int64_t* pivots) {
-      std::tie(signs.As<T>()[index], logs.As<double>()[index]) = LogDeterminantOf(a, pivots);
-    });
-    CopyView(signs, box.Of(sign_out));
-    CopyView(logs, box.Of(log_out));
-  });
-}
-
-template <class T>
-T TimesPowerOfTwo(T x, int64_t exponent) {
-  if constexpr (std::is_same_v<T, double>) {
-    return std::scalbln(x, exponent);
-  } else {
-    return {std::scalbln(x.real(), exponent), std::scalbln(x.imag(), exponent)};
-  }
-}
-
-/// The exponents are added apart, so only the result can leave the range.
-template <class T>
-T DeterminantOf(const Dense<T>& lu, const int64_t* pivots) {
-  int64_t exponent = 0;
-  const auto mantissa = [&](T x) {
-    const double size = std::max(std::abs(std::real(x)), std::abs(std::imag(x)));
-    const int own = size > 0 && std::isfinite(size) ? std::ilogb(size) : 0;
-    exponent += own;
-    return TimesPowerOfTwo(x, -own);
-  };
-  T product = 1;
-  for (int64_t i = 0; i < lu.rows; ++i)
-    product = mantissa(product * mantissa(pivots[i] != i ? -lu[i][i] : lu[i][i]));
-  return product == T{0} ? T{0} : TimesPowerOfTwo(product, exponent);
-}
-
-void FindDeterminants(const View& self, const View& out) {
-  ForEachSubBatch(self, self.dtype, [&]<class T>(T /*kind*/, const Box& box) {
-    const Array results(kDenseDType<T>, box.shape);
-    const LuBatch<T> lu(box.Of(self), [&](int64_t index, const Dense<T>& a, const int64_t* pivots) {
-      results.As<T>()[index] = DeterminantOf(a, pivots);
-    });
-    CopyView(results, box.Of(out));
-  });
-}
-
 Status ExpectSolutions(const Operand& a, const Operand& sides, Output& out) {
   FOOTHILL_TRY(CheckSquare(a));
   FOOTHILL_TRY(CheckMatrices(sides));
@@ -249,21 +160,6 @@ Status PlanInverse(Planner& plan, const InverseArguments& given) {
 Status PlanLinalgSolve(Planner& plan, const LinalgSolveArguments& given) {
   FOOTHILL_TRY(ExpectSolutions(given.self, given.other, given.out));
   return Using(plan, given.self, given.other, given.out).Run(SolveSystems);
-}
-
-Status PlanSlogdet(Planner& plan, const SlogdetArguments& given) {
-  const auto& [self, sign_out, log_out] = given;
-  FOOTHILL_TRY(CheckSquare(self));
-  const DType dtype = FloatingDType(self.dtype, log_out);
-  FOOTHILL_TRY(sign_out.Expect(BatchOf(self), dtype));
-  FOOTHILL_TRY(log_out.Expect(BatchOf(self), RealOf(dtype)));
-  return Using(plan, self, sign_out, log_out).Run(FindLogDeterminants);
-}
-
-Status PlanLinalgDet(Planner& plan, const LinalgDetArguments& given) {
-  FOOTHILL_TRY(CheckSquare(given.self));
-  FOOTHILL_TRY(given.out.Expect(BatchOf(given.self), FloatingDType(given.self.dtype, given.out)));
-  return Using(plan, given.self, given.out).Run(FindDeterminants);
 }
 
 Status PlanTriangularSolve(Planner& plan, const TriangularSolveArguments& given) {
