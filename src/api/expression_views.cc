@@ -3,6 +3,7 @@
 
 #include "api/by_name.h"
 #include "engine/array/rules.h"
+#include "engine/array/slices.h"
 
 namespace foothill::api {
 namespace {
@@ -48,18 +49,10 @@ Status SelectView(Planner& /*planner*/, const Given* all, Operand& result) {
 
 /// The indices of an axis that `start`, `end` and `step` pick, as in Python.
 Status SliceOf(const View& whole, int axis, const ViewArguments& given, View& part) {
-  const int64_t size = whole.shape[axis];
-  const int64_t step = std::clamp(given.Integer(4, 1), -size - 1, size + 1);
+  const int64_t step = given.Integer(4, 1);
   if (step == 0) return InvalidParam("`step` must not be 0, but is");
-  const int64_t lowest = step > 0 ? 0 : -1;
-  const auto bound = [&](int index, bool is_high) {
-    const int64_t value = given.Integer(index, is_high ? size : -size - 1);
-    return std::clamp(value < 0 ? value + size : value, lowest, size + lowest);
-  };
-  const int64_t start = bound(2, step < 0);
-  const int64_t distance = (bound(3, step > 0) - start) * (step > 0 ? 1 : -1);
-  const int64_t count = CeilDiv(std::max<int64_t>(distance, 0), std::abs(step));
-  part = whole.Slice(axis, count > 0 ? start : 0, count, count > 1 ? step : 1);
+  part = SliceBetween(whole, axis, given.Integer(2, step > 0 ? INT64_MIN : INT64_MAX),
+                      given.Integer(3, step > 0 ? INT64_MAX : INT64_MIN), step);
   return {};
 }
 
@@ -83,10 +76,9 @@ Status UnsqueezeView(Planner& /*planner*/, const Given* all, Operand& result) {
 Status ExpandView(Planner& /*planner*/, const Given* all, Operand& result) {
   const Operand& self = ViewArguments{all}.self();
   const auto sizes = std::get<Integers>(all[1]);
-  FOOTHILL_TRY(
-      sizes.size() <= kMaxRank
-          ? Status()
-          : InvalidParam("`size` must have at most {} items, but has {}", kMaxRank, sizes.size()));
+  if (sizes.size() > kMaxRank) {
+    return InvalidParam("`size` must have at most {} items, but has {}", kMaxRank, sizes.size());
+  }
   Dims shape;
   for (const int64_t size : sizes) {
     FOOTHILL_TRY(CheckAtLeast("size", size, 0));

@@ -6,33 +6,10 @@
 #include "engine/elementwise.h"
 #include "ops/division/declarations.h"
 #include "ops/division/tables-inl.h"
-#include "simd/division-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 namespace {
-
-struct Truncated {
-  template <class V>
-  static HWY_INLINE V Apply([[maybe_unused]] auto d, V x, V y) {
-    if constexpr (std::is_integral_v<V>) {
-      return TruncatingDivision(x, y).remainder;
-    } else {
-      return Fmod(d, x, y);
-    }
-  }
-};
-
-struct Floored {
-  template <class V>
-  static HWY_INLINE V Apply([[maybe_unused]] auto d, V x, V y) {
-    if constexpr (std::is_integral_v<V>) {
-      return FlooringDivision(x, y).remainder;
-    } else {
-      return FloorRemainder(d, x, y);
-    }
-  }
-};
 
 /// Stein's algorithm, which needs no division.
 struct CommonDivisor {
@@ -59,8 +36,9 @@ struct CommonDivisor {
   }
 };
 
-constexpr KernelTable kTruncated = kDivisions<Truncated, Truncated>;
-constexpr KernelTable kFloored = kDivisions<Floored, Truncated>;
+constexpr KernelTable kTruncatedRemainders = kDivisions<ops::WholePart::kRestOfTruncated>;
+constexpr KernelTable kFlooredRemainders =
+    kDivisions<ops::WholePart::kRestOfFloor, ops::WholePart::kRestOfTruncated>;
 constexpr KernelTable kCommonDivisors = kIntegerDivisions<CommonDivisor>;
 
 }  // namespace
@@ -70,8 +48,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace foothill::ops {
 
-FOOTHILL_REGISTER_ELEMENTWISE(kFmodTensor, kTruncated);
-FOOTHILL_REGISTER_ELEMENTWISE(kRemainderTensorTensor, kFloored);
+FOOTHILL_REGISTER_ELEMENTWISE(kFmodTensor, kTruncatedRemainders);
+FOOTHILL_REGISTER_ELEMENTWISE(kRemainderTensorTensor, kFlooredRemainders);
 FOOTHILL_REGISTER_ELEMENTWISE(kGcd, kCommonDivisors);
 
 }  // namespace foothill::ops

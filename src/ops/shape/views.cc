@@ -1,21 +1,14 @@
 // The operators that copy another view of `self`.
+#include "engine/array/slices.h"
 #include "ops/shape/declarations.h"
 
 namespace foothill::ops {
 namespace {
 
-/// As Python reads a slice.
 Status TakeRange(Operand& view, int axis, int64_t start, int64_t end, int64_t step,
                  const char* step_name) {
   if (step == 0) return InvalidParam("`{}` must not be 0 for axis {}, but is", step_name, axis);
-  const int64_t length = view.shape[axis];
-  const int64_t lowest = step > 0 ? 0 : -1;
-  const auto bounded = [&](int64_t i) {
-    return std::clamp(i < 0 ? i + length : i, lowest, length + lowest);
-  };
-  const int64_t distance = step > 0 ? bounded(end) - bounded(start) : bounded(start) - bounded(end);
-  const int64_t size = distance > 0 ? CeilDiv(distance, std::abs(std::max(step, -INT64_MAX))) : 0;
-  view.Show(view.Slice(axis, bounded(start), size, step));
+  view.Show(SliceBetween(view, axis, start, end, step));
   return {};
 }
 
