@@ -44,9 +44,14 @@ def _reducing(rule: Rule) -> Rule:
     return with_axes
 
 
-@_reducing
-def _extreme(g: Any, y: Any, x: Any, over: Over) -> Any:
-    return over.shared(g, ops.equal(x, y) | ops.isnan(x))
+def _extreme(g: Any, y: Any, x: Any, axes: Any, keepdims: bool) -> Any:
+    """NaNs share the gradient of `max` and `min`, which have no axes. In `amax` all get NaN."""
+    over = Over(x, axes, keepdims)
+    g, hits = over.kept(g), ops.equal(x, over.kept(y))
+    if axes is None:
+        return over.shared(g, hits | ops.isnan(x))
+    weights = ops.astype(hits, g.value.dtype)
+    return g / over.total(weights) * weights
 
 
 @_reducing

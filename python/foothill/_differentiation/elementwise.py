@@ -99,6 +99,11 @@ def _silu(g: Any, _y: Any, x: Any) -> Any:
     return g * (gate * (1 + x * (1 - gate)))
 
 
+def _softplus(g: Any, _y: Any, x: Any, beta: float, limit: float) -> Any:
+    scaled = x * beta  # From the limit on, the second derivative is 0.
+    return ops.where(scaled > limit, g, g * ops.sigmoid(ops.where(scaled >= limit, limit, scaled)))
+
+
 def _logit(g: Any, _y: Any, x: Any, eps: float) -> Any:
     low, outside = (0, math.nan) if eps < 0 else (eps, 0)
     return ops.where((x >= low) & (x <= 1 - low), g / (x * (1 - x)), outside)
@@ -227,16 +232,19 @@ OTHERS: dict[str, Rule] = {
     "ClampTensor": _clamp,
     "Complex": lambda g, *_: (ops.real(g), ops.imag(g)),
     "Conj": lambda g, *_: conjugate(g),
-    "Copysign": lambda g, y, a, _: (g * (ops.sign(a) * ops.sign(y)), None),
+    "Copysign": lambda g, y, a, _: (
+        g * ops.where(ops.isnan(a), a, ops.sign(a) * ops.sign(y)),
+        None,
+    ),
     "Elu": lambda g, _, x, alpha, scale, inner: (
-        g * ops.where(x > 0, scale, ops.exp(unless(x > 0, x) * inner) * (alpha * scale * inner))
+        g * ops.where(x > 0, scale, ops.exp(unless(x >= 0, x) * inner) * (alpha * scale * inner))
     ),
     "Erf": lambda g, _, x: g * (ops.exp(-x * x) * ERF_SLOPE),
     "Erfc": lambda g, _, x: g * (ops.exp(-x * x) * -ERF_SLOPE),
     "Erfinv": lambda g, y, _: g * (ops.exp(y * y) / ERF_SLOPE),
     "FmodTensor": lambda g, _, a, b: (g, lambda: -g * ops.divide(a, b, rounding_mode="trunc")),
     "Hardsigmoid": lambda g, _, x: only((x > -3) & (x < 3), g / 6),
-    "Hardswish": lambda g, _, x: unless(x <= -3, ops.where(x < 3, g * (x / 3 + 0.5), g)),
+    "Hardswish": lambda g, _, x: unless(x <= -3, ops.where(x >= 3, g, g * (x / 3 + 0.5))),
     "Heaviside": lambda g, _, x, _at_zero: (None, only(is_zero(x), g)),
     "Hypot": lambda g, y, a, b: (g * (a / y), g * (b / y)),
     "Imag": lambda g, _, z: ops.complex(0.0, g) if is_complex(z) else None,
@@ -251,9 +259,7 @@ OTHERS: dict[str, Rule] = {
     "Relu": lambda g, _, x: unless(x <= 0, g),
     "RemainderTensorTensor": lambda g, _, a, b: (g, lambda: -g * ops.floor_divide(a, b)),
     "SWhere": lambda g, _, mask, *_ends: (None, lambda: only(mask, g), lambda: unless(mask, g)),
-    "Softplus": lambda g, _, x, beta, limit: ops.where(
-        x * beta > limit, g, g * ops.sigmoid(x * beta)
-    ),
+    "Softplus": _softplus,
     "Threshold": lambda g, _, x, limit, _value: unless(x <= limit, g),
     "XLogYTensor": lambda g, _, a, b: (unless(is_zero(a) & (b <= 0), g * ops.log(b)), g * a / b),
 }

@@ -66,6 +66,8 @@ class Reducing(ArrayCall):
         code = _native.DTYPE_CODES[dtype] if dtype else None
         if axis == []:
             x, axis, keepdims = step("Unsqueeze", x, -1), [-1], False
+        if axis is None and self.of.is_torch and self.of.function.__name__ in ("amax", "amin"):
+            axis = list(range(len(x.value.shape) or 1))  # None would have the gradient of `max`.
         if name in WITH_DTYPE:
             return step(WITH_DTYPE[name], x, axis, keepdims, code)
         if name in OF_AXES:

@@ -225,11 +225,9 @@ def _scatter_reduce(
 
             of_x, of_terms = without(0, *groups), without(1, *map(sent, groups))
         case _:
-            hits = [
-                ops.logical_or(ops.equal(a, b), ops.isnan(a)) for a, b in ((x, y), (terms, sent(y)))
-            ]
+            hits = ops.equal(x, y), ops.equal(terms, sent(y))
             share = ops.divide(g, count(*hits))
-            of_x, of_terms = ops.where(hits[0], share, 0), ops.where(hits[1], sent(share), 0)
+            of_x, of_terms = times(share, hits[0]), times(sent(share), hits[1])
     if not includes_self:
         of_x = fh.scatter(of_x, axis, index, 0)
     return of_x, _for_source(of_terms, source)

@@ -57,17 +57,25 @@ def _prod_of_all(g: Any, y: Any, x: Any, _: Any) -> Any:
     return _prod(g, y, x.reshape(-1), 0).reshape(x.shape)
 
 
-@rule("Amax", "Amin", "Max", "Min", "Median", "NanMedian", reads_result=True, widens=True)
-def _shared_among_equals(g: Any, y: Any, x: Any, axis: Any = None, *_: Any) -> Any:
+@rule("Max", "Min", "Median", "NanMedian", reads_result=True, widens=True)
+def _shared_among_equals(g: Any, y: Any, x: Any, axis: Any = None) -> Any:
+    """NaNs count as equal."""
     g, y = unreduced(g, x, axis), unreduced(y, x, axis)
     hits = ops.logical_or(ops.equal(x, y), ops.logical_and(ops.isnan(x), ops.isnan(y)))
     return ops.where(hits, ops.divide(g, fh.sum(hits, axis, True)), 0)
 
 
+@rule("Amax", "Amin", reads_result=True, widens=True)
+def _extreme(g: Any, y: Any, x: Any, axis: Any, *_: Any) -> Any:
+    """Nothing equals a result that is NaN, so its whole line gets NaN."""
+    hits = ops.equal(x, unreduced(y, x, axis))
+    return times(ops.divide(unreduced(g, x, axis), fh.sum(hits, axis, True)), hits)
+
+
 @rule("Aminmax", reads_result=True, widens=True)
 def _aminmax(grads: Any, results: Any, x: Any, axis: Any, _: Any) -> Any:
     pairs = zip(grads, results, strict=True)
-    return total(*(_shared_among_equals(g, y, x, axis) for g, y in pairs if g is not None))
+    return total(*(_extreme(g, y, x, axis) for g, y in pairs if g is not None))
 
 
 def _chosen(position: int) -> Any:
@@ -142,7 +150,9 @@ def _vector_norm(g: Any, y: Any, x: Any, order: float, axis: Any, *_: Any) -> An
 def _logsumexp(g: Any, y: Any, x: Any, axis: Any, _: Any) -> Any:
     # The shares are made to add up to 1 again, since `y` is rounded at its own magnitude.
     shares = ops.exp(ops.subtract(x, unreduced(y, x, axis)))
-    return times(conj(shares), ops.divide(unreduced(g, x, axis), conj(fh.sum(shares, axis, True))))
+    whole = conj(fh.sum(shares, axis, True))
+    whole = ops.where(ops.isnan(whole), 1, whole)  # Beside an infinity, a finite value gets 0.
+    return times(conj(shares), ops.divide(unreduced(g, x, axis), whole))
 
 
 @rule("Bincount", reads_inputs=False)
