@@ -331,6 +331,30 @@ def test_tests_of_a_type_have_their_usual_answer(function):
         assert_same(foothill.fuse(function)(x), function(x))
 
 
+@pytest.mark.parametrize("key", [(0, 1), (0, 1, ...), (..., 0, 1), (0, ..., 1)], ids=str)
+def test_a_value_of_rank_0_is_an_array_where_numpys_is(key):
+    def classes(x):
+        y = x[key]
+        made = [y, y[...], y[()], y.real, y.imag, y.conj(), y.copy(), np.copy(y), y.astype("D")]
+        made += [y + 1, y.round(), np.where(y, y, y), np.zeros_like(y), y.sum()]
+        return [isinstance(item, np.ndarray) for item in made]
+
+    for x in (X, X * 1j, X.astype(int)):
+        assert foothill.fuse(classes)(x) == classes(x)
+
+
+def test_a_view_of_rank_0_is_not_changed_as_if_it_were_a_scalar():
+    def raise_one(x, key):
+        doubled = x * 2
+        corner = doubled[key]
+        corner += 1
+        return doubled
+
+    assert_same(foothill.fuse(raise_one)(X, (0, 0)), raise_one(X, (0, 0)))
+    with pytest.raises(TypeError, match="shares its memory"):
+        foothill.fuse(raise_one)(X, (0, 0, ...))
+
+
 def test_any_element_that_a_store_changes_is_seen():
     state = np.ones(1000)
 

@@ -1,15 +1,15 @@
 """A stand-in for an array of NumPy, or of a library that follows it, and what NumPy does to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from .. import _arrays, _dtypes, _native
 from . import steps
-from .array_calls import vector_norm_options
+from .array_calls import Indexing, vector_norm_options
 from .stand_in import ARRAY_FUNCTIONS, BINARY, COMPARISONS, FUNCTIONS, StandIn
-from .tape import Call, call_of
+from .tape import Call, Step, call_of
 
 UFUNCS: dict[Any, Call] = {
     ufunc: call_of(function)
@@ -45,7 +45,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "clip": _clip,
     "conj": _conjugate,
     "conjugate": _conjugate,
-    "copy": steps.copied,
+    "copy": steps.copy_method,
     "round": _round,
 }
 NUMPYS: dict[Any, Callable[..., Any]] = {
@@ -68,7 +68,7 @@ NUMPYS: dict[Any, Callable[..., Any]] = {
     np.expand_dims: lambda a, axis: a.with_axis(axis),
     np.around: _round,
     np.clip: _clip,
-    np.copy: steps.copied,
+    np.copy: steps.copy_function,
     np.imag: lambda x: x.imag,
     np.iscomplexobj: lambda x: x.dtype.kind == "c",
     np.isrealobj: lambda x: x.dtype.kind != "c",
@@ -81,9 +81,19 @@ NUMPYS: dict[Any, Callable[..., Any]] = {
 }
 
 
-# The others give a scalar of rank 0.
-GIVING_ARRAYS = {FUNCTIONS["astype"], FUNCTIONS["where"], steps.copied, steps.overwritten}
+GIVING_ARRAYS = {FUNCTIONS["where"], steps.copy_function, steps.overwritten}
 GIVING_ARRAYS |= {steps.ones_like, steps.zeros_like}
+KEEPING_CLASS = {FUNCTIONS["astype"], FUNCTIONS["imag"], FUNCTIONS["real"], steps.copy_method}
+
+
+def stays_an_array(taken: Sequence[Step], sources: Sequence[Any], slot: int) -> bool:
+    """Whether NumPy gives an array for a value of rank 0. Most steps give a scalar."""
+    while slot >= 0 and taken[slot][0].function in KEEPING_CLASS:
+        slot = taken[slot][1]
+    if slot < 0:
+        return isinstance(sources[~slot], np.ndarray)
+    function = taken[slot][0].function
+    return ... in function.items if isinstance(function, Indexing) else function in GIVING_ARRAYS
 
 
 def call_function(x: StandIn, function: Any, args: Any, kwargs: Any) -> Any:
@@ -119,7 +129,7 @@ class NumPyStandIn(_native.Recorder, StandIn):
         for source in self.tape.sources:
             if _arrays.is_dask(source) or _arrays.is_foreign(source):
                 return type(source)
-        is_array = self.shape or self.tape.steps[self.slot][0].function in GIVING_ARRAYS
+        is_array = self.shape or stays_an_array(self.tape.steps, self.tape.sources, self.slot)
         return np.ndarray if is_array else self.dtype.type
 
     @property

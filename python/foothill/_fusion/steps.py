@@ -46,10 +46,9 @@ fmax = _ignoring_nan(ops.maximum)
 fmin = _ignoring_nan(ops.minimum)
 
 
-@operator_function
-def copied(x: Any) -> Any:
-    """`positive`, but of rank 0 too NumPy gives an array."""
-    return positive(x)
+# These are `positive`, but of rank 0 NumPy gives what `x` is, and an array.
+copy_method = operator_function(lambda x: positive(x))
+copy_function = operator_function(lambda x: positive(x))
 
 
 @operator_function
