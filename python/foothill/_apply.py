@@ -171,7 +171,7 @@ def apply(op: Operator, *arguments: Any) -> ArraySymbol:
     if special is None:
         return _step(op.name, *arguments)
     first, *rest = arguments
-    pairs = zip(op.parameters[1:], rest, strict=True)
+    pairs = zip(op.parameters[1:], rest, strict=False)  # A flag may follow them.
     is_alone = all(p.role != "Tensor" or x is None for p, x in pairs)
     if is_alone or (op.name == "ClampTensor" and not trace.is_torch):  # numpy.clip makes it one.
         first = array_symbol(first, op.function)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _arrays, _dtypes, _native
+from ._aliases import with_aliases
 from ._creation import Creation, wanted_dtype
 from ._dtypes import FLOAT, INTEGER
 from ._errors import explained, show
@@ -241,6 +242,7 @@ def _check_casting(source: Any, dtype: str, casting: Any) -> None:
         )
 
 
+@with_aliases
 def copyto(out: Any, x: Operand, casting: str | None = None) -> None:
     """Overwrites `out` with `x`, which broadcasts.
 
@@ -256,6 +258,7 @@ def copyto(out: Any, x: Operand, casting: str | None = None) -> None:
         _native.call("InplaceCopy", (_without_leading_ones(source, to.ndim),), (to,))
 
 
+@with_aliases
 def fill_diagonal(out: Any, value: Scalar, wrap: bool = False) -> None:
     """Sets the elements of `out` whose indices are all equal to `value`.
 

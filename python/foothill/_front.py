@@ -9,47 +9,17 @@ from typing import Any
 import numpy as np
 
 from . import _arrays, _native, _upcalls
+from ._aliases import aliases_of, renamed
 
 Form = Callable[..., Any]
 Arguments = tuple[Any, ...]
 Keywords = dict[str, Any]
 
-# Each library's name for a parameter, and ours. A function gets the first of those that it has.
-ALIASES = {
-    "a": ("x1", "sequence", "x"),
-    "a_max": ("max",),
-    "a_min": ("min",),
-    "b": ("x2",),
-    "dim": ("axis",),
-    "dims": ("axis", "axes", "repeats"),
-    "exponent": ("x2",),
-    "indices": ("index",),
-    "input": ("x1", "x"),
-    "k": ("diagonal",),
-    "keepdim": ("keepdims",),
-    "other": ("x2",),
-    "pad": ("widths",),
-    "pad_width": ("widths",),
-    "reps": ("repeats",),
-    "shifts": ("shift",),
-    "size": ("shape",),
-    "split_size_or_sections": ("sizes",),
-    "tensors": ("arrays",),
-    "v": ("source", "x"),
-    "value": ("constant_values", "src"),
-}
 OPERAND_NAMES = {"a", "arrays", "input", "tensors", "x"}
 # NumPy's functions that give their operand's own dtype.
 KEEPING_BYTE_ORDER = {"flip", "imag", "nan_to_num", "pad", "real", "repeat", "roll", "sort"}
 KEEPING_BYTE_ORDER |= {"split", "take", "take_along_axis", "tile", "unique", "unique_all"}
 KEEPING_BYTE_ORDER |= {"unique_counts", "unique_inverse", "unique_values"}
-
-
-def aliases_of(form: Form) -> dict[str, str]:
-    own = inspect.signature(form).parameters
-    found = {theirs: [x for x in ours if x in own] for theirs, ours in ALIASES.items()}
-    found["input"] += list(own)[:1]
-    return {theirs: ours[0] for theirs, ours in found.items() if ours and theirs not in own}
 
 
 class Front(_native.Dispatcher):
@@ -64,12 +34,6 @@ class Front(_native.Dispatcher):
 
     def __reduce__(self) -> Any:
         return self.__qualname__
-
-    def _renamed(self, kwargs: Keywords, aliases: dict[str, str]) -> Keywords:
-        for alias in aliases.keys() & kwargs.keys():
-            if (name := aliases[alias]) in kwargs:
-                raise TypeError(f"{self.__name__}: `{alias}` must not be given with `{name}`")
-        return {aliases.get(name, name): value for name, value in kwargs.items()}
 
     def _like_given(self, result: Any, given: Sequence[Any]) -> Any:
         """A new result in the byte order of the first operand, and in any foreign one's library."""
@@ -120,14 +84,18 @@ class ArrayFunction(Front):
         form = self.for_torch if is_torch else self.for_numpy
         if not (aliases := self._aliases[form]).keys() & kwargs.keys():
             return form, first, is_torch
-        return (lambda *x, **named: form(*x, **self._renamed(named, aliases))), first, is_torch
+        return (
+            (lambda *x, **named: form(*x, **renamed(self.__name__, named, aliases))),
+            first,
+            is_torch,
+        )
 
     def named(self, args: Arguments, kwargs: Keywords, *, is_torch: bool) -> Keywords:
         """The arguments of a call, by the names that the form has for them."""
         form = self.for_torch if is_torch else self.for_numpy
         try:
             bound = inspect.signature(form).bind(
-                *args, **self._renamed(kwargs, self._aliases[form])
+                *args, **renamed(self.__name__, kwargs, self._aliases[form])
             )
         except TypeError as error:
             raise TypeError(f"{self.__name__}: {error}") from None

@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import _arrays, _native, _upcalls
+from ._aliases import aliases_of, renamed
 from ._apply import array_symbol
 from ._declarations import OPERATORS
 from ._dynamo import not_compiled
 from ._errors import explained
-from ._front import Arguments, Front, Keywords, aliases_of
+from ._front import Arguments, Front, Keywords
 from ._graph import Graph
 from ._symbols import ArraySymbol, NumberSymbol, is_traced
 from ._trace import NumberValue, Trace
@@ -57,7 +58,7 @@ class Function(Front):
 
     def expand(self, args: Sequence[Any], kwargs: Keywords) -> Any:
         """Adds its steps to the current trace."""
-        return self.__wrapped__(*args, **self._renamed(kwargs, self._aliases))
+        return self.__wrapped__(*args, **renamed(self.__name__, kwargs, self._aliases))
 
     def _names(self, args: Arguments, kwargs: Keywords) -> list[str]:
         positional = [*self._positional, *(f"args[{i}]" for i in range(len(args)))]
@@ -70,7 +71,9 @@ class Function(Front):
         return isinstance(value, np.generic | int | float)
 
     def _is_another_function(self, args: Arguments, kwargs: Keywords) -> bool:
-        return self.with_one_operand is not None and len(args) == 1 and kwargs.keys() <= {"out"}
+        if self.with_one_operand is None:
+            return False
+        return [name for name in self._names(args, kwargs) if name != "out"] == self._positional[:1]
 
     def _check_order(self, args: Arguments, *, is_torch: bool) -> None:
         if self.__name__ == "cross" and len(args) > 2 and not is_torch:
@@ -109,7 +112,7 @@ class Function(Front):
         if is_traced(given):
             return self.expand(args, kwargs)
         if self.with_one_operand and self._is_another_function(args, kwargs) and out is None:
-            return self.with_one_operand(*args)
+            return self.with_one_operand(*given)
         for stand_in in filter(_arrays.is_stand_in, (*given, out)):
             self._check_order(args, is_torch=stand_in.is_torch)
             if self._attributes:

@@ -6,11 +6,13 @@ generator for a tensor, and otherwise from the system.
 
 import os
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from . import _arrays, _dtypes
+from ._aliases import with_aliases
 from ._compute import Request, run
 from ._creation import Creation
 from ._dtypes import FLOAT
@@ -19,6 +21,8 @@ from ._numbers import as_integer, as_number, as_shape, as_size
 from ._typing import DTypeLike, Operand, Shape
 
 __all__ = ["bernoulli", "multinomial", "normal", "randint", "randperm", "uniform"]
+
+NAMES = {"from": "low", "to": "high", "prob": "p"}  # Python's for C's.
 
 
 def _new_seed(related: tuple[Any, ...]) -> int:
@@ -45,7 +49,7 @@ def _shape(function: str, shape: Any, out: Any, *parameters: Any) -> tuple[int, 
         return as_shape(shape, function)
     if hasattr(out, "shape"):
         return tuple(out.shape)
-    shapes = [tuple(getattr(x, "shape", ())) for x in parameters]
+    shapes = [tuple(x.shape) for x in parameters if hasattr(x, "shape")]
     try:
         return np.broadcast_shapes(*shapes)
     except ValueError:
@@ -71,6 +75,25 @@ def _dtypes_like(
     return (_dtypes.in_torch(default) if is_torch and out is None else dtype), default
 
 
+def _drawn(
+    function: str,
+    entry_point: str,
+    parameters: Sequence[Any],
+    shape: Any,
+    dtypes: tuple[DTypeLike, str],
+    stream: tuple[Any, Any],
+    out: Any,
+) -> Any:
+    words = _stream(function, *stream, dtypes[0], out, *parameters)
+    if function == "uniform":  # Only its entry point takes them without a sign.
+        words = [word % 2**64 for word in words]
+    sizes = _shape(function, shape, out, *parameters)
+    return run(
+        Creation(function, entry_point, (*parameters, *words), sizes, dtypes, out, (), **NAMES)
+    )
+
+
+@with_aliases
 def uniform(
     low: float = 0.0,
     high: float = 1.0,
@@ -83,15 +106,10 @@ def uniform(
 ) -> Any:
     """Uniform values in [`low`, `high`), by default of float64."""
     ends = as_number(low, "uniform: `low`", FLOAT), as_number(high, "uniform: `high`", FLOAT)
-    arguments = (*ends, *(word % 2**64 for word in _stream("uniform", seed, offset, dtype, out)))
-    sizes, names = _shape("uniform", shape, out), {"from": "low", "to": "high"}
-    return run(
-        Creation(
-            "uniform", "InplaceUniform", arguments, sizes, (dtype, "float64"), out, (), **names
-        )
-    )
+    return _drawn("uniform", "InplaceUniform", ends, shape, (dtype, "float64"), (seed, offset), out)
 
 
+@with_aliases
 def normal(
     mean: Operand = 0.0,
     std: Operand = 1.0,
@@ -110,11 +128,10 @@ def normal(
         isinstance(x, int | float) and abs(x) < 2**127 and float(np.float32(x)) == x for x in given
     )
     entry_point = "NormalFloatFloat" if are_single else "NormalTensorTensor"
-    arguments = (*given, *_stream("normal", seed, offset, *dtypes, out))
-    sizes = _shape("normal", shape, out, *given)
-    return run(Creation("normal", entry_point, arguments, sizes, dtypes, out))
+    return _drawn("normal", entry_point, given, shape, dtypes, (seed, offset), out)
 
 
+@with_aliases
 def bernoulli(
     p: Operand,
     shape: Shape | None = None,
@@ -125,15 +142,12 @@ def bernoulli(
     out: Any = None,
 ) -> Any:
     """Ones with probability `p`, and otherwise zeros, by default in the dtype of `p`."""
-    chances = _arrays.readable(p, "bernoulli: `p`")
-    arguments = (chances, *_stream("bernoulli", seed, offset, chances, dtype, out))
-    sizes = _shape("bernoulli", shape, out, chances)
-    dtypes = _dtypes_like("bernoulli", dtype, out, chances)
-    return run(
-        Creation("bernoulli", "InplaceBernoulliTensor", arguments, sizes, dtypes, out, prob="p")
-    )
+    given = [_arrays.readable(p, "bernoulli: `p`")]
+    dtypes = _dtypes_like("bernoulli", dtype, out, *given)
+    return _drawn("bernoulli", "InplaceBernoulliTensor", given, shape, dtypes, (seed, offset), out)
 
 
+@with_aliases
 def randint(
     low: int,
     high: int,
@@ -146,22 +160,19 @@ def randint(
 ) -> Any:
     """Whole numbers in [`low`, `high`), by default of int64."""
     ends = as_integer(low, "randint: `low`"), as_integer(high, "randint: `high`")
-    arguments = (*ends, *_stream("randint", seed, offset, dtype, out))
-    sizes, names = _shape("randint", shape, out), {"from": "low", "to": "high"}
-    return run(
-        Creation("randint", "InplaceRandom", arguments, sizes, (dtype, "int64"), out, (), **names)
-    )
+    return _drawn("randint", "InplaceRandom", ends, shape, (dtype, "int64"), (seed, offset), out)
 
 
+@with_aliases
 def randperm(
     n: int, *, dtype: DTypeLike = None, seed: int | None = None, offset: int = 0, out: Any = None
 ) -> Any:
     """The whole numbers below `n` in random order, by default of int64."""
     size = as_size(n, "randperm: `n`")
-    arguments = (size, *_stream("randperm", seed, offset, dtype, out))
-    return run(Creation("randperm", "Randperm", arguments, (size,), (dtype, "int64"), out))
+    return _drawn("randperm", "Randperm", [size], [size], (dtype, "int64"), (seed, offset), out)
 
 
+@with_aliases
 def multinomial(
     x: Operand,
     count: int,

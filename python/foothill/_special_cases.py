@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from ._declarations import OPERATORS
 from ._dtypes import BOOL, COMPLEX, FLOAT, INTEGER, kind_of
-from ._numbers import check_fits
+from ._numbers import check_fits, is_set
 from ._promotion import dtype_in_torch
 from ._symbols import ArraySymbol, concrete, value_of
 from ._trace import Trace
@@ -110,6 +110,11 @@ def _logit(step: Adder, name: str, x: ArraySymbol, eps: Any) -> ArraySymbol:
     return step(name, x, -1.0 if eps is None else eps)
 
 
+def _angle(step: Adder, name: str, z: ArraySymbol, deg: Any) -> ArraySymbol:
+    radians = step(name, z)
+    return step("Mul", radians, 180 / math.pi) if is_set(deg, "angle: `deg`") else radians
+
+
 def _polar(step: Adder, name: str, *operands: Any) -> ArraySymbol:
     result = step(name, *operands)
     values = [value_of(x, "an operand") for x in operands]
@@ -133,6 +138,7 @@ def _cross(step: Adder, name: str, a: Any, b: Any, axis: Any) -> ArraySymbol:
 
 Cases: TypeAlias = dict[str, Callable[..., ArraySymbol]]
 IN_BOTH: Cases = {
+    "AngleV2": _angle,
     "ClampTensor": _clip,
     "LinalgCross": _cross,
     "Logit": _logit,

@@ -28,6 +28,7 @@ def _each(names, signature):
 
 IN_NUMPY = {
     **_each(f"{UNARY} bitwise_invert cbrt nan_to_num", "x / ? extra"),
+    "angle": "x / ? deg:flag",
     "reciprocal": "x:not_zero / ? extra",
     **_each(f"{BINARY} equal", "x other / ? extra"),
     "round": "x / ? decimals",
@@ -84,14 +85,14 @@ IN_NUMPY = {
     "outer": "x other:anything /",
     **_each("zeros ones", "shape:sizes ? dtype"),
     "full": "shape:sizes fill_value:number ? dtype",
-    "eye": "n:count / ? m:count k:shift dtype",
+    "eye": "N:count ? M:count k:shift dtype",
     "arange": "start:end / ? stop:end step dtype",
     "linspace": "start:end stop:end ? num:count endpoint:flag * dtype",
     "logspace": "start:shift stop:shift ? num:count endpoint:flag * base:share dtype:floating",
     "copyto": "x other / ? casting",
     "fill_diagonal": "x:matrix value:number / ? wrap:flag",
-    "random.normal": "loc:end scale:share size:sizes /",
-    "random.uniform": "low:shift high:count size:sizes /",
+    "random.normal": "loc:end scale:share size:sizes",
+    "random.uniform": "low:shift high:count size:sizes",
     "random.randint": "low:shift high:count size:sizes / ? * dtype",
 }
 
@@ -196,12 +197,12 @@ IN_TORCH = {
     **_each("zeros ones", "size:shape / ! dtype"),
     "full": "size:shape fill_value:number / ! dtype",
     "eye": "n:count m:count / ! dtype",
-    "arange": "start:end end step / ! dtype",
-    "linspace": "start:end end steps:count / ! dtype",
-    "logspace": "start:shift end:shift steps:count / ! dtype:floating",
+    "arange": "start:end / end step ! dtype",
+    "linspace": "start:end / end steps:count ! dtype",
+    "logspace": "start:shift / end:shift steps:count ! dtype:floating",
     "normal": "x:floats std:share /",
     "bernoulli": "x:chances /",
-    "multinomial": "x:chances count / ? replacement:flag",
+    "multinomial": "x:chances / num_samples:count ? replacement:flag",
     "randint": "low:shift high:count size:shape / ! dtype",
     "randperm": "n:count / ! dtype",
 }

@@ -7,6 +7,7 @@ rounding, and in the sign of a zero or a NaN.
 import collections
 import copy
 import functools
+import inspect
 import os
 import re
 
@@ -53,6 +54,9 @@ ACCEPTED_BEYOND = {
     "nothing to do": [
         r"empty array|sized dimensions|inconsistent with step|mismatch.*shape \(0,\)",
         r"cannot reshape array of size 0",
+    ],
+    "a border that is wider than its axis": [
+        r"wrapping around more than once",
     ],
     "any strides": [
         r"view size is not compatible",
@@ -145,3 +149,68 @@ def test_a_call_means_what_it_does_in_the_reference(library, path):
             error.add_note(f"{path}{tuple(args)} {kwargs}")
             raise
     assert outcomes["same"] > max(outcomes["refused"], TRIALS / 25), outcomes
+
+
+def positional_names(reference):
+    """Those that may be given by name too. PyTorch's built-in functions have them in their text."""
+    try:
+        parameters = inspect.signature(reference).parameters.values()
+    except ValueError:
+        listed = re.search(r"\w+\((.*?)\)", reference.__doc__ or "f()", re.DOTALL)[1]
+        return re.findall(r"(?:^|, )(\w+)", listed.partition("*")[0])
+    return [p.name for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD]
+
+
+@pytest.mark.parametrize("library", ["numpy", "torch"])
+def test_arguments_may_have_the_references_names(library):
+    compared = 0
+    for path, signature in (IN_NUMPY if library == "numpy" else IN_TORCH).items():
+        reference = functools.reduce(getattr, path.split("."), need(library))
+        name = path.rpartition(".")[2]
+        function = getattr(foothill, OUR_NAMES[library].get(name, name))
+        for trial in range(6):
+            args, kwargs = Draw(f"{path} {trial}", library).call(signature)
+            names = positional_names(reference)[: len(args)]
+            if isinstance(reference, np.ufunc) or len(names) < len(args) or kwargs.keys() & names:
+                continue
+            if name == "arange" and len(args) == 1:  # Its only argument goes by position.
+                continue
+            named = dict(zip(names, args, strict=True)) | kwargs
+            try:
+                if outcome(reference, function, args, kwargs) != "same":
+                    continue
+                with quietly():
+                    reference(**copy.deepcopy(named))
+            except (TypeError, RuntimeError):
+                continue
+            assert outcome(reference, function, (), named) == "same", (path, names)
+            compared += 1
+    assert compared > 150
+
+
+def test_two_names_for_one_parameter_are_refused():
+    with pytest.raises(TypeError, match="eye: `n` must not be given with `N`"):
+        foothill.eye(N=2, n=3)
+    with pytest.raises(TypeError, match="normal: `size` must not be given with `shape`"):
+        foothill.normal(size=2, shape=3)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "float16", "float32", "complex64"])
+@pytest.mark.parametrize("number", [True, 2, 0.1, 1j, np.float64(2)], ids=repr)
+def test_a_number_among_arrays_has_numpys_dtype(dtype, number):
+    x = np.ones(2, dtype)
+    for name, args, kwargs in [
+        ("concat", ([x, number],), {"axis": None}),
+        ("concat", ([number, x[0], 3],), {"axis": None}),
+        ("concat", ([number, 3],), {"axis": None}),
+        ("concat", ([x, number], None, np.zeros(3, complex)), {}),
+        ("stack", ([x[0], number],), {}),
+        ("diff", (x,), {"prepend": number}),
+        ("dot", (x, number), {}),
+        ("outer", (x, number), {}),
+        ("tensordot", (x, number, 0), {}),
+        ("einsum", ("i,", x, number), {}),
+    ]:
+        assert outcome(getattr(np, name), getattr(foothill, name), args, kwargs) == "same", name
+    with pytest.raises(ValueError, match="`arrays` must fit in uint8, but is 300"):
+        foothill.concat([np.uint8(1), 300], None)

@@ -122,10 +122,15 @@ def signature_of(ops: list[Operator], array: str, more: Iterable[str] = ()) -> s
 
 
 def _function(name: str, ops: list[Operator], docstring: str) -> str:
-    """A later operator of the same name serves when its last argument is not the default."""
+    """A later operator of the same name serves when its last argument is not the default.
+
+    A flag of the first one selects nothing, and goes to its special case in the package.
+    """
     body = ""
     for op in reversed(ops):
-        arguments = "".join(f", {p.name}" for p in parameters_of([op]) if p.declared)
+        arguments = "".join(
+            f", {p.name}" for p in parameters_of([op]) if p.declared or op is ops[0]
+        )
         call = f"return apply(OPERATORS[{op.name!r}]{arguments})\n"
         last = parameters_of([op])[-1]
         test = f"{last.name} != {last.default}"

@@ -12,7 +12,7 @@ class PythonParameter:
     name: str
     default: str | None
     keyword_only: bool
-    declared: Parameter | None  # None for a flag that only selects the operator.
+    declared: Parameter | None  # None for a flag that the operator does not take.
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from .. import _array_operators as core
-from .. import _arrays, _indexing
+from .. import _arrays, _indexing, _native
 from .. import _operators as ops
 from .._composites import positive
 from .._compute import Request, followed, run
 from .._errors import show
-from .._numbers import as_integer, as_integers, as_number, is_list
+from .._numbers import as_integer, as_integers, as_number, check_fits, is_list
 from .._typing import Axes, Operand
 from .shared import kept_as_array, padded_with_itself
 from .views import array_of, axis_of, is_no_axis, sliced
@@ -85,11 +85,27 @@ def _held_exactly(source: Any, dtype: str) -> Any:
         raise ValueError(f"put: `source` must fit in {dtype}, but is {show(source)}") from None
 
 
+def _with_adopted_dtypes(parts: list[Any], out: Any) -> list[Any]:
+    """As arrays. Python's numbers get the dtype in which all meet, and must fit in it."""
+    arrays = [array_of(part, "concat", "arrays") for part in parts]
+    numbers = [i for i, part in enumerate(parts) if _arrays.is_number(part)]
+    if 0 < len(numbers) < len(parts):
+        ranks = (-1 if _arrays.is_number(part) else 1 for part in parts)
+        described = [(x.dtype.name, rank) for x, rank in zip(arrays, ranks, strict=True)]
+        if isinstance(out, np.ndarray) and out.dtype.name in _native.DTYPE_CODES:
+            described.append((out.dtype.name, 1))
+        dtype = _native.promote("numpy", described)
+        for i in numbers:
+            check_fits(parts[i], dtype, "concat: `arrays`", is_torch=False)
+            arrays[i] = ops.astype(arrays[i], dtype)
+    return arrays
+
+
 def concat(arrays: Sequence[Operand], axis: int | None = 0, out: Any = None) -> Any:
     """`arrays` one after another along `axis`, or all their elements for None."""
     if axis is None:
         parts = _arrays.as_list(arrays, "concat: `arrays`")
-        arrays, axis = [array_of(part, "concat", "arrays").reshape(-1) for part in parts], 0
+        arrays, axis = [part.reshape(-1) for part in _with_adopted_dtypes(parts, out)], 0
     return Request("Cat", arrays, axis, out=out)
 
 

@@ -106,11 +106,11 @@ def parameters_of(function: str) -> list[inspect.Parameter]:
 
 def role_of(function: str, parameter: str) -> str:
     """That of an array function's parameter is "Tensor", "Tensors", "DataType" or "Literal"."""
+    found = inspect.signature(FUNCTIONS[function]).parameters[parameter]
     if function in ARRAY_FUNCTIONS:
-        found = inspect.signature(FUNCTIONS[function]).parameters[parameter]
         if found.kind == found.VAR_POSITIONAL or get_origin(found.annotation) is Sequence:
             return "Tensors"
         is_operand = found.annotation in (Operand, Operand | None)
         return "Tensor" if is_operand else "DataType" if parameter == "dtype" else "Literal"
     roles = {p.name: p.role for op in operators_of(function) for p in op.parameters}
-    return roles.get(parameter, "Tensor")
+    return roles.get(parameter, "Bool" if isinstance(found.default, bool) else "Tensor")
