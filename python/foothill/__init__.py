@@ -13,6 +13,7 @@ from ._forms.standard_linalg import *  # noqa: F403
 from ._fusion.fused import fuse as fuse
 from ._operators import *  # noqa: F403
 from ._random import *  # noqa: F403
+from ._sequences import *  # noqa: F403
 from ._settings import *  # noqa: F403
 
 

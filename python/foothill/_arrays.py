@@ -222,6 +222,15 @@ def refuse_gradient(value: Any, subject: str) -> None:
         raise ValueError(f"{subject} must not require a gradient, since this function has none")
 
 
+def for_autograd(operand: Any) -> Any:
+    """A NumPy array becomes a copy in a tensor, since autograd would not notice a later change."""
+    if not isinstance(operand, np.ndarray):
+        return operand
+    tensor = _native.empty(operand.dtype.name, operand.shape, True)
+    _native.call("InplaceCopy", (operand,), (tensor,))
+    return tensor
+
+
 def readable(
     value: Any, subject: str, *, or_number: bool = True, has_gradient: bool = False
 ) -> Any:

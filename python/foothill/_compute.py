@@ -107,9 +107,13 @@ def _with_numpys_dtypes(op: Operator, given: Sequence[Any], arguments: list[Any]
     ]
 
 
-def _check_out(target: Any, dtype: str, shape: tuple[int, ...], subject: str) -> None:
+def check_shape(target: Any, shape: tuple[int, ...], subject: str) -> None:
     if tuple(target.shape) != shape:
         raise ValueError(f"{subject} must have shape {list(shape)}, but has {list(target.shape)}")
+
+
+def _check_out(target: Any, dtype: str, shape: tuple[int, ...], subject: str) -> None:
+    check_shape(target, shape, subject)
     if _dtypes.kind_of(_dtypes.name_of(target.dtype)) < _dtypes.kind_of(dtype):
         raise TypeError(
             f"{subject} must have a dtype of the kind of {dtype} or a higher one, but has "

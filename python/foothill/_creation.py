@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _arrays, _dtypes, _native
-from ._compute import Request
+from ._compute import Request, check_shape
 from ._errors import explained
 from ._typing import DTypeLike
+
+
+def usual_dtype(*numbers: Any) -> str:
+    dtype = _dtypes.OF_NUMBERS[max(map(_dtypes.kind_of_number, numbers))]
+    return "uint64" if dtype == "int64" and max(numbers) >= 2**63 else dtype
 
 
 def wanted_dtype(function: str, dtype: DTypeLike, out: Any, default: str) -> tuple[str, bool]:
@@ -57,10 +62,7 @@ class Creation(Request):
             with _arrays.writable(out, subject) as target:
                 if has_dtype and _dtypes.name_of(target.dtype) != dtype:
                     raise TypeError(f"{subject} must have dtype {dtype}, but has {target.dtype}")
-                if tuple(target.shape) != shape:
-                    raise ValueError(
-                        f"{subject} must have shape {list(shape)}, but has {list(target.shape)}"
-                    )
+                check_shape(target, shape, subject)
                 if part:
                     _native.call("InplaceZero", (), (target,))
                 _native.call(self.name, self.arguments, (target[part] if part else target,))

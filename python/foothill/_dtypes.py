@@ -12,6 +12,7 @@ from ._typing import DTypeLike, Number
 
 BOOL, INTEGER, FLOAT, COMPLEX = range(4)
 OF_NUMBERS = ("bool", "int64", "float64", "complex128")  # By their kind.
+WIDENED = {"float16": "float32", "bfloat16": "float32", "complex32": "complex64"}
 LARGEST = {
     "float16": 65504.0,
     "bfloat16": float.fromhex("0x1.fep127"),

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+SCATTER_REDUCTIONS = (None, "sum", "prod", "amax", "amin", "mean")  # As the operators number them.
+ALL_MASK, CAUSAL = 1, 2  # Values of attention's `sparseMode`.
+
 
 @dataclass(frozen=True)
 class Parameter:

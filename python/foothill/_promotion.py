@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._dtypes import BOOL, COMPLEX, FLOAT, INTEGER, OF_NUMBERS, kind_of
+from ._dtypes import BOOL, COMPLEX, FLOAT, INTEGER, OF_NUMBERS, WIDENED, kind_of
 from ._operator import Operator
 from ._trace import ArrayValue, Trace, Value
 
@@ -90,7 +90,7 @@ def needs_casts(op: Operator, operands: Sequence[Value], dtype: str) -> bool:
 
 def number_dtype(op: Operator, dtype: str | None, trace: Trace) -> str | None:
     """What a number among the operands is converted to before the library sees it."""
-    if trace.is_torch and dtype in (*HALVES, "complex32"):
+    if trace.is_torch and dtype in WIDENED:
         return None
     if op.name.startswith("Clamp") and dtype and kind_of(dtype) == INTEGER:  # Bounds saturate.
         return None

@@ -44,7 +44,7 @@ def _direction(step: Adder, z: ArraySymbol) -> ArraySymbol:
 
 
 def _sign(step: Adder, name: str, x: ArraySymbol) -> ArraySymbol:
-    return _direction(step, x) if x.value.kind == COMPLEX else _keep_nan(step, x, step(name, x))
+    return _direction(step, x) if x.is_complex() else _keep_nan(step, x, step(name, x))
 
 
 def _heaviside(step: Adder, name: str, x: Any, at_zero: Any) -> ArraySymbol:
@@ -56,7 +56,7 @@ def _to_whole(step: Adder, name: str, x: ArraySymbol) -> ArraySymbol:
 
 
 def _round(step: Adder, name: str, x: ArraySymbol, *decimals: Any) -> ArraySymbol:
-    if x.value.kind == COMPLEX:
+    if x.is_complex():
         return step("Complex", *(step(name, step(part, x), *decimals) for part in ("Real", "Imag")))
     if x.value.kind == BOOL and not x.trace.is_torch:
         return step(name, step("Cast", x, "float16"), *decimals)

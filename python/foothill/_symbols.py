@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ._dtypes import COMPLEX
 from ._trace import ArrayValue, NumberValue, Trace, Value
 from ._typing import Number
 
@@ -24,7 +25,7 @@ class ArraySymbol:
     __lt__, __le__ = _operator("less"), _operator("less_equal")
     __gt__, __ge__ = _operator("greater"), _operator("greater_equal")
     __and__, __or__ = _operator("logical_and"), _operator("logical_or")
-    __neg__ = _operator("negative")
+    __neg__, _astype = _operator("negative"), _operator("astype")
 
     def __init__(self, trace: Trace, value: ArrayValue) -> None:
         self.trace = trace
@@ -32,6 +33,13 @@ class ArraySymbol:
 
     def __repr__(self) -> str:
         return f"<an array of {self.value.dtype} and shape {list(self.value.shape)}>"
+
+    def is_complex(self) -> bool:
+        return self.value.kind == COMPLEX
+
+    def to(self, dtype: str) -> "ArraySymbol":
+        """Itself, if it has that dtype."""
+        return self if self.value.dtype == dtype else self._astype(dtype)
 
     if TYPE_CHECKING:  # The package's functions take it as an array.
 

@@ -6,6 +6,8 @@ under `torch.compile` and `torch.export`.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -15,6 +17,7 @@ from torch.autograd import forward_ad
 from torch.autograd.function import _SingleLevelFunction
 
 from . import _native, _operators
+from ._derivatives import of_arc_cosine, of_cross, of_polar
 from ._errors import show
 
 __all__ = ["acos", "cross", "polar", "real"]
@@ -128,12 +131,6 @@ class _Recorded(_SingleLevelFunction):
             return ctx.op.tangent(*tangents, *_primals(ctx.saved_tensors), *ctx.attributes)
 
 
-def _polar_backward(gradient: Tensor, length: Tensor, angle: Tensor) -> tuple[Tensor, Tensor]:
-    # From the angle, not from the result, whose direction loses the sign of the length.
-    turned = gradient * polar(1.0, -angle)
-    return turned.real, length * turned.imag
-
-
 def _polar_tangent(d_length: Tensor, d_angle: Tensor, length: Tensor, angle: Tensor) -> Tensor:
     return polar(1.0, angle) * torch.complex(d_length, length * d_angle)
 
@@ -150,37 +147,15 @@ def _axis_from_end(shape: Sequence[int], axis: int) -> int:
 
 
 def _cross_backward(gradient: Tensor, a: Tensor, b: Tensor, axis: int) -> tuple[Tensor, Tensor]:
-    axis = _axis_from_end(a.shape, axis)
-    return -cross(gradient, b.conj(), axis), cross(gradient, a.conj(), axis)
+    return of_cross(_STEPS, gradient, a.conj(), b.conj(), _axis_from_end(a.shape, axis))
 
 
 def _cross_tangent(da: Tensor, db: Tensor, a: Tensor, b: Tensor, axis: int) -> Tensor:
     return cross(da, b, axis) + cross(a, db, axis)
 
 
-def _acos_tangent(dx: Tensor, x: Tensor, saturate: bool) -> Tensor:
-    if x.is_complex():
-        # Two roots that keep the sign of a zero, so that slope and value share a side of the cuts.
-        below, above = torch.complex(1 - x.real, -x.imag), torch.complex(1 + x.real, x.imag)
-        return -dx * torch.rsqrt(below) * torch.rsqrt(above)
-    if not saturate:
-        return -dx * torch.rsqrt((1 - x) * (1 + x))
-    flat = x.abs() >= 1
-    # `x` is masked too, or else a second derivative would be 0 times infinity.
-    return _acos_tangent(dx, x.masked_fill(flat, 0), saturate=False).masked_fill(flat, 0)
-
-
 def _acos_backward(gradient: Tensor, x: Tensor, saturate: bool) -> tuple[Tensor]:
-    return (_acos_tangent(gradient.conj(), x, saturate).conj(),)
-
-
-for _operator in (
-    _Operator("polar", "Tensor abs, Tensor angle", _polar_backward, _polar_tangent),
-    _Operator("real", "Tensor z", lambda g, z: (g.to(z.dtype),), lambda dz, _: real(dz)),
-    _Operator("cross", "Tensor a, Tensor b, int axis", _cross_backward, _cross_tangent, True),
-    _Operator("acos", "Tensor x, bool saturate", _acos_backward, _acos_tangent),
-):
-    _operator.register()
+    return (of_arc_cosine(_STEPS, gradient.conj(), x, saturate).conj(),)
 
 
 def _call(function: str, *attributes: Any, **tensors: Any) -> Tensor:
@@ -213,3 +188,19 @@ def cross(a: Tensor, b: Tensor, axis: int = -1) -> Tensor:
 def acos(x: Tensor, saturate: bool = False) -> Tensor:
     """The arc cosine. With `saturate`, `x` is clamped, and the gradient is 0 at and beyond ±1."""
     return _call("acos", saturate, x=x)
+
+
+# What the derivatives are made of: every transform sees these.
+_STEPS = SimpleNamespace(
+    cross=cross,
+    polar=polar,
+    **{name: getattr(torch, name) for name in ("abs", "complex", "imag", "real", "rsqrt", "where")},
+)
+
+for _operator in (
+    _Operator("polar", "Tensor abs, Tensor angle", partial(of_polar, _STEPS), _polar_tangent),
+    _Operator("real", "Tensor z", lambda g, z: (g.to(z.dtype),), lambda dz, _: real(dz)),
+    _Operator("cross", "Tensor a, Tensor b, int axis", _cross_backward, _cross_tangent, True),
+    _Operator("acos", "Tensor x, bool saturate", _acos_backward, partial(of_arc_cosine, _STEPS)),
+):
+    _operator.register()

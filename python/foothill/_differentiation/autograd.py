@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 
-from .. import _arrays, _native
+from .. import _arrays
 from .._dynamo import not_compiled
 from .._errors import explained
 from .._graph import Graph
@@ -101,14 +100,5 @@ class FoothillFunction(torch.autograd.Function):
         return None, *_gradients_of_sources(ctx, gradients)
 
 
-def _as_tensor(source: Any) -> Any:
-    """A copy of a NumPy array, since autograd would not notice a later change of it."""
-    if not isinstance(source, np.ndarray):
-        return source
-    tensor = _native.empty(source.dtype.name, source.shape, True)
-    _native.call("InplaceCopy", (source,), (tensor,))
-    return tensor
-
-
 def with_gradient(graph: Graph, sources: Sequence[Any]) -> Any:
-    return FoothillFunction.apply(graph, *map(_as_tensor, sources))
+    return FoothillFunction.apply(graph, *map(_arrays.for_autograd, sources))

@@ -10,14 +10,13 @@ from typing import Any
 from .. import _dtypes
 from .. import _operators as ops
 from .._declarations import OPERATORS
+from .._dtypes import WIDENED
 from .._graph import ABSENT, LIST, Graph, Leaf, Shape, Step
 from .._symbols import ArraySymbol, NumberSymbol
 from .._trace import ArrayValue, NumberValue, Trace
 from . import arrays, elementwise
 from .elementwise import conjugate
 
-# As in the library, a step on halves works in single precision, where a number keeps its range.
-WIDENED = {"float16": "float32", "bfloat16": "float32", "complex32": "complex64"}
 PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
@@ -44,13 +43,14 @@ class BackwardPass:
 
 
 def _wide(dtype: str) -> str:
+    """As in the library, a step on halves works in a dtype in which a number keeps its range."""
     return WIDENED.get(dtype, dtype)
 
 
 def _as(x: Any, dtype: str) -> Any:
     if x.value.kind == _dtypes.COMPLEX > _dtypes.kind_of(dtype):
         x = ops.real(x)
-    return x if x.value.dtype == dtype else ops.astype(x, dtype)
+    return x.to(dtype)
 
 
 def _fitted(gradient: Any, shape: Shape) -> Any:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import _operators as ops
-from .._dtypes import COMPLEX
+from .._derivatives import of_arc_cosine, of_arc_sine, of_cross, of_polar
 from .._symbols import ArraySymbol, concrete
 
 Rule = Callable[..., Any]
@@ -17,12 +17,8 @@ LN2, LN10 = math.log(2), math.log(10)
 ERF_SLOPE = 2 / math.sqrt(math.pi)
 
 
-def is_complex(x: ArraySymbol) -> bool:
-    return x.value.kind == COMPLEX
-
-
 def conjugate(x: Any) -> Any:
-    return ops.conj(x) if is_complex(x) else x
+    return ops.conj(x) if x.is_complex() else x
 
 
 def is_zero(x: Any) -> Any:
@@ -39,29 +35,13 @@ def unless(mask: Any, g: Any) -> Any:
 
 def direction(x: ArraySymbol) -> Any:
     """`x / abs(x)`, and 0 at 0."""
-    if not is_complex(x):
+    if not x.is_complex():
         return ops.sign(x)
     return x / ops.where(is_zero(x), 1, ops.abs(x))
 
 
 def _times(factor: Any, g: Any) -> Any:
     return g if factor == 1 else g * factor
-
-
-def _arc_sine(g: Any, x: Any) -> Any:
-    if not is_complex(x):
-        return g * ops.rsqrt((1 - x) * (1 + x))
-    # Two roots that keep the sign of a zero, so that slope and value share a side of the cuts.
-    re, im = ops.real(x), ops.imag(x)
-    return g * ops.rsqrt(ops.complex(1 - re, -im)) * ops.rsqrt(ops.complex(1 + re, im))
-
-
-def _arc_cosine(g: Any, x: Any, saturate: bool) -> Any:
-    if not saturate:
-        return -_arc_sine(g, x)
-    flat = ops.abs(x) >= 1
-    # `x` is masked too, or else a second derivative would be 0 times infinity.
-    return unless(flat, -_arc_sine(g, unless(flat, x)))
 
 
 def _power(g: Any, y: Any, base: Any, exponent: Any) -> Any:
@@ -74,7 +54,7 @@ def _power(g: Any, y: Any, base: Any, exponent: Any) -> Any:
 
     def of_exponent() -> Any:
         is_flat = is_zero(base) & (ops.real(exponent) >= 0)
-        is_flat = is_flat & is_zero(ops.imag(exponent)) if is_complex(exponent) else is_flat
+        is_flat = is_flat & is_zero(ops.imag(exponent)) if exponent.is_complex() else is_flat
         return g * unless(is_flat, y * ops.log(base))
 
     return of_base, of_exponent
@@ -149,40 +129,33 @@ def _quotient(g: Any, y: Any, _a: Any, b: Any) -> Any:
     return scaled, lambda: -scaled * y
 
 
-def _polar(g: Any, _y: Any, length: Any, angle: Any) -> Any:
-    # From the angle, not from the result, whose direction loses the sign of the length.
-    turned = g * ops.polar(1.0, -angle)
-    return ops.real(turned), length * ops.imag(turned)
-
-
 def _angle(g: Any, _y: Any, z: Any) -> Any:
-    if not is_complex(z):
+    if not z.is_complex():
         return None
     size = ops.where(is_zero(z), 1, ops.abs(z))
     return ops.complex(-ops.imag(z), ops.real(z)) / size * (g / size)
 
 
 def _finite_parts(g: Any, _y: Any, x: Any, *_replacements: float) -> Any:
-    if not is_complex(x):
+    if not x.is_complex():
         return only(ops.isfinite(x), g)
     return ops.complex(*(only(ops.isfinite(part(x)), part(g)) for part in (ops.real, ops.imag)))
 
 
 def _cross(g: Any, _y: Any, a: Any, b: Any, axis: int) -> Any:
-    axis -= len(a.value.shape) if axis >= 0 else 0
-    return lambda: -ops.cross(g, b, axis=axis), lambda: ops.cross(g, a, axis=axis)
+    return of_cross(ops, g, a, b, axis if axis < 0 else axis - len(a.value.shape))
 
 
 # These are holomorphic where they take complex numbers, so their rules leave out the conjugates.
 ANALYTIC: dict[str, Rule] = {
-    "Acos": lambda g, _, x: _arc_cosine(g, x, saturate=False),
-    "AcosAffine": lambda g, _, x, k, _b, saturate: _arc_cosine(g * k, x, saturate),
-    "AcosSaturated": lambda g, _, x: _arc_cosine(g, x, saturate=True),
+    "Acos": lambda g, _, x: of_arc_cosine(ops, g, x, saturate=False),
+    "AcosAffine": lambda g, _, x, k, _b, saturate: of_arc_cosine(ops, g * k, x, saturate),
+    "AcosSaturated": lambda g, _, x: of_arc_cosine(ops, g, x, saturate=True),
     "Acosh": lambda g, _, x: g * (ops.rsqrt(x - 1) * ops.rsqrt(x + 1)),
     "Add": lambda g, _, _a, _b, alpha: (g, lambda: _times(alpha, g)),
     "Addcdiv": lambda g, _, _x, a, b, k: (g, *_quotient(_times(k, g), a / b, a, b)),
     "Addcmul": lambda g, _, _x, a, b, k: (g, _times(k, g) * b, _times(k, g) * a),
-    "Asin": lambda g, _, x: _arc_sine(g, x),
+    "Asin": lambda g, _, x: of_arc_sine(ops, g, x),
     "Asinh": lambda g, _, x: g * ops.rsqrt(x * x + 1),
     "Atan": lambda g, _, x: g / (x * x + 1),
     "Atanh": lambda g, _, x: g / ((1 - x) * (1 + x)),
@@ -247,7 +220,7 @@ OTHERS: dict[str, Rule] = {
     "Hardswish": lambda g, _, x: unless(x <= -3, ops.where(x >= 3, g, g * (x / 3 + 0.5))),
     "Heaviside": lambda g, _, x, _at_zero: (None, only(is_zero(x), g)),
     "Hypot": lambda g, y, a, b: (g * (a / y), g * (b / y)),
-    "Imag": lambda g, _, z: ops.complex(0.0, g) if is_complex(z) else None,
+    "Imag": lambda g, _, z: ops.complex(0.0, g) if z.is_complex() else None,
     "LeakyRelu": lambda g, _, x, slope: ops.where(x > 0, g, g * slope),
     "Logit": _logit,
     "MaskedFillTensor": lambda g, _, _x, mask, _value: (unless(mask, g), None, only(mask, g)),
@@ -255,7 +228,7 @@ OTHERS: dict[str, Rule] = {
     "Minimum": lambda g, _, a, b: _extreme(g, b, a),
     "NanToNum": _finite_parts,
     "Nextafter": lambda g, _, a, b: (unless(ops.equal(a, b), g), None),
-    "Polar": _polar,
+    "Polar": lambda g, _, length, angle: of_polar(ops, g, length, angle),
     "Relu": lambda g, _, x: unless(x <= 0, g),
     "RemainderTensorTensor": lambda g, _, a, b: (g, lambda: -g * ops.floor_divide(a, b)),
     "SWhere": lambda g, _, mask, *_ends: (None, lambda: only(mask, g), lambda: unless(mask, g)),

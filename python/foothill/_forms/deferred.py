@@ -5,11 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import _dtypes, _native
+from .._declarations import ARRAY_OPERATORS
 from .._errors import show
 from .._front import ArrayFunction, Keywords
 from .._numbers import as_integers, is_set
 from .views import axes_of
 
+OPERATORS = """All Amax Amin Any ArgMax ArgMin LinalgVectorNorm LogSoftmax LogSumExp Mean ProdDim
+ReduceNansum ReduceSum Softmax Std VarCorrection"""
+# The functions that fuse and that take Dask arrays, with their operators.
+REDUCTIONS = {ARRAY_OPERATORS[name].function: name for name in OPERATORS.split()} | {
+    "max": "Amax",
+    "min": "Amin",
+}
 ALONG_ONE_AXIS = ("softmax", "log_softmax")  # These keep their operand's shape.
 
 
@@ -46,6 +54,11 @@ class Reduction:
             return self.options.get("ddof", 0)
         flags = (self.options.get("unbiased"), self.options.get("axis"))
         return next((int(flag) for flag in flags if type(flag) is bool), 1)
+
+    @property
+    def order(self) -> Any:
+        """Of a norm."""
+        return self.options.get("ord", 2)
 
     def result_dtype(self, dtype: str, shape: Sequence[Any]) -> str:
         """By a call on one element, which also refuses what any call would."""

@@ -11,11 +11,11 @@ from .._compute import Request, run
 from .._dtypes import FLOAT, kind_of, name_of
 from .._errors import show
 from .._numbers import as_integers, as_number, is_set
+from .._operator import ALL_MASK, CAUSAL
 from .._typing import Axes, Operand
 from .views import array_of, broadcast
 
 FIRST_ONLY = (True, None, None)
-ALL_MASK, CAUSAL = 1, 2  # Values of `sparseMode`.
 
 
 def group_norm(

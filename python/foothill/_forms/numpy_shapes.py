@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from .. import _array_operators as core
-from .. import _arrays, _indexing, _native
+from .. import _arrays, _native
 from .. import _operators as ops
 from .._composites import positive
 from .._compute import Request, followed, run
 from .._errors import show
 from .._numbers import as_integer, as_integers, as_number, check_fits, is_list
 from .._typing import Axes, Operand
+from . import indexing
 from .shared import kept_as_array, padded_with_itself
 from .views import array_of, axis_of, is_no_axis, sliced
 
@@ -124,7 +125,7 @@ def split(x: Operand, indices_or_sections: Axes, axis: int = 0) -> list[Any]:
         cuts = as_integers(indices_or_sections, "split: each item of `indices_or_sections`")
     else:
         count, length = as_integer(indices_or_sections, subject), array.shape[axis]
-        if not 0 < count <= _indexing.MOST_PIECES or length % count:
+        if not 0 < count <= indexing.MOST_PIECES or length % count:
             raise ValueError(
                 f"{subject} must divide {length} and be from 1 to 2^20, but is {count}"
             )

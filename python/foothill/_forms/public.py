@@ -3,12 +3,13 @@
 from types import ModuleType
 from typing import Any
 
-from .. import _array_operators, _indexing, _numpy_operators, _operators
+from .. import _array_operators, _numpy_operators, _operators
 from .._arrays import is_tensor
 from .._front import ArrayFunction, Form
 from . import (
     factors,
     for_torch,
+    indexing,
     layers,
     numpy_orders,
     numpy_products,
@@ -17,7 +18,7 @@ from . import (
     shared,
 )
 
-FOR_TORCH = (for_torch, shared, factors, layers, _indexing, _array_operators)
+FOR_TORCH = (for_torch, shared, factors, layers, indexing, _array_operators)
 FOR_NUMPY = (numpy_orders, numpy_products, numpy_reductions, numpy_shapes, _numpy_operators)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import _array_operators as core
-from .. import _arrays, _indexing
+from .. import _arrays
 from .. import _operators as ops
 from .._composites import positive
 from .._compute import Request, followed, run
@@ -15,6 +15,7 @@ from .._dtypes import COMPLEX, FLOAT, INTEGER, kind_of, name_of
 from .._errors import show
 from .._numbers import as_integers, as_number, as_size, is_set
 from .._typing import Axes, DTypeLike, Operand
+from . import indexing
 from .views import array_of, as_one_row, axes_of, axis_of, permuted, positions, sliced
 
 MOST_BINS = 1 << 53
@@ -25,6 +26,12 @@ def named(name: str, function: Callable[..., Any], text: str) -> Callable[..., A
     function.__name__ = function.__qualname__ = name
     function.__doc__ = text
     return function
+
+
+def spread_factor(name: str, count: int, correction: float) -> float:
+    """What turns a `var` or `std` without a correction into one with it."""
+    factor = count / (count - correction) if count > correction else math.inf
+    return factor if name == "var" else math.sqrt(factor)
 
 
 def rescaled_spread(
@@ -38,9 +45,8 @@ def rescaled_spread(
     joins_parts = kind_of(name_of(array.dtype)) == COMPLEX and not _arrays.is_tensor(array)
     if float(less).is_integer() and not (joins_parts and less >= count):
         return function(array, axis, correction=int(less), keepdims=keepdims, out=out)
-    factor = count / (count - less) if count > less else math.inf
     biased = run(function(array, axis, correction=0, keepdims=keepdims))
-    return ops.multiply(biased, factor if name == "var" else math.sqrt(factor), out=out)
+    return ops.multiply(biased, spread_factor(name, count, less), out=out)
 
 
 def is_right(side: Any, right: Any) -> bool:
@@ -88,7 +94,7 @@ def first_places(inverse: Any, count: int) -> Any:
     """Where each of 0 to `count - 1` first occurs, in row-major order."""
     flat = inverse.reshape(-1)
     places = positions(len(flat), flat)
-    return run(_indexing.scatter(places[:count], 0, flat, places, "amin", include_self=False))
+    return run(indexing.scatter(places[:count], 0, flat, places, "amin", include_self=False))
 
 
 def unique_slices(x: Any, axis: Any) -> tuple[Any, Any, Any, Any]:

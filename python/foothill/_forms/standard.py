@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _array_operators as core
-from .. import _arrays, _indexing
+from .. import _arrays
 from .. import _numpy_operators as in_numpy
 from .. import _operators as ops
 from .._composites import positive
@@ -18,7 +18,7 @@ from .._errors import show
 from .._front import ArrayFunction
 from .._numbers import as_integer, as_size, is_list, is_set
 from .._typing import Axes, DTypeLike, Operand
-from . import numpy_reductions, shared
+from . import indexing, numpy_reductions, shared
 from .views import array_of, axes_of, axis_of, broadcast, sliced, with_last
 
 __all__ = ["count_nonzero", "cumulative_prod", "cumulative_sum", "diff", "isin", "repeat"]
@@ -96,7 +96,7 @@ cumulative_prod = _cumulative("cumulative_prod", in_numpy.cumprod, core.cumprod,
 def repeat(x: Operand, repeats: Operand, axis: int | None = None) -> Any:
     """Each slice along `axis`, or each element in row-major order, as often as `repeats` says."""
     array = array_of(x, "repeat")
-    return _indexing.repeat_interleave(array if array.ndim else array[None], repeats, axis)
+    return indexing.repeat_interleave(array if array.ndim else array[None], repeats, axis)
 
 
 def _common_shape(function: str, first: Any, second: Any) -> tuple[int, ...]:

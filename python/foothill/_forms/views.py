@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _arrays, _fills
+from .. import _arrays, _sequences
 from .._compute import as_array
 from .._dtypes import in_torch
 from .._numbers import as_integer, as_integers, is_set
@@ -82,4 +82,4 @@ def as_rows(x: Any, axis: Any, keepdims: Any, function: str) -> Any:
 
 def positions(count: int, like: Any) -> Any:
     """From 0 on, in the library of `like`."""
-    return _fills.arange(count, dtype=in_torch("int64") if _arrays.is_tensor(like) else None)
+    return _sequences.arange(count, dtype=in_torch("int64") if _arrays.is_tensor(like) else None)

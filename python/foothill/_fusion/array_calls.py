@@ -15,19 +15,17 @@ import numpy as np
 from .. import _arrays, _dtypes, _native
 from .. import _operators as ops
 from .._apply import array_step, array_symbol
+from .._declarations import ARRAY_OPERATORS
 from .._errors import show
 from .._forms.deferred import ALONG_ONE_AXIS, Reduction
+from .._forms.deferred import REDUCTIONS as REDUCTIONS
+from .._forms.shared import spread_factor
 from .._front import ArrayFunction
 from .._graph import Shape
+from .._operator import Operator
 from .._symbols import ArraySymbol
 
-WITH_DTYPE = {"mean": "Mean", "nansum": "ReduceNansum", "sum": "ReduceSum"}
-OF_AXES = {"all": "All", "amax": "Amax", "amin": "Amin", "any": "Any", "logsumexp": "LogSumExp"}
-OF_ONE_AXIS = {"argmax": "ArgMax", "argmin": "ArgMin", "prod": "ProdDim"}
-SPREADS = {"std": "Std", "var": "VarCorrection"}
-NORMALISING = {"log_softmax": "LogSoftmax", "softmax": "Softmax"}
-REDUCTIONS = {*WITH_DTYPE, *OF_AXES, *OF_ONE_AXIS, *SPREADS, *NORMALISING}
-REDUCTIONS |= {"max", "min", "vector_norm"}
+SPREADS = ("std", "var")
 MOST_KEPT = 1024
 
 
@@ -39,56 +37,52 @@ class ArrayCall:
         raise NotImplementedError
 
 
+def _only_axis(function: str, axes: list[int] | None, rank: int) -> int:
+    if len(axes) > 1 if axes else rank > 1:
+        raise TypeError(f"{function}: `axis` must be one axis in a fused function, but is {axes}")
+    return axes[0] if axes else 0
+
+
 @dataclass(frozen=True, eq=False)
 class Reducing(ArrayCall):
     of: Reduction
 
     def expand(self, operands: Sequence[Any], named: dict[str, Any]) -> ArraySymbol:
-        x, name = operands[0], self.of.name
+        x: ArraySymbol = operands[0]
+        op = ARRAY_OPERATORS[REDUCTIONS[self.of.name]]
         dtype = self.of.result_dtype(x.value.dtype, x.value.shape)
         asked = dtype if self.of.options.get("dtype") is not None else None
         if self.of.is_torch and x.value.kind < _dtypes.FLOAT:
             x.trace.default_dtype()  # The graph holds only while that stays.
-        if asked and name in (*SPREADS, "prod"):
-            x = ops.astype(x, asked)
-        result = self._added(x, asked)
+        if asked and op.function in (*SPREADS, "prod"):
+            x = x.to(asked)
+        result = self._added(op, x, asked)
         if result.value.dtype != dtype:  # The library follows PyTorch, and FLOAT by default.
             is_whole = x.value.kind < _dtypes.FLOAT == _dtypes.kind_of(dtype)
-            takes_dtype = name in (*WITH_DTYPE, "prod", "vector_norm")
-            result = self._added(
-                ops.astype(x, "float64") if is_whole and not takes_dtype else x, dtype
-            )
-        return result if result.value.dtype == dtype else ops.astype(result, dtype)
+            takes_dtype = op.parameters[-1].role == "DataType"
+            result = self._added(op, x.to("float64") if is_whole and not takes_dtype else x, dtype)
+        return result.to(dtype)
 
-    def _added(self, x: ArraySymbol, dtype: str | None) -> ArraySymbol:
-        name, axis, keepdims = self.of.name, self.of.axis, self.of.keepdims
-        step = functools.partial(array_step, name)
+    def _added(self, op: Operator, x: ArraySymbol, dtype: str | None) -> ArraySymbol:
+        name, axis, keepdims = op.function, self.of.axis, self.of.keepdims
         code = _native.DTYPE_CODES[dtype] if dtype else None
         if axis == []:
-            x, axis, keepdims = step("Unsqueeze", x, -1), [-1], False
+            x, axis, keepdims = array_step(name, "Unsqueeze", x, -1), [-1], False
         if axis is None and self.of.is_torch and self.of.function.__name__ in ("amax", "amin"):
             axis = list(range(len(x.value.shape) or 1))  # None would have the gradient of `max`.
-        if name in WITH_DTYPE:
-            return step(WITH_DTYPE[name], x, axis, keepdims, code)
-        if name in OF_AXES:
-            return step(OF_AXES[name], x, axis, keepdims)
-        if name in SPREADS:
-            if float(less := self.of.correction).is_integer():
-                return step(SPREADS[name], x, axis, int(less), keepdims)
-            count = math.prod(x.shape[i] for i in axis or range(len(x.shape)))
-            factor = count / (count - less) if count > less else math.inf
-            factor = factor if name == "var" else math.sqrt(factor)
-            return step(SPREADS[name], x, axis, 0, keepdims) * factor  # type: ignore[no-any-return]
-        if name == "vector_norm":
-            return step("LinalgVectorNorm", x, self.of.options.get("ord", 2), axis, keepdims, code)
         if name == "prod" and axis is None and not keepdims:
-            return step("Prod", x, code)
-        axis = [0] if axis is None and len(x.value.shape) <= 1 else axis
-        if axis is None or len(axis) > 1:
-            raise TypeError(f"{name}: `axis` must be one axis in a fused function, but is {axis}")
-        if name in NORMALISING:
-            return step(NORMALISING[name], x, *axis)
-        return step(OF_ONE_AXIS[name], x, *axis, keepdims, *[code] * (name == "prod"))
+            return array_step(name, "Prod", x, code)
+        less = self.of.correction if name in SPREADS else 0
+        is_whole = float(less).is_integer()
+        given = {"dim": axis, "keepDim": keepdims, "dtype": code, "ord": self.of.order}
+        given["correction"] = int(less) if is_whole else 0
+        if any(p.c_name == "dim" and p.role == "Int" for p in op.parameters):
+            given["dim"] = _only_axis(name, axis, len(x.value.shape))
+        result = array_step(name, op.name, x, *(given[p.c_name] for p in op.parameters[1:]))
+        if is_whole:
+            return result
+        count = math.prod(x.shape[i] for i in axis or range(len(x.shape)))
+        return result * spread_factor(name, count, less)  # type: ignore[no-any-return]
 
     def shape_of(self, shapes: Sequence[Shape]) -> Shape:
         shape, axis = shapes[0], self.of.axis
@@ -171,8 +165,7 @@ class Stacking(ArrayCall):
         parts = [array_symbol(x, "stack") for x in operands]
         dialect = "torch" if parts[0].trace.is_torch else "numpy"
         dtype = _native.promote(dialect, [(x.value.dtype, 1) for x in parts])
-        parts = [x if x.value.dtype == dtype else ops.astype(x, dtype) for x in parts]
-        return array_step("stack", "Stack", parts, self.axis)
+        return array_step("stack", "Stack", [x.to(dtype) for x in parts], self.axis)
 
     def shape_of(self, shapes: Sequence[Shape]) -> Shape:
         axis = np.lib.array_utils.normalize_axis_index(self.axis, len(shapes[0]) + 1)

@@ -19,7 +19,7 @@ def overwritten(old: ArraySymbol, new: ArraySymbol) -> Any:
         raise TypeError(f"{old!r} must be able to hold what overwrites it, {new!r}")
     if new.shape != old.shape:
         raise ValueError(f"{old!r} must have the shape of what overwrites it, {new!r}")
-    return new if given.dtype == own.dtype else ops.astype(new, own.dtype)
+    return new.to(own.dtype)
 
 
 def _floating(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,10 +8,11 @@ from typing import Any
 import torch
 
 from .. import _array_functions as fh
-from .. import _fills
+from .. import _fills, _sequences
 from .. import _operators as ops
+from .._dtypes import WIDENED, in_torch
 
-WIDER = {torch.half: torch.float, torch.bfloat16: torch.float, torch.chalf: torch.cfloat}
+WIDER = {in_torch(half): in_torch(wide) for half, wide in WIDENED.items()}
 
 
 def widened(x: Any) -> Any:
@@ -41,7 +42,7 @@ def zeros(shape: Sequence[int], dtype: torch.dtype) -> Any:
 
 def places_of(x: Any, start: int = 0) -> Any:
     """The number of each element, in row-major order."""
-    return _fills.arange(start, start + math.prod(x.shape), dtype=torch.int64).reshape(x.shape)
+    return _sequences.arange(start, start + math.prod(x.shape), dtype=torch.int64).reshape(x.shape)
 
 
 def axes_in(axis: Any, x: Any) -> list[int]:

@@ -11,13 +11,13 @@ from typing import Any
 import torch
 
 from .. import _array_functions as fh
-from .. import _fills, _native
+from .. import _fills, _native, _sequences
 from .. import _operators as ops
 from .._compute import Request, run
+from .._operator import CAUSAL
 from .arithmetic import times, total, zeros
 from .recording import replayed, rule
 
-CAUSAL = 2  # A value of `sparseMode`.
 MOST_SCORES = 1 << 22  # That are held at once.
 
 
@@ -275,7 +275,7 @@ def _attention_in_bands(g: Any, inputs: Any, hidden: Any, scale: float, mode: in
                 x if x is None or x.shape[2] == 1 else x[:, :, rows] for x in (q, shift, hidden)
             )
         if mode == CAUSAL:
-            places = _fills.arange(max(queries, keys), dtype=torch.int64)
+            places = _sequences.arange(max(queries, keys), dtype=torch.int64)
             unseen = ops.greater(places[:keys], places[:queries][rows, None])
         formula = functools.partial(_attended, hidden=unseen, scale=scale)
         found = replayed(formula, g[:, :, rows], band, k, v, own)

@@ -9,7 +9,7 @@ import torch
 from .. import _array_functions as fh
 from .. import _operators as ops
 from .._compute import Request, run
-from .._indexing import REDUCTIONS
+from .._operator import SCATTER_REDUCTIONS
 from .arithmetic import conj, places_of, summed_to, times, zeros
 from .recording import rule
 
@@ -49,6 +49,8 @@ for _name in ("", "WithDim", "Int", "IntWithDim"):
 _read_by("UpsampleNearest2d")
 for _name, _position in (("IndexCopy", 2), ("InplaceMaskedScatter", 1), ("Scatter", 2)):
     moving(_name)(_overwritten_by(_name, _position))
+for _name, _own_adjoint in (("Flip", fh.flip), ("Tril", fh.tril), ("Triu", fh.triu)):
+    moving(_name)(lambda g, _, argument, function=_own_adjoint: function(g, argument))
 
 
 @moving("Expand")
@@ -66,24 +68,9 @@ def _permute(g: Any, x: Any, axes: Any) -> Any:
     return g.permute(sorted(range(x.ndim), key=lambda i: axes[i] % x.ndim))
 
 
-@moving("Flip")
-def _flip(g: Any, _: Any, axes: Any) -> Any:
-    return fh.flip(g, axes)
-
-
 @moving("Roll")
 def _roll(g: Any, _: Any, shifts: Any, axes: Any) -> Any:
     return fh.roll(g, [-shift for shift in shifts], axes)
-
-
-@moving("Tril")
-def _tril(g: Any, _: Any, diagonal: int) -> Any:
-    return fh.tril(g, diagonal)
-
-
-@moving("Triu")
-def _triu(g: Any, _: Any, diagonal: int) -> Any:
-    return fh.triu(g, diagonal)
 
 
 @moving("ConstantPadNd")
@@ -204,7 +191,7 @@ def _scatter_reduce(
         return combined(ops.astype(own, "int64"), ops.astype(others, "int64"))
 
     ones = ops.add(zeros(x.shape, torch.int64), 1)
-    match REDUCTIONS[code]:
+    match SCATTER_REDUCTIONS[code]:
         case "sum":
             of_x, of_terms = g, sent(g)
         case "mean":

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from .. import _array_functions as fh
-from .. import _fills
+from .. import _fills, _sequences
 from .. import _operators as ops
 from .arithmetic import conj, places_of, summed_to, times
 from .moves import sent_back
@@ -99,7 +99,7 @@ def _unpacked(weight: Any, rows: int) -> Any:
     if weight.shape[0] != rows:
         return _unpacked(weight.mT, weight.shape[1]).mT
     highest = ops.bitwise_left_shift(
-        weight[..., None], _fills.arange(28, -1, -4, dtype=torch.int32)
+        weight[..., None], _sequences.arange(28, -1, -4, dtype=torch.int32)
     )
     return ops.bitwise_right_shift(highest, 28).flatten(1)
 

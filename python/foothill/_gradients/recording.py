@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import numpy as np
 import torch
 
-from .. import _arrays, _native
+from .. import _arrays
 from .. import _operators as ops
-from .._composites import positive
 from .._compute import ARRAY_ROLES, Request, run
 from .._operator import Operator
 from .arithmetic import summed_to, widened
@@ -96,13 +94,6 @@ def _with_arrays(op: Operator, arguments: Sequence[Any], arrays: Sequence[Any]) 
     ]
 
 
-def _saved(array: Any) -> Any:
-    """A copy of a NumPy array, since autograd would not notice a later change of it."""
-    if not isinstance(array, np.ndarray):
-        return array
-    return positive(array, out=_native.empty(array.dtype.name, array.shape, True))
-
-
 def _fitted(gradient: Any, x: Any) -> Any:
     gradient = summed_to(gradient() if callable(gradient) else gradient, x.shape)
     if gradient.is_complex() and not x.is_complex():
@@ -122,7 +113,7 @@ class ArrayOperator(torch.autograd.Function):
             if not own.reads_inputs and role not in CHOOSING and torch.is_tensor(x)
             if x.is_floating_point() or x.is_complex()
         }
-        kept = (None if i in ctx.unread else _saved(x) for i, x in enumerate(arrays))
+        kept = (None if i in ctx.unread else _arrays.for_autograd(x) for i, x in enumerate(arrays))
         ctx.save_for_backward(*kept, *(_as_tuple(results) if own.reads_result else ()))
         ctx.set_materialize_grads(False)
         return results

@@ -9,7 +9,7 @@ import numpy as np
 from .. import _array_functions as fh
 from .. import _arrays
 from .. import _operators as ops
-from .._forms.deferred import Reduction
+from .._forms.deferred import REDUCTIONS, Reduction
 from .._forms.views import axis_of
 from .._front import Arguments, ArrayFunction, Keywords
 from .._numbers import as_size, is_set
@@ -28,12 +28,8 @@ def _reduce(of: Reduction, x: Any) -> Any:
     dtype = of.result_dtype(x.dtype.name, x.shape)
     if of.options.get("dtype") is not None:
         x = reductions.taken_as(x, name, dtype)
-    parameter = {
-        "vector_norm": of.options.get("ord", 2),
-        "std": of.correction,
-        "var": of.correction,
-    }
-    return reductions.reduced(of.name, x, of.axis, dtype, parameter.get(name), keepdims=of.keepdims)
+    parameter = of.order if name == "vector_norm" else of.correction
+    return reductions.reduced(of.name, x, of.axis, dtype, parameter, keepdims=of.keepdims)
 
 
 def _scan(of: Reduction, x: Any) -> Any:
@@ -67,7 +63,7 @@ def _topk(x: Any, k: Any, axis: Any = -1, largest: Any = True, sorted: Any = Tru
 def call(function: ArrayFunction, args: Arguments, kwargs: Keywords) -> Any:
     """None for a function that is not lazy."""
     name = function.__name__
-    if name not in (*reductions.NAMES, *SCANS, "count_nonzero", "max", "min", "topk"):
+    if name not in (*REDUCTIONS, *SCANS, "count_nonzero", "topk"):
         return None
     options = function.named(args, kwargs, is_torch=False)
     refuse_out(name, options.pop("out", None))

@@ -12,7 +12,7 @@ import numpy as np
 from .. import _arrays, _dtypes
 from .._graph import ABSENT, LIST, Graph, Leaf, Shape, Step
 from . import steps
-from .tasks import Task, refuse_out, require_sizes
+from .tasks import Task, meta_of, refuse_out, require_sizes
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,7 @@ def _in_one_pass(graph: Graph, sources: Sequence[Any], rank: int, function: str)
         tuple(x if i in used and i not in arrays else None for i, x in enumerate(sources)),
         tuple((i, array.dtype.name) for i, array in arrays.items()),
     )
-    dtypes = [_dtypes.in_numpy(graph.nodes[i].dtype or "") for i in graph.results]
-    metas = [np.empty((0,) * rank, dtype) for dtype in dtypes]
+    metas = [meta_of(rank, graph.nodes[i].dtype) for i in graph.results]
     indexed = []
     for array in arrays.values():
         if array.ndim > rank:  # The one element of masked_fill's value.

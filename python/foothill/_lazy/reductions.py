@@ -12,22 +12,14 @@ from .. import _dtypes
 from .. import _operators as ops
 from . import partials
 from .partials import Axes, records
-from .tasks import Task, require_sizes
+from .tasks import Task, meta_of, require_sizes
 
 TOTALS = ("nansum", "prod", "sum")
-OWN_KIND = ("all", "amax", "amin", "any")  # Their partial results are exact.
-OF_POWERS = ("logsumexp", "vector_norm")
-NAMES: tuple[str, ...] = (*TOTALS, *OWN_KIND, *OF_POWERS, "argmax", "argmin", "mean", "std", "var")
-NAMES += ("log_softmax", "softmax")
 
 
-def meta_of(rank: int, dtype: Any) -> Any:
-    return np.empty((0,) * rank, dtype)
-
-
-def widest(dtype: Any) -> str:
+def widest(dtype: str) -> str:
     """Of the same kind."""
-    own = np.dtype(_dtypes.in_numpy(dtype) if isinstance(dtype, str) else dtype).kind
+    own = _dtypes.in_numpy(dtype).kind
     return {"b": "int64", "i": "int64", "u": "uint64", "c": "complex128"}.get(own, "float64")
 
 
@@ -146,7 +138,7 @@ def _place_of_extreme(name: str, x: Any, axes: Axes) -> Any:
 
 def _normalised(name: str, x: Any, axes: Axes, dtype: str) -> Any:
     if all(len(x.chunks[axis]) == 1 for axis in axes):
-        meta = meta_of(x.ndim, _dtypes.in_numpy(dtype))
+        meta = meta_of(x.ndim, dtype)
         return converted(x, dtype).map_blocks(Task(getattr(fh, name)), axes[0], meta=meta)
     shifted = ops.subtract(converted(x, "float64"), _kept("amax", x, axes))
     result = ops.subtract(shifted, _kept("logsumexp", shifted, axes))
@@ -164,7 +156,7 @@ def _kept(name: str, x: Any, axes: Axes, parameter: Any = None) -> Any:
         return _finished(_unscaled, products, products.dtype["value"])
     if name == "mean" or (name in TOTALS and x.dtype.kind not in "biu"):
         return _sum(name, x, axes)
-    options: dict[str, Any] = {"dtype": widest(x.dtype)} if name in TOTALS else {}
+    options: dict[str, Any] = {"dtype": widest(x.dtype.name)} if name in TOTALS else {}
     if name == "vector_norm":
         options = {"ord": parameter, "dtype": "float64"}
     first = partial(_plain, name, options)
@@ -182,8 +174,5 @@ def reduced(
     if name in ("log_softmax", "softmax"):
         return _normalised(name, x, axes, dtype)
     result = converted(_kept(name, x, axes, parameter), dtype)
-    return (
-        result
-        if keepdims
-        else result[tuple(0 if i in axes else slice(None) for i in range(x.ndim))]
-    )
+    dropping = tuple(0 if i in axes else slice(None) for i in range(x.ndim))
+    return result if keepdims else result[dropping]

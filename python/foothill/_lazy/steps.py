@@ -4,12 +4,11 @@ from typing import Any
 
 import dask.array as da
 
-from .. import _dtypes
 from .. import _operators as ops
 from .._declarations import ARRAY_OPERATORS
 from .._graph import Step
 from . import reductions
-from .tasks import Task, require_sizes
+from .tasks import Task, meta_of, require_sizes
 
 
 def _cross(a: Any, b: Any, axis: int, dtype: str) -> Any:
@@ -21,7 +20,7 @@ def _cross(a: Any, b: Any, axis: int, dtype: str) -> Any:
             require_sizes("cross", array, axis)
             array = array.rechunk({array.ndim + axis: -1})
         indexed += [array, tuple(range(rank - array.ndim, rank))]
-    meta = reductions.meta_of(rank, _dtypes.in_numpy(dtype))
+    meta = meta_of(rank, dtype)
     return da.blockwise(
         Task(ops.cross), tuple(range(rank)), *indexed, token="cross", meta=meta, axis=axis
     )

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from .. import _native, _settings
+import numpy as np
+
+from .. import _dtypes, _native, _settings
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Task:
         finally:
             _native.override_num_threads(0)
             _native.ENGINE.reset(token)
+
+
+def meta_of(rank: int, dtype: Any) -> Any:
+    """What tells Dask the kind of an array's blocks."""
+    return np.empty((0,) * rank, _dtypes.in_numpy(dtype) if isinstance(dtype, str) else dtype)
 
 
 def require_sizes(function: str, array: Any, *axes: int) -> None:

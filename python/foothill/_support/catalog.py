@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, get_origin
 
-from .. import _array_functions, _composites, _fills, _operators, _random
+from .. import _array_functions, _composites, _fills, _operators, _random, _sequences
 from .._declarations import ARRAY_OPERATORS, C_OPERATORS, OPERATORS
 from .._errors import show
 from .._forms import standard
@@ -15,7 +15,7 @@ from .errors import UsageError, suggestion
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     name: getattr(module, name)
-    for module in (_operators, _composites, _fills, _random)
+    for module in (_operators, _composites, _sequences, _fills, _random)
     for name in module.__all__
 }
 ARRAY_FUNCTIONS = {

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from . import _arrays, _dtypes, _native
-from ._array_operators import amin
-from ._array_operators import sum as total
-from ._compute import Request, as_array, followed, run
-from ._errors import show
-from ._numbers import as_integer, as_integers, is_list
-from ._typing import Axes, Operand
+from .. import _arrays, _dtypes, _native
+from .._array_operators import amin
+from .._array_operators import sum as total
+from .._compute import Request, as_array, followed, run
+from .._errors import show
+from .._numbers import as_integer, as_integers, is_list
+from .._operator import SCATTER_REDUCTIONS
+from .._typing import Axes, Operand
 
-REDUCTIONS = (None, "sum", "prod", "amax", "amin", "mean")  # As the operators number them.
 OTHER_NAMES = {"add": "sum", "multiply": "prod"}
 WHOLE_AXIS = np.empty(0, np.float32)  # No index has this dtype.
 MOST_PIECES = 1 << 20
@@ -90,12 +90,12 @@ def scatter(
     `include_self`, the value of an element that is reached is then left out.
     """
     reduce = OTHER_NAMES.get(reduce, reduce) if isinstance(reduce, str) else reduce
-    if not isinstance(reduce, str | None) or reduce not in REDUCTIONS:
-        choices = ", ".join(map(repr, REDUCTIONS))
+    if not isinstance(reduce, str | None) or reduce not in SCATTER_REDUCTIONS:
+        choices = ", ".join(map(repr, SCATTER_REDUCTIONS))
         raise ValueError(f"scatter: `reduce` must be one of {choices}, but is {show(reduce)}")
     if reduce is None:
         return Request("Scatter", x, axis, index, src, 0, out=out)
-    code = REDUCTIONS.index(reduce)
+    code = SCATTER_REDUCTIONS.index(reduce)
     return Request("ScatterReduce", x, axis, index, src, code, include_self, out=out)
 
 
