@@ -64,8 +64,6 @@ def aliases_of(form: Callable[..., Any]) -> dict[str, str]:
 
 
 def renamed(function: str, kwargs: dict[str, Any], aliases: dict[str, str]) -> dict[str, Any]:
-    if aliases.keys().isdisjoint(kwargs):
-        return kwargs
     given_as: dict[str, str] = {}
     for name in sorted(kwargs, key=aliases.__contains__):
         if (first := given_as.setdefault(aliases.get(name, name), name)) != name:
@@ -78,6 +76,8 @@ def with_aliases(function: Plain) -> Plain:
 
     @functools.wraps(function)
     def renaming(*args: Any, **kwargs: Any) -> Any:
-        return function(*args, **renamed(function.__name__, kwargs, aliases))
+        if not aliases.keys().isdisjoint(kwargs):
+            kwargs = renamed(function.__name__, kwargs, aliases)
+        return function(*args, **kwargs)
 
     return renaming  # type: ignore[return-value]

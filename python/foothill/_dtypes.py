@@ -1,5 +1,6 @@
 """Dtypes by their names, such as "float32", which NumPy and PyTorch share."""
 
+import functools
 import importlib
 import sys
 from typing import Any
@@ -35,9 +36,15 @@ def is_torch_dtype(dtype: DTypeLike) -> bool:
     return isinstance(dtype, getattr(sys.modules.get("torch"), "dtype", ()))
 
 
+@functools.lru_cache(typed=True)
+def _name_in_numpy(dtype: np.dtype[Any]) -> str:
+    return dtype.name  # NumPy builds it anew each time, which takes microseconds.
+
+
 def name_of(dtype: Any) -> str:
     """Of an array's dtype."""
-    return str(dtype.name) if isinstance(dtype, np.dtype) else str(dtype).removeprefix("torch.")
+    is_numpys = isinstance(dtype, np.dtype)
+    return _name_in_numpy(dtype) if is_numpys else str(dtype).removeprefix("torch.")
 
 
 def in_numpy(dtype: str) -> np.dtype[Any]:

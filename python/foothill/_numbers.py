@@ -27,7 +27,7 @@ def is_set(flag: Any, subject: str) -> bool:
 
 
 def is_list(values: Any) -> bool:
-    return isinstance(values, Sequence) or np.ndim(values) == 1
+    return type(values) is not int and (isinstance(values, Sequence) or np.ndim(values) == 1)
 
 
 def as_integers(values: Any, subject: str) -> list[int]:

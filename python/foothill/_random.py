@@ -25,22 +25,23 @@ __all__ = ["bernoulli", "multinomial", "normal", "randint", "randperm", "uniform
 NAMES = {"from": "low", "to": "high", "prob": "p"}  # Python's for C's.
 
 
-def _new_seed(related: tuple[Any, ...]) -> int:
-    if any(_arrays.is_tensor(x) or _dtypes.is_torch_dtype(x) for x in related):
-        return int(sys.modules["torch"].randint(-(2**63), 2**63 - 1, (), device="cpu"))
-    return int.from_bytes(os.urandom(8))
+def _word(value: Any, function: str, name: str) -> int:
+    """As a signed integer with the same bits."""
+    if type(value) is int and 0 <= value < 2**63:
+        return value
+    if not -(2**63) <= (word := as_integer(value, f"{function}: `{name}`")) < 2**64:
+        raise ValueError(f"{function}: `{name}` must fit in 64 bits, but is {show(value)}")
+    return word - 2**64 if word >= 2**63 else word
 
 
-def _stream(function: str, seed: Any, offset: Any, *related: Any) -> list[int]:
-    """The two as signed integers with the same bits. `related` may show it is for a tensor."""
-    given = {"seed": _new_seed(related) if seed is None else seed, "offset": offset}
-    words = []
-    for name, value in given.items():
-        subject = f"{function}: `{name}`"
-        if not -(2**63) <= (word := as_integer(value, subject)) < 2**64:
-            raise ValueError(f"{subject} must fit in 64 bits, but is {show(value)}")
-        words.append(word - 2**64 if word >= 2**63 else word)
-    return words
+def _stream(function: str, seed: Any, offset: Any, *related: Any) -> tuple[int, int]:
+    """`related` may show that it is for a tensor."""
+    if seed is None:
+        if any(_arrays.is_tensor(x) or _dtypes.is_torch_dtype(x) for x in related):
+            seed = int(sys.modules["torch"].randint(-(2**63), 2**63 - 1, (), device="cpu"))
+        else:
+            seed = int.from_bytes(os.urandom(8))
+    return _word(seed, function, "seed"), _word(offset, function, "offset")
 
 
 def _shape(function: str, shape: Any, out: Any, *parameters: Any) -> tuple[int, ...]:
@@ -86,7 +87,7 @@ def _drawn(
 ) -> Any:
     words = _stream(function, *stream, dtypes[0], out, *parameters)
     if function == "uniform":  # Only its entry point takes them without a sign.
-        words = [word % 2**64 for word in words]
+        words = words[0] % 2**64, words[1] % 2**64
     sizes = _shape(function, shape, out, *parameters)
     return run(
         Creation(function, entry_point, (*parameters, *words), sizes, dtypes, out, (), **NAMES)
@@ -163,13 +164,13 @@ def randint(
     return _drawn("randint", "InplaceRandom", ends, shape, (dtype, "int64"), (seed, offset), out)
 
 
-@with_aliases
 def randperm(
     n: int, *, dtype: DTypeLike = None, seed: int | None = None, offset: int = 0, out: Any = None
 ) -> Any:
     """The whole numbers below `n` in random order, by default of int64."""
     size = as_size(n, "randperm: `n`")
-    return _drawn("randperm", "Randperm", [size], [size], (dtype, "int64"), (seed, offset), out)
+    arguments = (size, *_stream("randperm", seed, offset, dtype, out))
+    return run(Creation("randperm", "Randperm", arguments, (size,), (dtype, "int64"), out))
 
 
 @with_aliases

@@ -18,6 +18,7 @@ from .shared import kept_as_array, padded_with_itself
 from .views import array_of, axis_of, is_no_axis, sliced
 
 PAD_MODES = ("constant", "edge", "reflect", "symmetric", "wrap")
+NUMBERS = set(_arrays.PLAIN_NUMBERS)
 
 
 def _within(function: str, index: Any, size: int, mode: Any) -> Any:
@@ -86,27 +87,27 @@ def _held_exactly(source: Any, dtype: str) -> Any:
         raise ValueError(f"put: `source` must fit in {dtype}, but is {show(source)}") from None
 
 
-def _with_adopted_dtypes(parts: list[Any], out: Any) -> list[Any]:
-    """As arrays. Python's numbers get the dtype in which all meet, and must fit in it."""
-    arrays = [array_of(part, "concat", "arrays") for part in parts]
-    numbers = [i for i, part in enumerate(parts) if _arrays.is_number(part)]
-    if 0 < len(numbers) < len(parts):
-        ranks = (-1 if _arrays.is_number(part) else 1 for part in parts)
-        described = [(x.dtype.name, rank) for x, rank in zip(arrays, ranks, strict=True)]
-        if isinstance(out, np.ndarray) and out.dtype.name in _native.DTYPE_CODES:
-            described.append((out.dtype.name, 1))
-        dtype = _native.promote("numpy", described)
-        for i in numbers:
-            check_fits(parts[i], dtype, "concat: `arrays`", is_torch=False)
-            arrays[i] = ops.astype(arrays[i], dtype)
-    return arrays
+def _with_numbers_converted(parts: list[Any], arrays: list[Any], out: Any) -> list[Any]:
+    """`arrays` are made of `parts`. Python's numbers get the dtype in which all meet."""
+    pairs = list(zip(parts, arrays, strict=True))
+    described = [(x.dtype.name, -1 if _arrays.is_number(part) else 1) for part, x in pairs]
+    if all(rank < 0 for _, rank in described):
+        return arrays
+    if isinstance(out, np.ndarray) and out.dtype.name in _native.DTYPE_CODES:
+        described.append((out.dtype.name, 1))
+    dtype = _native.promote("numpy", described)
+    for number in filter(_arrays.is_number, parts):
+        check_fits(number, dtype, "concat: `arrays`", is_torch=False)
+    return [ops.astype(x, dtype) if _arrays.is_number(part) else x for part, x in pairs]
 
 
 def concat(arrays: Sequence[Operand], axis: int | None = 0, out: Any = None) -> Any:
     """`arrays` one after another along `axis`, or all their elements for None."""
     if axis is None:
         parts = _arrays.as_list(arrays, "concat: `arrays`")
-        arrays, axis = [part.reshape(-1) for part in _with_adopted_dtypes(parts, out)], 0
+        arrays, axis = [array_of(part, "concat", "arrays").reshape(-1) for part in parts], 0
+        if not NUMBERS.isdisjoint(map(type, parts)):
+            arrays = _with_numbers_converted(parts, arrays, out)
     return Request("Cat", arrays, axis, out=out)
 
 
