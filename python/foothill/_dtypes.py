@@ -1,5 +1,6 @@
 """Dtypes by their names, such as "float32", which NumPy and PyTorch share."""
 
+import functools
 import importlib
 import sys
 from typing import Any
@@ -12,6 +13,7 @@ from ._typing import DTypeLike, Number
 
 BOOL, INTEGER, FLOAT, COMPLEX = range(4)
 OF_NUMBERS = ("bool", "int64", "float64", "complex128")  # By their kind.
+WIDENED = {"float16": "float32", "bfloat16": "float32", "complex32": "complex64"}
 LARGEST = {
     "float16": 65504.0,
     "bfloat16": float.fromhex("0x1.fep127"),
@@ -34,9 +36,15 @@ def is_torch_dtype(dtype: DTypeLike) -> bool:
     return isinstance(dtype, getattr(sys.modules.get("torch"), "dtype", ()))
 
 
+@functools.lru_cache(typed=True)
+def _name_in_numpy(dtype: np.dtype[Any]) -> str:
+    return dtype.name  # NumPy builds it anew each time, which takes microseconds.
+
+
 def name_of(dtype: Any) -> str:
     """Of an array's dtype."""
-    return str(dtype.name) if isinstance(dtype, np.dtype) else str(dtype).removeprefix("torch.")
+    is_numpys = isinstance(dtype, np.dtype)
+    return _name_in_numpy(dtype) if is_numpys else str(dtype).removeprefix("torch.")
 
 
 def in_numpy(dtype: str) -> np.dtype[Any]:

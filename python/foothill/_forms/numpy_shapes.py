@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 
 from .. import _array_operators as core
-from .. import _arrays, _indexing
+from .. import _arrays, _native
 from .. import _operators as ops
 from .._composites import positive
 from .._compute import Request, followed, run
 from .._errors import show
-from .._numbers import as_integer, as_integers, as_number, is_list
+from .._numbers import as_integer, as_integers, as_number, check_fits, is_list
 from .._typing import Axes, Operand
+from . import indexing
 from .shared import kept_as_array, padded_with_itself
 from .views import array_of, axis_of, is_no_axis, sliced
 
 PAD_MODES = ("constant", "edge", "reflect", "symmetric", "wrap")
+NUMBERS = set(_arrays.PLAIN_NUMBERS)
 
 
 def _within(function: str, index: Any, size: int, mode: Any) -> Any:
@@ -85,11 +87,27 @@ def _held_exactly(source: Any, dtype: str) -> Any:
         raise ValueError(f"put: `source` must fit in {dtype}, but is {show(source)}") from None
 
 
+def _with_numbers_converted(parts: list[Any], arrays: list[Any], out: Any) -> list[Any]:
+    """`arrays` are made of `parts`. Python's numbers get the dtype in which all meet."""
+    pairs = list(zip(parts, arrays, strict=True))
+    described = [(x.dtype.name, -1 if _arrays.is_number(part) else 1) for part, x in pairs]
+    if all(rank < 0 for _, rank in described):
+        return arrays
+    if isinstance(out, np.ndarray) and out.dtype.name in _native.DTYPE_CODES:
+        described.append((out.dtype.name, 1))
+    dtype = _native.promote("numpy", described)
+    for number in filter(_arrays.is_number, parts):
+        check_fits(number, dtype, "concat: `arrays`", is_torch=False)
+    return [ops.astype(x, dtype) if _arrays.is_number(part) else x for part, x in pairs]
+
+
 def concat(arrays: Sequence[Operand], axis: int | None = 0, out: Any = None) -> Any:
     """`arrays` one after another along `axis`, or all their elements for None."""
     if axis is None:
         parts = _arrays.as_list(arrays, "concat: `arrays`")
         arrays, axis = [array_of(part, "concat", "arrays").reshape(-1) for part in parts], 0
+        if not NUMBERS.isdisjoint(map(type, parts)):
+            arrays = _with_numbers_converted(parts, arrays, out)
     return Request("Cat", arrays, axis, out=out)
 
 
@@ -108,7 +126,7 @@ def split(x: Operand, indices_or_sections: Axes, axis: int = 0) -> list[Any]:
         cuts = as_integers(indices_or_sections, "split: each item of `indices_or_sections`")
     else:
         count, length = as_integer(indices_or_sections, subject), array.shape[axis]
-        if not 0 < count <= _indexing.MOST_PIECES or length % count:
+        if not 0 < count <= indexing.MOST_PIECES or length % count:
             raise ValueError(
                 f"{subject} must divide {length} and be from 1 to 2^20, but is {count}"
             )

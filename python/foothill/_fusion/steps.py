@@ -19,7 +19,7 @@ def overwritten(old: ArraySymbol, new: ArraySymbol) -> Any:
         raise TypeError(f"{old!r} must be able to hold what overwrites it, {new!r}")
     if new.shape != old.shape:
         raise ValueError(f"{old!r} must have the shape of what overwrites it, {new!r}")
-    return new if given.dtype == own.dtype else ops.astype(new, own.dtype)
+    return new.to(own.dtype)
 
 
 def _floating(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -46,10 +46,9 @@ fmax = _ignoring_nan(ops.maximum)
 fmin = _ignoring_nan(ops.minimum)
 
 
-@operator_function
-def copied(x: Any) -> Any:
-    """`positive`, but of rank 0 too NumPy gives an array."""
-    return positive(x)
+# These are `positive`, but of rank 0 NumPy gives what `x` is, and an array.
+copy_method = operator_function(lambda x: positive(x))
+copy_function = operator_function(lambda x: positive(x))
 
 
 @operator_function
