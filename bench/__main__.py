@@ -11,7 +11,6 @@ from pathlib import Path
 
 from . import chart, report
 from .results import Timing
-from .targets import LARGE
 
 # Huge pages for malloc too, so that JAX's own buffers are like everyone else's.
 HUGE_PAGES = "glibc.malloc.hugetlb=1"
@@ -73,9 +72,9 @@ def main() -> None:
     folder = arguments.build / "bench"
     (folder / "results.md").write_text(f"{text}\n{report.peers_table(timings)}", encoding="utf-8")
     (folder / "results.json").write_text(json.dumps(list(map(asdict, timings)), indent=1))
-    if any(timing.size in LARGE and timing.case in chart.CASES for timing in timings):
-        chart.draw(timings, folder / "speedup.svg")
-    print(f"\n{text}\nThe tables, every time and the chart are in {folder}")
+    for each in chart.CHARTS:
+        chart.draw(each, timings, folder)
+    print(f"\n{text}\nThe tables, every time and the charts are in {folder}")
 
 
 if __name__ == "__main__":

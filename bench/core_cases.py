@@ -37,10 +37,10 @@ def _polar_in_jax(r: Any, angle: Any, *, hoist: bool) -> Any:
     return jax.lax.complex(r * cos, r * sin)
 
 
-def _polar(period: int | None, reach: float, native: Native, size: int) -> Built:
+def _polar(period: int | None, angles: tuple[float, float], native: Native, size: int) -> Built:
     shape = (size,) if period is None else (size // period, period)
     r = native.uniform(shape, np.float32, 0, 2)
-    angle = native.uniform(shape[-1:], np.float32, -reach, reach)
+    angle = native.uniform(shape[-1:], np.float32, *angles)
     cos, sin = (native.zeros(angle.shape, np.float32) for _ in range(2))
     re, im = (cos, sin) if period is None else (native.zeros(shape, np.float32) for _ in range(2))
     out = native.zeros(shape, np.complex64)
@@ -125,9 +125,14 @@ def _small_add(native: Native, size: int) -> Built:
 
 
 def recipes() -> Iterator[Recipe]:
-    yield Recipe("Polar float32", "Polar", partial(_polar, None, 100))
-    yield Recipe("Polar, angles to 1e9", "Polar", partial(_polar, None, 1e9), sizes=SIZES[:1])
-    yield Recipe("Polar, angle [1024]", "Polar", partial(_polar, 1024, 100))
+    yield Recipe("Polar float32", "Polar", partial(_polar, None, (-100, 100)))
+    # The C library, which `torch.polar` calls, is quicker for small angles.
+    for name, angles in ("within ±π", (-np.pi, np.pi)), ("from 0 to 1", (0, 1)):
+        yield Recipe(f"Polar, angles {name}", "Polar", partial(_polar, None, angles))
+    yield Recipe(
+        "Polar, angles to 1e9", "Polar", partial(_polar, None, (-1e9, 1e9)), sizes=SIZES[:1]
+    )
+    yield Recipe("Polar, angle [1024]", "Polar", partial(_polar, 1024, (-100, 100)))
     yield Recipe("Polar on the AI Core model", "Polar", _polar_on_model)
     yield Recipe("Real complex64", "Real", _real)
     yield Recipe("Cross [N,3]", "LinalgCross", partial(_cross, 1))

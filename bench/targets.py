@@ -127,6 +127,8 @@ class Target:
 
 TARGETS = (
     Target("Polar float32", TORCH_POLAR, 10),
+    Target("Polar, angles within ±π", TORCH_POLAR, 10),
+    Target("Polar, angles from 0 to 1", TORCH_POLAR, 7),
     Target("Polar float32", BEST, 3),
     Target("Polar float32", Rivals("our Sin, Cos, Mul, Mul, Complex", ("chain",)), 2),
     Target("Polar, angle [1024]", BEST, 2),

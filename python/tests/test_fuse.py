@@ -343,6 +343,13 @@ def test_a_value_of_rank_0_is_an_array_where_numpys_is(key):
         assert foothill.fuse(classes)(x) == classes(x)
 
 
+@pytest.mark.parametrize("key", [(0, 1), (0, 1, ...)], ids=str)
+def test_a_result_of_rank_0_is_an_array_where_numpys_is(key):
+    assert type(foothill.fuse(lambda x: x[key])(X)) is type(X[key])
+    pair = foothill.fuse(lambda x: (x[key], x[key] * 2))(X)
+    assert [*map(type, pair)] == [type(X[key]), np.float32]
+
+
 def test_a_view_of_rank_0_is_not_changed_as_if_it_were_a_scalar():
     def raise_one(x, key):
         doubled = x * 2

@@ -40,6 +40,8 @@ class Block:
             return "excerpt"
         if self.language in ("python", "sh"):
             return "script"
+        if self.language == "yaml":
+            return "workflow"
         if self.language == "json":
             return "cases"
         if self.language in ("c", "cpp", "cmake") and self.harness.exists():

@@ -21,7 +21,7 @@ OPTIONAL_IMPORT = re.compile(r"(?m)^\s*(?:from|import) .*?\b(torch|dask)\b")
 MUST_SHOW = {
     "README.md": "polar(4, 0.7854) = +2.8284 +2.8284i",
     "docs/accuracy.md": "| Acos | FLOAT |",
-    "docs/performance.md": "| least scratch |",
+    "docs/reliability.md": "[  PASSED  ] 2 tests",
 }
 
 

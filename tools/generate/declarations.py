@@ -180,7 +180,7 @@ class Operator:
     """The error bound of an array operator in words, or `random`. Without it, it is exact."""
     picks: bool = False
     """True if an index or a mask chooses which elements of the first tensor are used. A race on
-    that tensor is then only a warning."""
+    that tensor is then only a warning. A composite does not inherit this from its parts."""
     needs_format: bool = False
     """True if a device refuses a first tensor of format ND. The strict checks then do too."""
     chip_lacks: list[str] = field(default_factory=list)

@@ -24,8 +24,8 @@ parameters that its table shows, and then `uint64_t* workspaceSize, aclOpExecuto
 KEYS = """\
 # Keys of a declaration
 
-[Adding an operator](../adding-an-operator.md) shows how these are used. Before its first operator, an
-`ops.toml` has the `title` of the family, and any `rules` that its operators share.
+[Adding an operator](../adding-an-operator.md) shows how these are used. Before its first operator,
+an `ops.toml` has the `title` of the family, and any `rules` that its operators share.
 
 | Key | Default | Meaning |
 | --- | --- | --- |
@@ -34,9 +34,9 @@ KEYS = """\
 ROLES = """
 ## Roles of parameters
 
-A `Condition` holds truth values, and takes no part in promotion. A `ScalarInput` does take part, and a
-`Scalar` does not. `InOut` and `State` are outputs that are read too, and an `Index` is INT32 or INT64.
-`Nibbles` is a tensor that may be INT4.
+A `Condition` holds truth values, and takes no part in promotion. A `ScalarInput` does take part,
+and a `Scalar` does not. `InOut` and `State` are outputs that are read too, and an `Index` is INT32
+or INT64. `Nibbles` is a tensor that may be INT4.
 
 | Role | In C | Needs `plan = true` |
 | --- | --- | --- |

@@ -17,8 +17,7 @@ from .. import _operators as ops
 from .._apply import array_step, array_symbol
 from .._declarations import ARRAY_OPERATORS
 from .._errors import show
-from .._forms.deferred import ALONG_ONE_AXIS, Reduction
-from .._forms.deferred import REDUCTIONS as REDUCTIONS
+from .._forms.deferred import ALONG_ONE_AXIS, REDUCTIONS, Reduction
 from .._forms.shared import spread_factor
 from .._front import ArrayFunction
 from .._graph import Shape

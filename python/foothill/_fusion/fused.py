@@ -16,7 +16,7 @@ from .._dynamo import not_compiled
 from .._errors import show
 from .._function import Function, with_out
 from .._settings import IS_RECORDING
-from .for_numpy import NumPyStandIn
+from .for_numpy import NumPyStandIn, stays_an_array
 from .stand_in import StandIn
 from .tape import Ended, Replays, Tape
 
@@ -47,6 +47,17 @@ def _fingerprint_of_tensors(tensors: list[Any]) -> Any:
     given = [x for x in tensors if x is not None]
     versions = [x._version for x in given if not x.is_inference()]
     return versions, _native.sample_of([x.detach() for x in given])
+
+
+def _with_numpys_classes(result: Any, returned: Any, *tape: Any) -> Any:
+    """A pass gives a scalar for every result of rank 0."""
+    if type(returned) is NumPyStandIn:
+        is_array = isinstance(result, np.generic) and stays_an_array(*tape, returned.slot)
+        return np.asarray(result) if is_array else result
+    if not isinstance(returned, tuple | list):
+        return result
+    items = (_with_numpys_classes(*pair, *tape) for pair in zip(result, returned, strict=True))
+    return getattr(result, "_make", type(result))(items)
 
 
 class Fused:
@@ -126,7 +137,10 @@ class Fused:
                 results = replay(*tape.sources, out=out)
         else:
             results = replay(*tape.sources, out=out) if out is not None else replay(*tape.sources)
-        return finish(results) if finish else results
+        results = finish(results) if finish else results
+        if type(results) is np.ndarray or kind.is_torch:
+            return results
+        return _with_numpys_classes(results, returned, steps, tape.sources)
 
     def _choose_sources(self, tape: Tape) -> type[StandIn] | None:
         """Leaves the arguments that get stand-ins, and gives their class if there are any."""

@@ -8,8 +8,9 @@ import numpy as np
 
 from .. import _array_functions, _composites, _operators
 from .._errors import show
+from .._forms.deferred import REDUCTIONS
 from .._numbers import as_integer
-from .array_calls import REDUCTIONS, Indexing, Stacking, reducing
+from .array_calls import Indexing, Stacking, reducing
 from .steps import overwritten
 from .tape import Call, Tape, call_of
 

@@ -63,7 +63,6 @@ Status Planner::Call(const Operator& op, const Given* given) {
   for (size_t i = 0; i < op.parameters.size(); ++i) {
     FOOTHILL_TRY(CheckDTypes(op, op.parameters[i].role, given[i]));
   }
-  plan_.picks |= op.picks;
   const char* const caller = std::exchange(name_, op.name);
   Status status = op.plan(*this, given);
   name_ = caller;
