@@ -112,7 +112,8 @@ case $action in
   install) cmake --install "$build" --prefix "$(realpath -m -- "$operand")" >/dev/null &&
     echo "Installed. To use it: source $(printf %q "$(realpath -- "$operand")/set_env.sh")" ;;
   manual)
-    cd "$root" && PYTHONPATH="$build/python" build/python-env/bin/python -m mkdocs build
+    cd "$root"
+    NO_MKDOCS_2_WARNING=1 PYTHONPATH="$build/python" build/python-env/bin/python -m mkdocs build
     echo "To read it: python3 -m http.server --bind 127.0.0.1 -d $(printf %q "$root/build/site")"
     ;;
   accuracy) "$build/bin/foothill-accuracy" "$@" ;;
