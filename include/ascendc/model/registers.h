@@ -25,6 +25,9 @@ struct LaneMask {
 /// The first `count` lanes of `size` bytes.
 FOOTHILL_MODEL_API LaneMask LeadingLanes(int size, int64_t count);
 
+/// The same for as many of `count` as fit, which it subtracts until the __VEC_SCOPE__ ends.
+FOOTHILL_MODEL_API LaneMask TakeLanes(int size, uint32_t& count, Site site);
+
 /// How memory's elements go to lanes, or come from them.
 struct Distribution {
   enum class Kind : uint8_t { kPlain, kOne, kSplit, kBlocks, kPacked };
@@ -56,17 +59,20 @@ FOOTHILL_MODEL_API void AppendRegister(void* target, const Register& src, int64_
 FOOTHILL_MODEL_API void ReportUnposted(Site site);
 
 FOOTHILL_MODEL_API void OrderRegisterStores(Site site);
-FOOTHILL_MODEL_API void SetInVectorScope(bool is_inside, Site site);
+FOOTHILL_MODEL_API void EnterVectorScope(Site site);
+
+/// Its caller must be the function that has the scope, since it looks at the stack.
+FOOTHILL_MODEL_API void LeaveVectorScope(Site site);
 
 /// The bytes that GatherMask has packed since they were last cleared.
 FOOTHILL_MODEL_API int64_t PackedBytes(bool clears, Site site);
 
 class VectorScope {
  public:
-  explicit VectorScope(FOOTHILL_SITE) : site_(site) { SetInVectorScope(true, site); }
+  explicit VectorScope(FOOTHILL_SITE) : site_(site) { EnterVectorScope(site); }
   VectorScope(const VectorScope&) = delete;
   VectorScope& operator=(const VectorScope&) = delete;
-  ~VectorScope() { SetInVectorScope(false, site_); }
+  [[gnu::always_inline]] ~VectorScope() { LeaveVectorScope(site_); }
 
  private:
   Site site_;
@@ -198,10 +204,8 @@ MaskReg CreateMask() {
 
 /// Takes its lanes from `count`.
 template <class T>
-MaskReg UpdateMask(uint32_t& count) {
-  const uint32_t lanes = ::min(count, static_cast<uint32_t>(GetVecLen() / sizeof(T)));
-  count -= lanes;
-  return {foothill::model::LeadingLanes(sizeof(T), lanes)};
+MaskReg UpdateMask(uint32_t& count, FOOTHILL_SITE) {
+  return {foothill::model::TakeLanes(sizeof(T), count, site)};
 }
 
 /// Kernels step from mask to mask by its 32 bytes, whatever T is.

@@ -64,6 +64,7 @@ void CastWith(SatMode saturation, Type from, const std::byte* source, Type to, s
   const bool wraps =
       saturation == SatMode::NO_SAT || (saturation == SatMode::UNKNOWN && kIntegers.contains(from));
   if (kIntegers.contains(to) && wraps) {
+    if (kIntegers.contains(from)) return ConvertElements(from, source, to, result, count);
     int64_t whole[kRegisterBytes];
     CastElements(from, source, Type::kInt64, reinterpret_cast<std::byte*>(whole), count, mode);
     return ConvertElements(Type::kInt64, whole, to, result, count);

@@ -69,8 +69,9 @@ void Deposit(Instruction& instruction, void* target, int alignment, const std::b
   for (const Range run : runs) TouchRawBytes(instruction, buffer, run + address, true);
   IssueMove(instruction);
   for (const Range run : runs) {
-    instruction.Derive(Flow{(run + address).Bits()});
-    if (core.registers.in_scope) core.registers.stored.Assign(run + address, instruction.origin);
+    instruction.Derive(Flow{.result = (run + address).Bits(), .unseen = Flow::Unseen::kWritten});
+    if (core.registers.open_scopes > 0)
+      core.registers.stored.Assign(run + address, instruction.origin);
     std::memcpy(core.local.data() + address + run.begin, data + run.begin, run.size());
   }
 }
@@ -169,19 +170,6 @@ void ReportUnposted(Site site) {
     instruction.Warn("uninitialized",
                      "the last bytes of a DataCopyUnAlign may never leave their UnalignReg",
                      "call DataCopyUnAlignPost after the last one");
-  });
-}
-
-void OrderRegisterStores(Site site) {
-  Execute("LocalMemBar", site, kVector,
-          [](Instruction& instruction) { instruction.core.registers.stored.clear(); });
-}
-
-void SetInVectorScope(bool is_inside, Site site) {
-  Execute("__VEC_SCOPE__", site, kVector, [&](Instruction& instruction) {
-    instruction.core.registers.in_scope = is_inside;
-    instruction.core.registers.stored.clear();
-    if (is_inside) instruction.Issue({kVectorCycles});
   });
 }
 

@@ -66,6 +66,9 @@ struct Issue {
 /// All ranges are cut into `lanes` equal parts, and part i of `result` comes from part i of each
 /// source. With no source, it comes from outside.
 struct Flow {
+  /// What a pointer or a register brings may be undefined, and only its bits can show that.
+  enum class Unseen : uint8_t { kNo, kMayBeWritten, kWritten };
+
   Range result;
   std::span<const Range> sources = {};
   int64_t lanes = 1;
@@ -73,6 +76,8 @@ struct Flow {
 
   /// Lanes whose result is the same whatever some source holds, such as an integer times 0.
   const std::function<bool(int64_t)>* is_constant = nullptr;
+
+  Unseen unseen = Unseen::kNo;
 };
 
 /// Each lane of `result` is a copy of the lane at `source_of(lane)`, or a constant if that is
