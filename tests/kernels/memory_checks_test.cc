@@ -537,5 +537,31 @@ TEST_F(Undefined, UnwrittenOutputsComeInTheOrderOfTheKernel) {
   }
 }
 
+TEST_F(Undefined, APointerDefinesOnlyWhatItWrites) {
+  Expect("warning[uninitialized]", "bytes [252, 256)", [&](bool faulty) {
+    std::fill_n(Unfilled(0).GetPhyAddr(), kLanes - faulty, 2);
+    PipeBarrier<PIPE_ALL>();
+    BLAMED(Adds(Unfilled(1), Unfilled(0), 1, kLanes));
+    Order(PIPE_V, PIPE_MTE3);
+    BLAMED(DataCopy(y, Unfilled(1), kLanes));
+  });
+  RunCleanly(1, [&] {  // These integers have the bits of new memory.
+    const auto words = Unfilled(0).ReinterpretCast<int32_t>();
+    std::fill_n(words.GetPhyAddr(), kLanes, -1);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(counters, words, kLanes);
+  });
+}
+
+TEST_F(Undefined, WhatIsSureToBeUndefinedStaysAnErrorBesideAPointer) {
+  Expect("error[uninitialized]", "never written", [&](bool faulty) {
+    std::fill_n(Unfilled(0).GetPhyAddr(), faulty ? 0 : kLanes, 2);
+    const Floats other = faulty ? Unfilled(1) : Filled(1);
+    BLAMED(Add(Unfilled(2), other, Unfilled(0), kLanes));
+    Order(PIPE_V, PIPE_MTE3);
+    BLAMED(DataCopy(y, Unfilled(2), kLanes));
+  });
+}
+
 }  // namespace
 }  // namespace foothill::testing

@@ -156,7 +156,8 @@ void* RawPointer(const Local& tensor, Site site) {
       instruction.Open("the pointer", tensor, {0, 1}, 1);
     }
     instruction.core.stopped = false;
-    instruction.Derive(Flow{(Range::Sized(tensor.address, tensor.bytes) & buffer).Bits()});
+    instruction.Derive(Flow{.result = (Range::Sized(tensor.address, tensor.bytes) & buffer).Bits(),
+                            .unseen = Flow::Unseen::kMayBeWritten});
     pointer = instruction.core.local.data() + tensor.address;
   });
   return pointer;

@@ -71,6 +71,27 @@ TEST_F(Registers, ALoopCoversARaggedLength) {
   for (int i = 0; i < kLength; ++i) EXPECT_EQ(Results(kLength)[i], i < 150 ? -2 * i : i);
 }
 
+void InAScopeOfItsOwn() {
+  __VEC_SCOPE__ { First(7); }
+}
+
+TEST_F(Registers, ACountIsUsedUpOnlyWithinItsScope) {
+  RunCleanly(1, [] {
+    uint32_t count = 100;
+    for (int round = 0; round < 2; ++round) {
+      __VEC_SCOPE__ {
+        RegTensor<float> r;
+        UpdateMask<float>(count);
+        InAScopeOfItsOwn();
+        EXPECT_EQ(count, 36);
+        Duplicate(r, 1, UpdateMask<float>(count));
+        ExpectLanes(r, [](int i) { return i < 36; });
+      }
+      EXPECT_EQ(count, 100);
+    }
+  });
+}
+
 TEST_F(Registers, Arithmetic) {
   RunCleanly(1, [] {
     const MaskReg all = CreateMask<float>();
@@ -200,6 +221,9 @@ TEST_F(Registers, CastsUseEvenOrOddLanes) {
     Cast<int16_t, float, kClamps>(whole, large, all);
     Cast<int16_t, float, kWraps>(whole, large, all);
     ExpectLanes(whole, [](int i) { return i % 2 == 0 ? 32767 : 7; });
+    RegTensor<uint32_t> low;
+    Cast<uint32_t, uint64_t, kOdd>(low, Of<uint64_t>([](int i) { return 0x1p63 + 2048 * i; }), all);
+    ExpectLanes(low, [](int i) { return i % 2 == 0 ? 0 : 2048 * (i / 2); });
   });
 }
 
@@ -271,6 +295,18 @@ TEST_F(Registers, OrderGetsAWarning) {
     BLAMED(DataCopyUnAlign(out, r, rest, 3));
     if (!faulty) DataCopyUnAlignPost(out, rest, 0);
     EXPECT_THAT(std::vector(out - 6, out + 1), ElementsAre(100, 0, 1, 0, 1, 2, 106));
+  });
+}
+
+TEST_F(Registers, UndefinedDataIsFollowedThroughThem) {
+  Expect("warning[uninitialized]", "undefined already when stored", [&](bool faulty) {
+    Duplicate(Unfilled(0), 2, faulty ? 40 : kLanes);
+    RegTensor<float> r;
+    DataCopy(r, Unfilled(0).GetPhyAddr());
+    Muls(r, r, 3, First(kLanes));
+    BLAMED(DataCopy(Unfilled(1).GetPhyAddr(), r, First(kLanes)));
+    Order(PIPE_V, PIPE_MTE3);
+    BLAMED(DataCopy(y, Unfilled(1), kLanes));
   });
 }
 
