@@ -61,6 +61,15 @@ enum class ThreadUse : uint8_t { kLoad, kStore, kExchange, kAccumulate };
 FOOTHILL_MODEL_API bool AdmitAccess(const char* name, const volatile void* pointer, int size,
                                     ThreadUse use, Site site);
 
+/// What foothill-cc makes a source with threads call before each plain load and store. `size`
+/// counts only if `kSize` is 0. The tool knows these two by their mangled names.
+template <int kSize, bool kWrites>
+FOOTHILL_MODEL_API void SeeAccess(const void* pointer, size_t size);
+FOOTHILL_MODEL_API void SeeNothing();
+
+/// For a function that has told the model of its access already.
+#define FOOTHILL_ADMITTED __attribute__((no_sanitize("kernel-address")))
+
 /// A call whose arguments are a pack has nowhere else to take its line.
 struct Threads {
   Threads(dim3 given, FOOTHILL_SITE) : sizes(given), where(site) {}
@@ -117,7 +126,7 @@ T FromWarp(const char* name, WarpCall::Kind kind, T value, int64_t operand, int6
 }
 
 template <class T>
-T LoadAsThread(const char* name, const volatile T* pointer, Site site) {
+FOOTHILL_ADMITTED T LoadAsThread(const char* name, const volatile T* pointer, Site site) {
   T value{};
   if (AdmitAccess(name, pointer, sizeof value, ThreadUse::kLoad, site)) {
     __builtin_memcpy(static_cast<void*>(&value), const_cast<const T*>(pointer), sizeof value);
@@ -126,7 +135,8 @@ T LoadAsThread(const char* name, const volatile T* pointer, Site site) {
 }
 
 template <class T>
-void StoreAsThread(const char* name, volatile T* pointer, const T& value, Site site) {
+FOOTHILL_ADMITTED void StoreAsThread(const char* name, volatile T* pointer, const T& value,
+                                     Site site) {
   if (AdmitAccess(name, pointer, sizeof value, ThreadUse::kStore, site)) {
     __builtin_memcpy(static_cast<void*>(const_cast<T*>(pointer)), &value, sizeof value);
   }
@@ -135,7 +145,8 @@ void StoreAsThread(const char* name, volatile T* pointer, const T& value, Site s
 /// Puts `change(old)` in the place of `old`, which it gives. Blocks take turns, but launches from
 /// several of the host's threads do not.
 template <class T, class Change>
-T UpdateAsThread(const char* name, volatile T* pointer, ThreadUse use, Change change, Site site) {
+FOOTHILL_ADMITTED T UpdateAsThread(const char* name, volatile T* pointer, ThreadUse use,
+                                   Change change, Site site) {
   using Bits = std::conditional_t<sizeof(T) == 8, uint64_t,
                                   std::conditional_t<sizeof(T) == 4, uint32_t, uint16_t>>;
   static_assert(sizeof(T) == sizeof(Bits), "an atomic takes elements of 2, 4 or 8 bytes");
@@ -266,6 +277,7 @@ inline void ThreadFence(FOOTHILL_SITE) { foothill::model::FenceThread("ThreadFen
 
 }  // namespace AscendC::Simt
 
+#undef FOOTHILL_ADMITTED
 #undef FOOTHILL_THREAD_CALL
 #undef FOOTHILL_ATOMIC
 #undef FOOTHILL_ATOMICS

@@ -4,6 +4,7 @@
 #include <ucontext.h>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace foothill::aicore {
 
@@ -22,6 +23,11 @@ class Fibre {
   /// From this fibre, which is running. Returns when another switches back to it.
   void SwitchTo(Fibre& next);
 
+  /// Whether `address` is in the stack that this fibre has of its own.
+  bool Holds(const void* address) const {
+    return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(bottom_) < size_;
+  }
+
  private:
   static void Start();
   void Arrive();
@@ -31,9 +37,10 @@ class Fibre {
   std::byte* mapping_ = nullptr;
   Fibre* previous_ = nullptr;
 
-  // For the sanitizers.
   const void* bottom_ = nullptr;
   size_t size_ = 0;
+
+  // For the sanitizers.
   void* fake_stack_ = nullptr;
   void* race_context_ = nullptr;
 };

@@ -9,6 +9,7 @@
 #include "aicore/instructions/polling.h"
 #include "aicore/machine/constants.h"
 #include "core/text.h"
+#include "hostcheck/call_site.h"
 
 namespace foothill::aicore {
 namespace {
@@ -109,22 +110,23 @@ void Instruction::Skip() {
   throw Skipped();
 }
 
-MemoryKind Instruction::MemoryOf(const char* operand, const Local& tensor) {
-  const Home home = LiveBuffer(operand, tensor).home;
+void Instruction::SkipUnlessOwn(Home home) {
   const bool is_shared = home.is_for_clients && core.grid.roster.has_cubes();
   if (core.block.is_cube == (home.memory == MemoryKind::kUb) && !is_shared) Skip();
-  return home.memory;
 }
 
 MemoryKind Instruction::RequireMemory(const char* operand, const Local& tensor,
                                       std::initializer_list<MemoryKind> allowed) {
-  const MemoryKind memory = LiveBuffer(operand, tensor).home.memory;
-  if (std::ranges::count(allowed, memory) > 0) return MemoryOf(operand, tensor);
+  const Home home = LiveBuffer(operand, tensor).home;
+  if (std::ranges::count(allowed, home.memory) > 0) {
+    SkipUnlessOwn(home);
+    return home.memory;
+  }
   std::vector<std::string> names;
   for (const MemoryKind one : allowed) names.emplace_back(NameOf(one));
   Refuse("wrong-memory",
          fmt::format("{} of {} must be in {}, but is in {}", Quoted(operand), origin.name,
-                     ListInWords(names, "or"), NameOf(memory)),
+                     ListInWords(names, "or"), NameOf(home.memory)),
          "check the TPosition of its queue or buffer");
 }
 
@@ -132,12 +134,14 @@ std::byte* Instruction::Open(const char* operand, const Local& tensor, Range byt
   if (bytes.empty()) return core.local.data();
   const Buffer& buffer = LiveBuffer(operand, tensor);
   if (const MemoryKind memory = buffer.home.memory;
-      (memory != MemoryKind::kUb || core.block.is_cube) &&
-      (!Reaches(origin.pipe, memory) || !Reaches(origin.pipe, MemoryOf(operand, tensor)))) {
-    Refuse("wrong-memory",
-           fmt::format("{} is in {}, which {} cannot reach", Quoted(operand), NameOf(memory),
-                       origin.name),
-           "check the TPosition of its queue or buffer");
+      memory != MemoryKind::kUb || core.block.is_cube) {
+    if (!Reaches(origin.pipe, memory)) {
+      Refuse("wrong-memory",
+             fmt::format("{} is in {}, which {} cannot reach", Quoted(operand), NameOf(memory),
+                         origin.name),
+             "check the TPosition of its queue or buffer");
+    }
+    SkipUnlessOwn(buffer.home);
   }
   const Range used = bytes + tensor.address;
   const bool aligned = (tensor.address & (alignment - 1)) == 0;
@@ -203,7 +207,7 @@ Range Instruction::RegionOf(const char* operand, const Global& tensor) {
   if (!region) region = core.grid.RegionAt(start + tensor.offset);
   if (!region) {
     region = ConstantAt(start);
-    core.touched.has_constants = true;
+    core.touched.has_constants |= region.has_value();
   }
   if (region && start == static_cast<int64_t>(tensor.origin)) {
     std::shift_right(core.touched.recent_regions.begin(), core.touched.recent_regions.end(), 1);
@@ -343,6 +347,7 @@ void Instruction::Spoil(const Local& tensor, Range bytes, const char* what) {
 
 Report Instruction::Finding(Severity severity, const char* name, std::string title,
                             std::string help) const {
+  if (caller != nullptr) title += ", in " + CallSite("the access", caller).ToString();
   return {severity, name, std::move(title), {}, {{"call", origin}}, {}, std::move(help)};
 }
 

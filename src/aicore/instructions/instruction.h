@@ -58,10 +58,8 @@ class Instruction {
   void Touch(const Place& place, Range bytes, const std::byte* data = nullptr,
              Atomic atomic = Atomic::kNone);
 
-  /// The memory of a live tensor. Skips the instruction if this kind of core lacks it.
-  MemoryKind MemoryOf(const char* operand, const Local& tensor);
-
-  /// The same, and refuses any but those `allowed`.
+  /// The memory of a live tensor. Refuses any but those `allowed`, and skips the instruction if
+  /// this kind of core lacks it.
   MemoryKind RequireMemory(const char* operand, const Local& tensor,
                            std::initializer_list<MemoryKind> allowed);
 
@@ -104,9 +102,11 @@ class Instruction {
 
   Core& core;
   Origin origin;
-  const char* hint = nullptr;  // See Issue::hint.
+  const char* hint = nullptr;    // See Issue::hint.
+  const void* caller = nullptr;  // The kernel's code, where `origin` cannot give its line.
 
  private:
+  void SkipUnlessOwn(Home home);
   Range RegionOf(const char* operand, const Global& tensor);
 };
 

@@ -115,6 +115,21 @@ Shares Take(Instruction& instruction, Arena& arena, MemoryKind memory, int64_t c
   return {first, is_confirmed ? whole.end : whole.begin + kMaxSizes[static_cast<int>(memory)]};
 }
 
+/// Each vector core has an L1 of its own here, but two share that of their cube core.
+void CheckClientsShare(Instruction& instruction, Home home) {
+  Core& core = instruction.core;
+  if (!home.is_for_clients || core.block.ratio != kVectorsPerCube) return;
+  const int64_t own = core.grid.tscm_bytes[core.block.index] = core.local.most_taken(home.memory);
+  const int64_t other = core.grid.tscm_bytes[core.block.index ^ 1];
+  const int64_t room = core.grid.chip.bytes(home.memory);
+  if (own + other <= room) return;
+  instruction.Warn("cube-overflow",
+                   fmt::format("the TSCM of two vector cores takes {} and {} bytes, and they are "
+                               "believed to share one L1 of {}",
+                               other, own, room),
+                   "keep each core's to half of L1");
+}
+
 Owner OwnerOf(const Arena& arena) { return {&arena, arena.pipe != nullptr ? arena.pipe : &arena}; }
 
 Local HandleOf(Core& core, uint32_t id) {
@@ -171,6 +186,7 @@ uint32_t CreateQueue(Arena& arena, Route route, int64_t depth, int64_t buffers, 
       buffer.live = false;
     }
     queue.idle = queue.buffers;
+    CheckClientsShare(instruction, home);
     const TPosition position = route.from == TPosition::GM ? route.to : route.from;
     if (const int64_t total = core.queue_buffers[position] += buffers;
         total > kBuffersPerPosition && EndsOf(core, route)) {
@@ -193,6 +209,7 @@ Local CreateBuffer(Arena& arena, TPosition position, int64_t bytes, Site site) {
     const Range taken = Take(instruction, arena, home.memory, 1, bytes)[0];
     tensor = HandleOf(core, core.local.Share(home, taken, site, OwnerOf(arena)));
     core.local.Find(tensor.buffer)->is_cut_short = taken.size() < bytes;
+    CheckClientsShare(instruction, home);
   });
   return tensor;
 }

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "aicore/instructions/polling.h"
+#include "aicore/instructions/raw_pointers.h"
+#include "runtime/memory.h"
 
 namespace foothill::aicore {
 namespace {
@@ -27,8 +29,12 @@ thread_local std::vector<std::unique_ptr<Fibre>> spare_fibres;
 
 }  // namespace
 
-Team::Team(Core& core, const model::ThreadCall& call)
-    : core_(core), call_(call), threads_(call.threads.x * call.threads.y * call.threads.z) {
+Team::Team(Instruction& instruction, const model::ThreadCall& call)
+    : core_(instruction.core),
+      call_(call),
+      threads_(call.threads.x * call.threads.y * call.threads.z),
+      origin_(instruction.origin),
+      races_(core_, size()) {
   for (int first = 0; first < size(); first += kWarpLanes) {
     warps_.emplace_back(std::min(kWarpLanes, size() - first));
   }
@@ -39,6 +45,38 @@ Team::Team(Core& core, const model::ThreadCall& call)
 Team*& Team::Current() {
   static thread_local Team* current = nullptr;
   return current;
+}
+
+Team& Team::Of(Instruction& instruction) {
+  if (Current() == nullptr) {
+    instruction.Refuse("unsupported",
+                       fmt::format("the model has {} only for threads", instruction.origin.name),
+                       "move it into a __simt_vf__ function, and start that with VF_CALL");
+  }
+  return *Current();
+}
+
+std::optional<Range> Team::RegionAt(int64_t address) {
+  for (const Range known : recent_regions_) {
+    if (known.Contains(Range::Sized(address, 1))) return known;
+  }
+  std::optional<Range> region = core_.grid.RegionAt(address);
+  if (const auto other = region ? std::nullopt : FindAllocation(address)) {
+    region = Range::Sized(static_cast<int64_t>(other->address), static_cast<int64_t>(other->bytes));
+  }
+  if (!region) return {};
+  std::shift_right(recent_regions_.begin(), recent_regions_.end(), 1);
+  return recent_regions_[0] = *region;
+}
+
+bool Team::IsShared(const void* pointer) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  const void*& variable = recent_variables_[address / sizeof(int) % recent_variables_.size()];
+  if (fibre_ == nullptr || fibre_->Holds(pointer) || variable == pointer) return false;
+  if (UbAddress(core_, pointer) || RegionAt(static_cast<int64_t>(address & INT64_MAX >> 1)))
+    return true;
+  variable = pointer;
+  return false;
 }
 
 void Team::Run() {
@@ -89,6 +127,7 @@ bool Team::RunOne() {
 }
 
 void Team::Retire() {
+  races_.Settle();
   ++ended_;
   NoteProgress();
   warps_[running_ / kWarpLanes].End(running_ % kWarpLanes);
@@ -108,6 +147,7 @@ void Team::Select(int thread) {
 }
 
 void Team::Suspend() {
+  races_.Settle();
   // Before anything changes, since it may throw.
   if (spare_fibres.empty() && started_ < size()) {
     spare_fibres.push_back(std::make_unique<Fibre>(&Team::Work));
@@ -162,6 +202,7 @@ void Team::OpenBarrierIfFull() {
          .note = "the model lets the others pass; a device may wait for ever",
          .help = "let every thread reach the barrier, and keep only the work in the branch"});
   }
+  races_.NoteBarrier();
   for (Warp& warp : warps_) warp.LeaveBarrier();
   std::ranges::sort(at_barrier_);
   woken_.insert(woken_.end(), at_barrier_.begin(), at_barrier_.end());
@@ -174,7 +215,9 @@ uint64_t Team::Ask(Instruction& instruction, const model::WarpCall& call) {
   const int lane = running_ % kWarpLanes;
   warp.Ask(instruction, lane, call);
   Settle(running_ / kWarpLanes);
+  races_.NoteWarpCall(running_);
   Suspend();
+  races_.NoteWarpCall(running_);
   return warp.answer(lane);
 }
 
@@ -184,13 +227,23 @@ void Team::Settle(int warp) {
   }
 }
 
-void Team::Poll(Instruction& instruction, const void* address, uint64_t found, bool is_atomic) {
+void Team::Fence(Instruction& instruction) {
+  races_.NoteFence(running_);
+  Spend(instruction, kIdleLoad, true);
+}
+
+void Team::Access(Instruction& instruction, const ThreadAccess& access) {
   Thread& thread = threads_[running_];
-  if (address == nullptr) return Spend(instruction, kIdleLoad, true);
-  const bool is_idle = thread.polled == address && thread.found == found;
-  thread.polled = address;
-  thread.found = found;
-  Spend(instruction, !is_idle ? 1 : is_atomic ? kIdleAtomic : kIdleLoad, is_idle);
+  bool is_idle = false;
+  if (access.use != model::ThreadUse::kStore) {
+    const std::span<const std::byte> bytes = ContentsOf(access.bytes);
+    const uint64_t found = LeadingWord(bytes);
+    is_idle = thread.polled == bytes.data() && thread.found == found;
+    thread.polled = bytes.data();
+    thread.found = found;
+  }
+  Spend(instruction, !is_idle ? 1 : access.is_atomic() ? kIdleAtomic : kIdleLoad, is_idle);
+  races_.NoteAccess(instruction, running_, access);
 }
 
 void Team::Spend(Instruction& instruction, int amount, bool is_idle) {

@@ -10,13 +10,14 @@
 
 #include "aicore/instructions/fibre.h"
 #include "aicore/instructions/instruction.h"
+#include "aicore/instructions/thread_races.h"
 #include "aicore/instructions/warp.h"
 
 namespace foothill::aicore {
 
 class Team {
  public:
-  Team(Core& core, const model::ThreadCall& call);
+  Team(Instruction& instruction, const model::ThreadCall& call);
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
   ~Team() { Current() = nullptr; }
@@ -24,23 +25,33 @@ class Team {
   /// That of the calling thread of a kernel, if it is one.
   static Team*& Current();
 
+  /// The same, and refuses the instruction if it is none.
+  static Team& Of(Instruction& instruction);
+
+  const Origin& origin() const { return origin_; }
   int size() const { return static_cast<int>(threads_.size()); }
   int running() const { return running_; }
 
   /// Until all threads have ended, or one has stopped the core.
   void Run();
 
-  /// The regions of global memory that its threads have used lately.
-  std::array<Range, 8>& recent_regions() { return recent_regions_; }
+  /// The region of global memory that `address` is in, or is the end of. A kernel may follow
+  /// pointers that it finds in memory, to any allocation.
+  std::optional<Range> RegionAt(int64_t address);
+
+  /// Whether the pointer leads to the Unified Buffer or global memory, and not to a variable.
+  bool IsShared(const void* pointer);
 
   // The rest is for the running thread, and returns when it may go on.
 
   void Join(Instruction& instruction);
   uint64_t Ask(Instruction& instruction, const model::WarpCall& call);
 
-  /// Notes a step that a loop may be waiting in. It is idle if it finds the bits that the thread's
-  /// last one found, at the same address.
-  void Poll(Instruction& instruction, const void* address, uint64_t found, bool is_atomic);
+  void Fence(Instruction& instruction);
+
+  /// Before an access, which a loop may be waiting in. It is idle if it finds the bits that the
+  /// thread's last one found, at the same address.
+  void Access(Instruction& instruction, const ThreadAccess& access);
 
  private:
   struct Thread {
@@ -67,6 +78,8 @@ class Team {
   const model::ThreadCall& call_;
   std::vector<Thread> threads_;
   std::vector<Warp> warps_;
+  Origin origin_;
+  ThreadRaces races_;
   Fibre home_;
   std::unique_ptr<Fibre> fibre_;  // The one that runs.
   int running_ = 0;
@@ -78,6 +91,7 @@ class Team {
   std::vector<int> at_barrier_;
   Origin barrier_;
   std::array<Range, 8> recent_regions_ = {};
+  std::array<const void*, 64> recent_variables_ = {};  // By address.
 };
 
 }  // namespace foothill::aicore

@@ -1,11 +1,10 @@
 // The calls of the Ascend 950's threads. See team.h for how they take turns.
 #include "model/threads.h"
 
-#include <cstring>
+#include <utility>
 
 #include "aicore/instructions/raw_pointers.h"
 #include "aicore/instructions/team.h"
-#include "runtime/memory.h"
 
 namespace foothill::model {
 namespace {
@@ -15,9 +14,8 @@ using namespace aicore;
 constexpr int64_t kMaxKnownThreads = 2048;
 constexpr int64_t kMaxThreads = 8 * kMaxKnownThreads;
 constexpr int64_t kLeastThreadCacheBytes = 32 << 10;
-constexpr const char* kIndexHelp = "compare the index with the length of the tensor";
 
-/// The buffers that a call's pointers lead into. Threads use them unseen, so a call counts as
+/// The buffers that a call's pointers lead into. Threads may use them unseen, so a call counts as
 /// reading where each pointer points, and as writing what has changed after it.
 class Footprint {
  public:
@@ -43,7 +41,8 @@ class Footprint {
         } else if (!run.empty() &&
                    (at == bytes.size() || bytes.begin + at >= run.end + kBlockBytes)) {
           TouchRawBytes(instruction, id, run, true);
-          instruction.Derive(Flow{std::exchange(run, {}).Bits()});
+          instruction.Derive(
+              Flow{.result = std::exchange(run, {}).Bits(), .unseen = Flow::Unseen::kWritten});
         }
       }
     }
@@ -74,46 +73,6 @@ int64_t CountThreads(Instruction& instruction, dim3 sizes) {
   return count;
 }
 
-Team& TeamOf(Instruction& instruction) {
-  if (Team::Current() == nullptr) {
-    instruction.Refuse("unsupported",
-                       fmt::format("the model has {} only for threads", instruction.origin.name),
-                       "move it into a __simt_vf__ function, and start that with VF_CALL");
-  }
-  return *Team::Current();
-}
-
-/// A kernel may follow pointers that it finds in memory, to any allocation.
-void CheckGlobalBytes(Instruction& instruction, std::span<Range> recent, Range bytes) {
-  Core& core = instruction.core;
-  for (const Range known : recent) {
-    if (known.Contains(bytes)) return;
-  }
-  std::optional<Range> region = core.grid.RegionAt(bytes.begin);
-  if (const auto other = region ? std::nullopt : FindAllocation(bytes.begin)) {
-    region = Range::Sized(static_cast<int64_t>(other->address), static_cast<int64_t>(other->bytes));
-  }
-  if (!region) {
-    instruction.Refuse("out-of-bounds",
-                       "the pointer leads to neither global memory nor the Unified Buffer",
-                       kIndexHelp);
-  }
-  if (region->Contains(bytes)) {
-    std::shift_right(recent.begin(), recent.end(), 1);
-    recent[0] = *region;
-    return;
-  }
-  Report report = instruction.Finding(Severity::kError, "out-of-bounds",
-                                      "a thread leaves its global memory", kIndexHelp);
-  report.place = core.grid.Describe(bytes, *region);
-  if (bytes.begin == region->end || bytes.end > region->end + core.grid.PaddingOf(*region)) {
-    instruction.Refuse(std::move(report));
-  }
-  report.severity = Severity::kWarning;
-  report.note = "this works only while the tensor ends its allocation, which is padded to a block";
-  core.Add(std::move(report));
-}
-
 }  // namespace
 
 void RunThreads(const ThreadCall& call, Site site) {
@@ -131,7 +90,7 @@ void RunThreads(const ThreadCall& call, Site site) {
     }
     const Footprint footprint(core, call);
     core.grid.has_unseen_writes = true;
-    Team(core, call).Run();
+    Team(instruction, call).Run();
     if (core.stopped) throw Instruction::Refused();
     footprint.Touch(instruction);
     instruction.Issue(Cost::Vector(static_cast<double>(CeilDiv(count, kWarpLanes))));
@@ -151,59 +110,19 @@ void CheckLaunchBound(int64_t most, Site site) {
 
 void JoinThreads(const char* name, Site site) {
   Execute(name, site, kVector,
-          [](Instruction& instruction) { TeamOf(instruction).Join(instruction); });
+          [](Instruction& instruction) { Team::Of(instruction).Join(instruction); });
 }
 
 void FenceThread(const char* name, Site site) {
-  Execute(name, site, kVector, [](Instruction& instruction) {
-    TeamOf(instruction).Poll(instruction, nullptr, 0, false);
-  });
+  Execute(name, site, kVector,
+          [](Instruction& instruction) { Team::Of(instruction).Fence(instruction); });
 }
 
 uint64_t AskWarp(const WarpCall& call, Site site) {
   uint64_t answer = call.value.bits;
   Execute(call.name, site, kVector,
-          [&](Instruction& instruction) { answer = TeamOf(instruction).Ask(instruction, call); });
+          [&](Instruction& instruction) { answer = Team::Of(instruction).Ask(instruction, call); });
   return answer;
-}
-
-bool AdmitAccess(const char* name, const volatile void* pointer, int size, ThreadUse use,
-                 Site site) {
-  bool is_admitted = false;
-  Execute(name, site, kVector, [&](Instruction& instruction) {
-    Core& core = instruction.core;
-    Team& team = TeamOf(instruction);
-    const auto address =
-        static_cast<int64_t>(reinterpret_cast<uintptr_t>(pointer) & INT64_MAX >> 1);
-    const std::optional<int64_t> local = UbAddress(core, pointer);
-    if (local) {
-      CheckRawBytes(instruction, Range::Sized(*local, size), kIndexHelp);
-    } else {
-      const bool is_wild = address != reinterpret_cast<intptr_t>(pointer);
-      CheckGlobalBytes(instruction, team.recent_regions(),
-                       Range::Sized(is_wild ? 0 : address, size));
-      (use == ThreadUse::kLoad ? core.tally.bytes_read : core.tally.bytes_written) += size;
-    }
-    const bool is_atomic = use == ThreadUse::kExchange || use == ThreadUse::kAccumulate;
-    if (is_atomic && address % size != 0) {
-      instruction.Refuse("unaligned",
-                         fmt::format("the model has no atomic of {} bytes that starts {} past a "
-                                     "multiple of that",
-                                     size, address % size),
-                         "check the offset that the pointer had before its cast");
-    }
-    const std::span<const std::byte> bytes = ContentsOf(Range::Sized(address, size));
-    if (use == ThreadUse::kAccumulate && !local && IsFresh(bytes)) {
-      instruction.Warn("uninitialized",
-                       "an atomic combines with global memory that was never written",
-                       "clear it first, with aclrtMemset or with Fill and SyncAll");
-    }
-    uint64_t found = 0;
-    std::memcpy(&found, bytes.data(), std::min(bytes.size(), sizeof found));
-    if (use != ThreadUse::kStore) team.Poll(instruction, bytes.data(), found, is_atomic);
-    is_admitted = true;
-  });
-  return is_admitted;
 }
 
 }  // namespace foothill::model

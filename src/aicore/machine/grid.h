@@ -85,6 +85,8 @@ class Grid {
 
   std::map<int64_t, std::unique_ptr<Object>> objects;  // That several cores share.
 
+  std::map<int64_t, int64_t> tscm_bytes;  // What each vector core has taken of its cube core's L1.
+
   /// Whether a core has stopped at an error, which the others may then wait for in vain.
   std::atomic<bool> lost_a_core = false;
   std::atomic<bool> out_of_memory = false;
@@ -95,6 +97,7 @@ class Grid {
   // For the Ascend 950's threads: their turns since any did something new, and whether any has run.
   std::atomic<int64_t> idle_turns = 0;
   std::atomic<bool> has_unseen_writes = false;
+  std::unique_ptr<Object> thread_history;  // See ThreadRaces.
 
   std::atomic<bool> warned_of_other_chip = false;
 

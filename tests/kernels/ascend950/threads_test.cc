@@ -166,6 +166,9 @@ TEST_F(Threads, PointersAreCheckedAgainstTheirMemory) {
     auto* cell = reinterpret_cast<int32_t*>(reinterpret_cast<char*>(y.GetPhyAddr()) + 2 * faulty);
     OnThreads(1, [&](int /*own*/) { BLAMED(atomicAdd(cell, 1)); });
   });
+  Expect("warning[uninitialized]", "a thread reads", [&](bool faulty) {
+    OnThreads(1, [&](int /*own*/) { BLAMED(__ldg((faulty ? fresh : y).GetPhyAddr())); });
+  });
   Expect("warning[uninitialized]", "never written", [&](bool faulty) {
     OnThreads(1, [&](int /*own*/) { BLAMED(atomicAdd((faulty ? fresh : y).GetPhyAddr(), 1)); });
   });
@@ -185,6 +188,60 @@ TEST_F(Threads, ACallIsWorkOfTheVectorPipe) {
     });
     EXPECT_THAT(Results(3), ElementsAre(0, 2, 4));
   }
+}
+
+TEST_F(Threads, ABarrierOrAShuffleOrdersAccesses) {
+  // Each hands a value to the thread `apart` from it.
+  const auto exchange = [&](int apart, const std::function<void()>& between) {
+    float* shared = Filled(0).GetPhyAddr();
+    OnThreads(kLanes, [&](int own) {
+      BLAMED(__stg(shared + own, 2));
+      between();
+      __stg(y.GetPhyAddr() + own, BLAMED(__ldg(shared + (own ^ apart))));
+    });
+  };
+  Expect("warning[thread-race]", "Unified Buffer",
+         [&](bool faulty) { exchange(1, [&] { faulty ? 0 : __shfl(0, 0); }); });
+  Expect("warning[thread-race]", "ThreadBarrier", [&](bool faulty) {
+    exchange(32, [&] { faulty ? static_cast<void>(__shfl(0, 0)) : Simt::ThreadBarrier(); });
+  });
+  EXPECT_THAT(Results(kLanes), Each(2));
+}
+
+TEST_F(Threads, StoresRaceUnlessTheyAreEqual) {
+  Expect("warning[thread-race]", "two threads write", [&](bool faulty) {
+    OnThreads(4, [&](int own) { BLAMED(__stg(counters.GetPhyAddr(), faulty ? own : 1)); });
+  });
+  Expect("warning[thread-race]", "two threads write", [&](bool faulty) {
+    OnThreads(4, [&](int own) {
+      BLAMED(__stg(counters.GetPhyAddr() + own, 0));
+      if (!faulty) Simt::ThreadBarrier();
+      BLAMED(atomicAdd(counters.GetPhyAddr() + 3, 1));
+    });
+  });
+}
+
+TEST_F(Threads, ThoseOfTwoCoresNeedSyncAll) {
+  const auto kernel = [&](bool faulty) {
+    const int64_t core = GetBlockIdx();
+    OnThreads(1, [&](int /*own*/) { BLAMED(__stg(y.GetPhyAddr() + core, 1)); });
+    if (!faulty) SyncAll();
+    OnThreads(1, [&](int /*own*/) { BLAMED(__ldg(y.GetPhyAddr() + (core ^ 1))); });
+  };
+  Expect("warning[thread-race]", "SyncAll", kernel, 2);
+}
+
+TEST_F(Threads, ALockOrdersAccesses) {
+  const auto kernel = [&](bool faulty) {
+    OnThreads(40, [&](int /*own*/) {
+      while (!faulty && atomicCAS(counters.GetPhyAddr(), 0, 1) != 0) {
+      }
+      BLAMED(__stg(y.GetPhyAddr(), __ldg(y.GetPhyAddr()) + 1));
+      if (!faulty) __stg(counters.GetPhyAddr(), 0);
+    });
+  };
+  Expect("warning[thread-race]", "reads bytes that another writes", kernel, 2);
+  EXPECT_EQ(Results(1)[0], 80);
 }
 
 TEST_F(Threads, ThoseThatPartWaysGetAWarning) {
