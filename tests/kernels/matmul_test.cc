@@ -278,6 +278,67 @@ TEST_F(MatmulClass, ABatchBroadcastsItsSmallerSide) {
   ExpectCells(p.c, p.a * p.b);
 }
 
+TEST_F(MatmulClass, ABatchIsBelievedToHaveABiasForEachProduct) {
+  using Batch = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
+  using Object = Matmul<Batch, Batch, InGm<float>>;
+  const Ragged p;
+  const Gm<float> one(70, 0), four(size_t{4} * 70, 0);
+  TCubeTiling tiling = TilingOf(Planner(10, 70, 50));
+  tiling.isBias = 1;
+  Expect("warning[matmul-setup]", "a bias of its own", [&](bool faulty) {
+    WithClient<Object>(tiling, [&](Object& object) {
+      p.GiveTo(object);
+      object.SetBias((faulty ? one : four).tensor());
+      BLAMED(object.IterateBatch(p.c.tensor(), 4, 1, false));
+    });
+  });
+}
+
+using Aligned = Matmul<InGm<half>, InGm<half>, InGm<float, CubeFormat::ND_ALIGN>>;
+
+Whole Widened(const Whole& matrix, int cols) {
+  Whole wide(matrix.rows, cols);
+  for (int at = 0; at < matrix.rows * matrix.cols; ++at)
+    wide(at / matrix.cols, at % matrix.cols) = matrix.cells[at];
+  return wide;
+}
+
+TEST_F(MatmulClass, RowsArePaddedOnlyWhereThereIsRoom) {
+  const Ragged p;
+  const Gm<float> padded(size_t{40} * 72);
+  Expect("warning[out-of-bounds]", "ND_ALIGN", [&](bool faulty) {
+    WithClient<Aligned>(p.tiling, [&](Aligned& object) {
+      p.GiveTo(object);
+      while (object.Iterate()) BLAMED(object.GetTensorC((faulty ? p.c : padded).tensor()));
+    });
+  });
+  ExpectCells(p.c, p.a * p.b);
+  ExpectCells(padded, Widened(p.a * p.b, 72));
+}
+
+TEST_F(MatmulClass, PaddingSparesTheColumnsOfAnotherCore) {
+  const Ragged p;
+  const Gm<float> padded(size_t{40} * 72, 0);
+  LaunchCleanly(1, [&] {
+    Aligned object;
+    REGIST_MATMUL_OBJ(nullptr, nullptr, object, &p.tiling);
+    p.GiveTo(object);
+    object.SetTensorB(p.right.tensor()[35 * GetBlockIdx()]);
+    object.SetTail(40, 35);
+    object.IterateAll(padded.tensor()[35 * GetBlockIdx()]);
+  });
+  ExpectCells(padded, Widened(p.a * p.b, 72));
+}
+
+TEST_F(MatmulClass, TwoClientsShareOneL1) {
+  Expect("warning[cube-overflow]", "share one L1", [](bool faulty) {
+    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);
+    TPipe pipe;
+    TSCM<TPosition::GM> queue;
+    BLAMED(pipe.InitBuffer(queue, 1, (256 << 10) + (faulty ? 32 : 0)));
+  });
+}
+
 TEST_F(MatmulClass, Hf32KeepsElevenBits) {
   using Object = Matmul<InGm<float>, InGm<float>, InGm<float>>;
   const Gm<float> a(1, 2048 + 3.25F), one(1, 1);
@@ -392,6 +453,12 @@ TEST_F(MatmulClass, ATilingMustHaveATileThatFits) {
          [&](bool faulty) { start(faulty, [](auto& t) { t.baseM = t.baseN = 256; }); });
   Expect("warning[cube-overflow]", "of L1",
          [&](bool faulty) { start(faulty, [](auto& t) { t.depthA1 = 1000; }); });
+  Expect("warning[matmul-tiling]", "stepN and stepKb",
+         [&](bool faulty) { start(faulty, [](auto& t) { t.stepKb = t.depthB1 + 1; }); });
+  Expect("warning[matmul-tiling]", "the launch has 2 cores",
+         [&](bool faulty) { start(faulty, [](auto& t) { t.usedCoreNum = 3; }); });
+  Expect("warning[matmul-tiling]", "make 1 blocks",
+         [&](bool faulty) { start(faulty, [](auto& t) { t.usedCoreNum = 2; }); });
 }
 
 TEST_F(MatmulClass, AnAsynchronousProductNeedsItsWait) {

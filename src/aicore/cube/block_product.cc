@@ -5,11 +5,9 @@
 namespace foothill::aicore {
 namespace {
 
-using model::MatmulOutput;
 using model::MatmulSetup;
 
 constexpr int64_t kMaxBlockSums = int64_t{1} << 30;
-constexpr int64_t kMaxSpan = int64_t{1} << 42;  // Elements of a matrix. No offset then overflows.
 
 MatmulState& StateOf(Instruction& instruction, MatmulSetup& setup) {
   if (!setup.is_started) {
@@ -24,10 +22,6 @@ MatmulState& StateOf(Instruction& instruction, MatmulSetup& setup) {
     setup.state = static_cast<uint32_t>(objects.size());
   }
   return static_cast<MatmulState&>(*objects[setup.state - 1]);
-}
-
-bool IsInUb(const AnyTensor& tensor) {
-  return tensor.is_local && tensor.local.address < BaseOf(MemoryKind::kL1);
 }
 
 /// To the 11 bits of a half, and to the nearest.
@@ -102,7 +96,7 @@ ResultWindow BlockOfProduct::Tile(int64_t index) const {
 
 /// A client has no view of its cube core's pipes, so all its reads count as work of M.
 const std::byte* BlockOfProduct::Read(const char* name, const AnyTensor& tensor, int64_t offset,
-                                      RowBytes rows, int alignment) {
+                                      RowBytes rows) {
   const Pipe reader = instruction_.origin.pipe = setup_.is_client  ? kCube
                                                  : tensor.is_local ? kFeed
                                                                    : kLoad;
@@ -111,7 +105,7 @@ const std::byte* BlockOfProduct::Read(const char* name, const AnyTensor& tensor,
   if (IsInUb(tensor)) {
     for (const Pipe writer : {kScalar, kVector, kLoad}) pipes_.Order(writer, reader);
   }
-  const std::byte* data = ReadRows(instruction_, name, tensor, offset, rows, alignment);
+  const std::byte* data = ReadRows(instruction_, name, tensor, offset, rows);
   const int64_t bytes = rows.rows * rows.length;
   bytes_read_ += bytes;
   const double start = pipes_.ready(reader);
@@ -200,6 +194,14 @@ bool BlockOfProduct::StartFromBias(ResultWindow window, int64_t item) {
              true});
   const int64_t size = SizeOf(type);
   const int64_t count = window.cols.count;
+  if (item > 0 &&
+      RoomIn(instruction_, "the bias", bias.tensor) < (item + 1) * tiling_.singleCoreN * size) {
+    instruction_.Warn("matmul-setup",
+                      "each product of a batch is believed to have a bias of its own, but the "
+                      "tensor has too few; the model takes the first",
+                      "repeat the bias for each product");
+    item = 0;
+  }
   const std::byte* row =
       Read("the bias", bias.tensor, (item * tiling_.singleCoreN + window.cols.first) * size,
            {1, count * size, 0});
@@ -223,8 +225,7 @@ void BlockOfProduct::Multiply(ResultWindow window, bool adds, int64_t item_of_a,
   state_.window = {};  // In case this is refused.
   pipes_.Order(kFix, kCube);
   if (setup_.is_client) pipes_.Order(kStore, kCube);
-  instruction_.hint =
-      "give the last block its own size with SetTail, and return on the cores from usedCoreNum on";
+  instruction_.hint = kLastBlockHint;
   std::vector<std::byte> staging[2];
   const Matrix a = ReadLines(true, window.rows, item_of_a, staging[0]);
   const Matrix b = ReadLines(false, window.cols, item_of_b, staging[1]).Transposed();
@@ -251,114 +252,6 @@ const std::byte* BlockOfProduct::SumsAt(ResultWindow part) const {
   }
   return &state_.sums[((part.rows.first - rows.first) * cols.count + part.cols.first - cols.first) *
                       kSumBytes];
-}
-
-Finishing BlockOfProduct::FinishingFor(ResultWindow part, Type type) {
-  const bool has_floats = sum_type_ == Type::kFloat;
-  CheckType(instruction_, type,
-            {TypeSet{sum_type_, Type::kHalf, Type::kInt8, Type::kUInt8} |
-                 (has_floats ? TypeSet{Type::kBFloat16} : TypeSet{}),
-             true});
-  Finishing how = {sum_type_, type};
-  if (type == sum_type_ || (has_floats && SizeOf(type) > 1)) return how;
-  if (setup_.scales.is_given) {
-    constexpr int64_t kWord = sizeof(uint64_t);
-    how.scales = Read("the scales", setup_.scales.tensor, part.cols.first * kWord,
-                      {1, part.cols.count * kWord, 0});
-  } else if (setup_.has_scale) {
-    how.scale = setup_.scale;
-  } else {
-    instruction_.Warn("matmul-setup",
-                      fmt::format("sums of {} become {} with no scale, which the model takes as 1",
-                                  NameOf(sum_type_), NameOf(type)),
-                      "call SetQuantScalar or SetQuantVector");
-    how.scale = std::bit_cast<uint32_t>(1.0F);
-  }
-  return how;
-}
-
-void BlockOfProduct::OrderDelivery(const MatmulOutput& output) {
-  for (const Pipe earlier : {kCube, kFix}) pipes_.Order(earlier, kFix);
-  if (setup_.is_client) pipes_.Order(kStore, kFix);
-  instruction_.origin.pipe = kFix;
-  if (!output.tensor.is_local) return;
-  if (!setup_.is_client)
-    instruction_.RequireMemory("matrix C", output.tensor.local, {MemoryKind::kL1});
-  if (!IsInUb(output.tensor)) return;
-  instruction_.origin.pipe = kVector;  // Kernels compute on it with no flag.
-  pipes_.Order(kFix, kVector);
-  pipes_.Order(kVector, kVector);
-}
-
-void BlockOfProduct::Deliver(ResultWindow part, const MatmulOutput& output, int64_t item) {
-  const AnyTensor& c = output.tensor;
-  instruction_.Require("enAtomic", output.atomic, 0, static_cast<int>(Atomic::kMin));
-  const std::byte* sums = SumsAt(part);
-  const Finishing how = FinishingFor(part, c.type());
-  const int64_t size = SizeOf(how.to);
-
-  // The matrix that the part lies in, and where.
-  const bool is_own = c.is_local || tiling_.N <= 0;
-  int64_t rows = is_own ? tiling_.singleCoreM : tiling_.M;
-  int64_t cols = setup_.columns_of_c > 0 ? setup_.columns_of_c
-                 : is_own                ? tiling_.singleCoreN
-                                         : tiling_.N;
-  int64_t top = part.rows.first + item * tiling_.singleCoreM;
-  int64_t left = part.cols.first;
-  if (output.is_packed) rows = part.rows.count, cols = part.cols.count, top = left = 0;
-  instruction_.Require("the rows of matrix C", rows, 0, kMaxSpan / std::max(cols, part.cols.count));
-  instruction_.Require("the span of the block", tiling_.singleCoreM * cols, 0, kMaxSpan);
-  if (setup_.c.format == CubeFormat::ND_ALIGN) cols = WholeBlocks(cols * size) / size;
-
-  // A row-major result is a single, wide strip.
-  const bool is_nz = setup_.c.format == CubeFormat::NZ;
-  const int64_t aligned = setup_.c.format == CubeFormat::ND_ALIGN
-                              ? std::min(WholeBlocks(part.cols.count * size) / size,
-                                         std::max(cols - left, part.cols.count))
-                              : part.cols.count;
-  const int64_t width = (!is_nz ? aligned : size == 1 ? kBlockBytes : kFractalRows) * size;
-  const int64_t strips = CeilDiv(part.cols.count * size, width);
-  std::vector<std::byte> finished(strips * width), out(part.rows.count * finished.size());
-  for (int64_t row = 0; row < part.rows.count; ++row) {
-    Finish(how, sums + row * state_.window.cols.count * kSumBytes, part.cols.count,
-           finished.data());
-    CopyPieces(&out[row * width], part.rows.count * width, finished.data(), width, strips, width);
-  }
-  if (is_nz && left * size % width != 0) {
-    instruction_.Refuse("unsupported",
-                        "the model stores a tile of an NZ result only at the start of a strip",
-                        "make baseN a multiple of 32 for 8-bit results");
-  }
-  if (c.is_local && output.atomic != 0) {
-    instruction_.Warn("matmul-setup",
-                      "`enAtomic` is believed to work only in global memory, and is ignored");
-  }
-  const RowBytes to = is_nz ? RowBytes{strips, part.rows.count * width, WholeFractals(rows) * width}
-                            : RowBytes{part.rows.count, width, cols * size};
-  const int64_t offset =
-      is_nz ? left * size / width * to.pitch + top * width : top * to.pitch + left * size;
-
-  Modes& modes = instruction_.core.modes;
-  auto atomic = static_cast<Atomic>(output.atomic);
-  if (atomic == Atomic::kNone && !setup_.is_client) atomic = modes.atomic;
-  if (modes.atomic == Atomic::kNone) modes.atomic_origin = instruction_.origin;
-  OrderDelivery(output);
-  instruction_.hint = c.is_local ? "a tile has baseM x baseN elements; pass `enSequentialWrite` to "
-                                   "put it at the tensor's start"
-                                 : "give the last block its own size with SetTail, and return on "
-                                   "the cores from usedCoreNum on";
-  WriteRows(instruction_, "matrix C", c, offset, to, out.data(), atomic);
-  const RowBytes runs = to.Joined();
-  for (int64_t row = 0; row < runs.rows && c.is_local; ++row)
-    instruction_.Derive(Flow{BitsOf(c.local, runs.Row(row) + offset)});
-  if (c.is_local && output.is_packed) {
-    // The pitch of a ragged tile is not confirmed, so the rest of a whole one is no error.
-    const Range tile = {0, std::min(c.local.bytes, tiling_.baseM * size * tiling_.baseN)};
-    const Range buffer = instruction_.LiveBuffer("matrix C", c.local).bytes;
-    if (part.cols.count < tiling_.baseN)
-      instruction_.Derive(Flow{((tile + c.local.address) & buffer).Bits()});
-  }
-  if (setup_.is_client && output.is_synchronous) pipes_.Order(instruction_.origin.pipe, kScalar);
 }
 
 }  // namespace foothill::aicore

@@ -57,11 +57,24 @@ class BlockOfProduct {
   void Deliver(ResultWindow part, const model::MatmulOutput& output, int64_t item = 0);
 
  private:
-  const std::byte* Read(const char* name, const AnyTensor& tensor, int64_t offset, RowBytes rows,
-                        int alignment = kBlockBytes);
+  /// Where a part of the result goes: in rows, or in strips with `width` bytes of each row.
+  struct Placement {
+    int64_t offset;
+    RowBytes to;
+    int64_t width;
+  };
+
+  static constexpr int64_t kMaxSpan = int64_t{1} << 42;  // Of a matrix. No offset then overflows.
+  static constexpr const char* kLastBlockHint =
+      "give the last block its own size with SetTail, and return on the cores from usedCoreNum on";
+
+  const std::byte* Read(const char* name, const AnyTensor& tensor, int64_t offset, RowBytes rows);
   Matrix ReadLines(bool is_a, Stretch lines, int64_t item, std::vector<std::byte>& staging);
   bool StartFromBias(ResultWindow window, int64_t item);
   Finishing FinishingFor(ResultWindow part, Type type);
+  Placement Place(ResultWindow part, const model::MatmulOutput& output, int64_t item,
+                  CubeFormat format);
+  Placement PlaceAligned(ResultWindow part, const model::MatmulOutput& output, int64_t item);
   void OrderDelivery(const model::MatmulOutput& output);
 
   Instruction& instruction_;

@@ -91,12 +91,11 @@ void LoadFromGlobal(Instruction& instruction, const Local& dst, const AnyTensor&
                     const AscendC::LoadData2DParams& params, int alignment) {
   const RowBytes from = {params.repeatTimes, kFractalBytes, params.srcStride * kFractalBytes};
   const RowBytes to = {params.repeatTimes, kFractalBytes, (params.dstGap + 1) * kFractalBytes};
-  std::byte* target = instruction.Open("dst", dst, to.Hull(), alignment);
+  std::byte* target = TouchRows(instruction, "dst", dst, 0, to, true, alignment);
   const std::byte* source =
       ReadRows(instruction, "src", src, params.startIndex * kFractalBytes, from);
-  for (int64_t row = 0; row < to.rows; ++row) instruction.Touch(dst, to.Row(row), true);
   instruction.Issue({kCopyCycles, to.rows * kFractalBytes});
-  for (int64_t row = 0; row < to.rows; ++row) instruction.Derive(Flow{BitsOf(dst, to.Row(row))});
+  DefineRows(instruction, dst, 0, to);
   CopyPieces(target, to.pitch, source, from.pitch, to.rows, kFractalBytes);
 }
 
@@ -208,12 +207,11 @@ void FillBlocks(const Local& dst, const Rows& rows, Immediate value, Site site) 
     const RowBytes to =
         RowBytes{rows.count, rows.length * unit, (rows.length + rows.dst_gap) * unit}.Joined();
     if (to.rows == 0 || to.length == 0) return;
-    std::byte* target = instruction.Open("dst", dst, to.Hull());
-    for (int64_t row = 0; row < to.rows; ++row) instruction.Touch(dst, to.Row(row), true);
+    std::byte* target = TouchRows(instruction, "dst", dst, 0, to, true);
     instruction.Issue(Cost::Feed(to.rows * to.length));
+    DefineRows(instruction, dst, 0, to);
     const int size = SizeOf(value.type);
     for (int64_t row = 0; row < to.rows; ++row) {
-      instruction.Derive(Flow{BitsOf(dst, to.Row(row))});
       CopyPieces(target + to.Row(row).begin, size, reinterpret_cast<const std::byte*>(&value.bits),
                  0, to.length / size, size);
     }

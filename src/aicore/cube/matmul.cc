@@ -1,5 +1,6 @@
 // The calls of the Matmul class: who runs them, and in what order they go through the tiles.
 #include "aicore/cube/matmul_callbacks.h"
+#include "aicore/cube/tiling_checks.h"
 #include "aicore/instructions/cross_core.h"
 
 namespace foothill::model {
@@ -18,68 +19,6 @@ bool IsOwnCall(const char* name, const MatmulSetup& setup, Site site) {
     is_own = true;
   });
   return is_own;
-}
-
-void CheckTile(Instruction& instruction, const MatmulSetup& setup) {
-  const TCubeTiling& tiling = setup.tiling;
-  const auto stop = [&](const char* name, std::string title, const char* help) {
-    instruction.Stop(instruction.Finding(Severity::kError, name, std::move(title), help));
-  };
-  const std::string tile = fmt::format("baseM, baseN and baseK are {}, {} and {}", tiling.baseM,
-                                       tiling.baseN, tiling.baseK);
-  if (std::min({tiling.baseM, tiling.baseN, tiling.baseK}) < 1) {
-    stop("matmul-tiling", "the tiling has no tile: " + tile,
-         "check that GetTiling did not give -1, and that the kernel gets all of its result");
-  }
-  const int64_t bits = setup.a.type == Type::kInt4          ? 4
-                       : kComputable.contains(setup.a.type) ? 8 * SizeOf(setup.a.type)
-                                                            : 8;
-  if (tiling.baseM % kFractalRows != 0 || tiling.baseN % kFractalRows != 0 ||
-      tiling.baseK * bits % (int64_t{8} * kBlockBytes) != 0) {
-    stop("matmul-tiling", "a tile must be whole fractals, but " + tile,
-         "make baseM and baseN multiples of 16, and baseK one of 32 bytes");
-  }
-  const auto bytes = [](int64_t rows, int64_t cols, int64_t element_bits) {
-    return BytesOf(rows * cols, static_cast<int>(element_bits));
-  };
-  const int64_t a = bytes(tiling.baseM, tiling.baseK, bits);
-  const int64_t b = bytes(tiling.baseK, tiling.baseN, bits);
-  const Chip& chip = instruction.core.grid.chip;
-  for (const auto& [memory, one, buffers] :
-       {std::tuple{MemoryKind::kL0A, a, tiling.dbL0A},
-        {MemoryKind::kL0B, b, tiling.dbL0B},
-        {MemoryKind::kL0C, bytes(tiling.baseM, tiling.baseN, 8 * kSumBytes), tiling.dbL0C}}) {
-    const int64_t room = chip.bytes(memory);
-    if (one > room) {
-      stop("cube-overflow",
-           fmt::format("a tile takes {} bytes of {}, which has {}: {}", one, NameOf(memory), room,
-                       tile),
-           "choose a smaller tile");
-    }
-    // The host may have kept this number from a tiling that is not the vendor's.
-    if (one * buffers <= room) continue;
-    instruction.Warn("cube-overflow",
-                     fmt::format("{} tiles of {} bytes do not fit {}, which has {}", buffers, one,
-                                 NameOf(memory), room),
-                     "choose a smaller tile, or set the tiling's double buffering to 1");
-  }
-  if (const int64_t all = tiling.depthA1 * a + tiling.depthB1 * b;
-      all > chip.bytes(MemoryKind::kL1)) {
-    instruction.Warn("cube-overflow",
-                     fmt::format("depthA1 and depthB1 ask for {} bytes of L1, which has {}", all,
-                                 chip.bytes(MemoryKind::kL1)));
-  }
-}
-
-void CheckSystemWorkspace(Instruction& instruction) {
-  const std::vector<Region>& regions = instruction.core.grid.regions();
-  const auto found = std::ranges::find(regions, "workspace", &Region::name);
-  if (found == regions.end() || found->bytes.size() >= kSystemWorkspaceBytes) return;
-  instruction.Warn(
-      "matmul-setup",
-      fmt::format("the workspace has {} bytes, and Matmul is believed to need the system's part",
-                  found->bytes.size()),
-      "add GetLibApiWorkSpaceSize() to its size in the tiling");
 }
 
 void ClaimWorkspace(Instruction& instruction, const MatmulSetup& setup) {
@@ -149,8 +88,7 @@ void StartMatmul(MatmulSetup& setup, Site site) {
   }
   if (ThisBlock().is_cube == setup.is_client) return;  // Both kinds of core may pass here.
   Execute("Matmul::Init", site, kScalar, [&](Instruction& instruction) {
-    CheckTile(instruction, setup);
-    if (setup.is_client) CheckSystemWorkspace(instruction);
+    CheckTiling(instruction, setup);
     setup.is_started = true;
     setup.next_tile = 0;
   });

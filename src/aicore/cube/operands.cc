@@ -4,16 +4,31 @@
 
 namespace foothill::aicore {
 
-const std::byte* ReadRows(Instruction& instruction, const char* operand, const AnyTensor& tensor,
-                          int64_t offset, const RowBytes& rows, int alignment) {
+std::byte* TouchRows(Instruction& instruction, const char* operand, const Local& tensor,
+                     int64_t offset, const RowBytes& rows, bool writes, int alignment) {
   const RowBytes runs = rows.Joined();
-  if (tensor.is_local) {
-    const std::byte* data =
-        instruction.Open(operand, tensor.local, runs.Hull() + offset, alignment);
-    for (int64_t row = 0; row < runs.rows; ++row)
-      instruction.Touch(tensor.local, runs.Row(row) + offset, false);
-    return data + offset;
-  }
+  std::byte* data = instruction.Open(operand, tensor, runs.Hull() + offset, alignment);
+  for (int64_t row = 0; row < runs.rows; ++row)
+    instruction.Touch(tensor, runs.Row(row) + offset, writes);
+  return data + offset;
+}
+
+void DefineRows(Instruction& instruction, const Local& tensor, int64_t offset,
+                const RowBytes& rows) {
+  const RowBytes runs = rows.Joined();
+  for (int64_t row = 0; row < runs.rows; ++row)
+    instruction.Derive(Flow{BitsOf(tensor, runs.Row(row) + offset)});
+}
+
+int64_t RoomIn(Instruction& instruction, const char* operand, const AnyTensor& tensor) {
+  if (!tensor.is_local) return instruction.Open(operand, tensor.global, {0, 1}, false).readable;
+  return instruction.LiveBuffer(operand, tensor.local).bytes.end - tensor.local.address;
+}
+
+const std::byte* ReadRows(Instruction& instruction, const char* operand, const AnyTensor& tensor,
+                          int64_t offset, const RowBytes& rows) {
+  if (tensor.is_local) return TouchRows(instruction, operand, tensor.local, offset, rows, false);
+  const RowBytes runs = rows.Joined();
   const auto place = instruction.Open(operand, tensor.global, runs.Hull() + offset, false);
   for (int64_t row = 0; row < runs.rows; ++row) instruction.Touch(place, runs.Row(row) + offset);
   return place.data + offset;
@@ -28,9 +43,7 @@ void WriteRows(Instruction& instruction, const char* operand, const AnyTensor& t
     const auto place = instruction.Open(operand, rest, runs.Hull(), false);
     return StoreRows(instruction, place, runs, data, runs.length, atomic, tensor.type());
   }
-  std::byte* target = instruction.Open(operand, tensor.local, runs.Hull() + offset) + offset;
-  for (int64_t row = 0; row < runs.rows; ++row)
-    instruction.Touch(tensor.local, runs.Row(row) + offset, true);
+  std::byte* target = TouchRows(instruction, operand, tensor.local, offset, runs, true);
   instruction.Issue(Cost::Feed(runs.rows * runs.length));
   CopyPieces(target, runs.pitch, data, runs.length, runs.rows, runs.length);
 }
