@@ -172,6 +172,58 @@ int main(int count, char**) {
 }
 """
 
+PLAIN_THREADS = """\
+#include <cstdio>
+#include "kernel_operator.h"
+#include "acl/acl.h"
+__simt_vf__ __aicore__ inline void Work(__gm__ int* data, char mode) {
+  const int own = threadIdx.x;
+  volatile int* turn = data;
+  if (mode == 's' || mode == 'd') {
+    while (*turn != 63 - own + (mode == 'd')) {}
+    __threadfence();
+    *turn = *turn + 1;
+  }
+  if (mode == 'r') data[0] += 1;
+  if (mode == 'a') atomicAdd(data, data[own / 2 + 1] + 1);
+  if (mode == 'o') data[own + 1] = data[0];
+  if (mode == 'u' && own == 0) data[0] = data[5] != 0;
+}
+__global__ __aicore__ void work(__gm__ int* data, char mode) {
+  asc_vf_call<Work>(dim3{64}, data, mode);
+}
+int main(int, char** words) {
+  int* data;
+  aclrtMalloc((void**)&data, 256, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMemset(data, 256, 0, words[1][0] == 'u' ? 4 : 256);
+  work<<<1, nullptr, nullptr>>>(data, words[1][0]);
+  const int status = aclrtSynchronizeStream(nullptr);
+  printf("%d %d\\n", status, data[0]);
+  aclrtFree(data);
+}
+"""
+
+TWINS = """\
+#include <cstdio>
+#include "kernel_operator.h"
+struct Loud { Loud() { printf("made "); } ~Loud() { printf("gone"); } };
+int Seven() { volatile int seven = 7; return seven; }
+#ifdef LATE
+const int kSeven = Seven();
+#else
+const int kSeven = 7;
+Loud loud;
+#endif
+template <int kMore>
+__global__ __aicore__ void show() {
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY);
+#ifdef __DAV_C220_CUBE__
+  AscendC::printf("%d ", kSeven + kMore);
+#endif
+}
+int main() { show<1><<<1, nullptr, nullptr>>>(); }
+"""
+
 PROJECT = """\
 cmake_minimum_required(VERSION 3.16)
 project(Kernels CXX)
@@ -267,6 +319,29 @@ class Installed(unittest.TestCase):
         on_a2 = self.must(program)
         self.assertEqual(on_a2.stdout, "500003 0\n")
         self.assertRegex(on_a2.stderr, r"(?s)^error\[wrong-chip\].*FOOTHILL_SOC=ascend950")
+
+    def test_the_model_sees_what_threads_do_through_plain_pointers(self):
+        (self.work / "plain.cc").write_text(PLAIN_THREADS)
+        self.cc("--npu-arch=dav-3510", "-O1", "-g", "plain.cc", "-o", "plain")
+        expected = {
+            "spin": ("0 64", r"\A\Z"),
+            "atomic": ("0 64", r"\A\Z"),
+            "deadlock": ("500003 0", r"^error\[deadlock\].*plain.cc:8\n"),
+            "race": ("0 64", r"(?s)^warning\[thread-race\].*thread 1's read at .*plain.cc:12\n"),
+            "overrun": ("500003 0", r"^error\[out-of-bounds\].*plain.cc:14\n"),
+            "unwritten": ("0 1", r"^warning\[uninitialized\].*plain.cc:15\n"),
+        }
+        for mode, (output, reports) in expected.items():
+            with self.subTest(mode):
+                ran = self.must("./plain", mode, FOOTHILL_SOC="ascend950")
+                self.assertEqual(ran.stdout, output + "\n")
+                self.assertRegex(ran.stderr, reports)
+
+    def test_a_source_for_both_kinds_of_core_makes_the_hosts_objects_once(self):
+        (self.work / "twins.cc").write_text(TWINS)
+        for option, output in (("-O2", "made 8 gone"), ("-DLATE", "8 ")):
+            self.cc("-Wno-device-compiler", option, "twins.cc", "-o", "twins")
+            self.assertEqual(self.must("./twins").stdout, output)
 
     def test_takes_what_a_devices_compiler_does(self):
         (self.work / "habits.cc").write_text(HABITS)

@@ -16,8 +16,10 @@ struct Twin {
   const Twin* next;
 };
 
+/// Its priority keeps it when foothill-cc drops the source's own constructors.
 template <class Kernel, void** kList>
-inline Twin listed_twin(Kernel::Name(), reinterpret_cast<void*>(&Kernel::Run), *kList);
+[[gnu::init_priority(101)]] inline Twin listed_twin(Kernel::Name(),
+                                                    reinterpret_cast<void*>(&Kernel::Run), *kList);
 
 /// Null on a vector core.
 template <class Function>

@@ -1,6 +1,8 @@
 """Mends lines that have an error here and none on a device. The text is preprocessed."""
 
+import os
 import re
+from pathlib import Path
 
 from .rewrite import ASSERT, after_group
 from .scanning import only_code
@@ -70,3 +72,11 @@ def drop_asserts(text: str, messages: str) -> tuple[str, list[str]]:
                 "a device\n"
             )
     return text, warnings[::-1]
+
+
+def mend_file(path: Path, messages: str) -> tuple[bool, str]:
+    """Whether the source has changed, and the warnings about that."""
+    before = os.fsdecode(path.read_bytes())
+    text, warnings = drop_asserts(widen_conditionals(before, messages), messages)
+    path.write_bytes(os.fsencode(text))
+    return text != before, "".join(warnings)

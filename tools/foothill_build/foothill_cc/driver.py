@@ -4,14 +4,14 @@ import functools
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from . import device, launch_bounds, repairs, tasks, twins
-from .blamed_lines import drop_asserts, widen_conditionals, without_colour
+from . import device, launch_bounds, plain_accesses, repairs, tasks, twins
+from .aside import Aside, CompilerError
+from .blamed_lines import mend_file, without_colour
 from .command_line import CommandLine, Source, UsageError, parse
 from .constants import with_constants
 from .rewrite import KERNEL_MARK, OLD_KEYWORD, rewrite
@@ -43,10 +43,6 @@ FOOTHILL_DECLARE_STUB({kernel})
 """
 
 
-class CompilerError(Exception):
-    """The compiler has failed, and said why."""
-
-
 def default_compiler() -> list[str]:
     for variable in ("FOOTHILL_CXX", "CXX"):
         words = shlex.split(os.environ.get(variable, ""))
@@ -58,14 +54,6 @@ def default_compiler() -> list[str]:
 @functools.cache
 def _standard_input() -> bytes:
     return sys.stdin.buffer.read()
-
-
-def _mend(path: Path, messages: str) -> tuple[bool, str]:
-    """Whether the source has changed, and the warnings about that."""
-    before = os.fsdecode(path.read_bytes())
-    text, warnings = drop_asserts(widen_conditionals(before, messages), messages)
-    path.write_bytes(os.fsencode(text))
-    return text != before, "".join(warnings)
 
 
 class Build:
@@ -85,7 +73,8 @@ class Build:
         self.libraries = []
         self.last_options: list[str] = []
         self.copies: list[Path] = []
-        self.twins: dict[str, Path] = {}  # Objects for cube cores, by their sources.
+        self.aside = Aside(self.compiler, line.options(), folder, self.is_clang)
+        self.twins = twins.Twins(self.aside)
         self.messages = ""
         self.analyses: list[device.Analysis] = []
         if root is not None:
@@ -107,28 +96,26 @@ class Build:
         if self.line.output is not None:
             command += ["-o", self.line.output]
         if self.line.has_inputs and not self.line.stage:
-            command += ["-x", "none", *map(str, self.twins.values()), *self.libraries]
-        status = self._run_mending(command)
-        for source, twin in self.twins.items() if status == 0 and "-c" in self.line.stage else ():
-            output = self.line.output or f"{Path(source).stem}.o"
-            self._join([output, str(twin)], twin.with_name("both.o"))
-            shutil.copyfile(twin.with_name("both.o"), output)
+            command += ["-x", "none", *self.twins.objects(), *self.libraries]
+        status = self._run_mending(command, self.copies)
+        if status == 0 and "-c" in self.line.stage:
+            self.twins.join_outputs(self.line.output)
         return status
 
-    def _run_mending(self, command: list[str]) -> int:
+    def _run_mending(self, command: list[str], copies: list[Path]) -> int:
         colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
         command = [*self.compiler, *colour, *command[len(self.compiler) :]]
         while True:
             result = subprocess.run(command, stderr=subprocess.PIPE, check=False)
-            if result.returncode == 0 or not self._mend_all(os.fsdecode(result.stderr)):
+            if result.returncode == 0 or not self._mend_all(copies, os.fsdecode(result.stderr)):
                 self.messages += os.fsdecode(result.stderr)
                 return result.returncode
 
-    def _mend_all(self, messages: str) -> bool:
+    def _mend_all(self, copies: list[Path], messages: str) -> bool:
         """Whether a source has changed."""
         has_changed = False
-        for path in self.copies:
-            is_mended, warnings = _mend(path, messages)
+        for path in copies:
+            is_mended, warnings = mend_file(path, messages)
             self.messages += warnings
             has_changed |= is_mended
         return has_changed
@@ -158,7 +145,8 @@ class Build:
                 self.messages += device.left_out(path, "it defines __aicore__ itself")
             else:
                 self.analyses.append(device.Analysis(path, options, folder / "findings"))
-        if as_it_is or (rewritten := rewrite(text)) == text:
+        has_threads = plain_accesses.can_be_shown(text, self.line)
+        if as_it_is or ((rewritten := rewrite(text)) == text and not has_threads):
             # The compiler's messages are better with the macros.
             return [*respelt, "-x", "c++", path]
         self.messages += os.fsdecode(preprocessed.stderr)
@@ -167,65 +155,36 @@ class Build:
         if twins.is_needed(sources.values()):
             heard = self.messages
             try:
-                for_cube = self._preprocessed(path, macros + respelt + twins.MACROS, []).stdout
-                whole = self._with_twin(
-                    whole, with_constants(os.fsdecode(for_cube), sources), path, folder
-                )
+                second = self._preprocessed(path, macros + respelt + twins.MACROS, [])
+                for_cube = with_constants(os.fsdecode(second.stdout), sources)
+                whole = self.twins.add(path, whole, for_cube, folder)
             except CompilerError:
-                # A vector kernel may share a header with cube kernels that we cannot build.
-                if twins.CUBE_MACRO in own or any(
-                    tasks.mentions(text, x) for x in (twins.CUBE_TASK, tasks.CUBE_NAMES)
-                ):
+                if not twins.may_be_left_out(own, text):
                     raise
                 self.messages = heard + twins.LEFT_OUT.format(path)
         elif tasks.mentions(text):
-            whole = tasks.with_task_types(whole, whole, self._assembly)
+            whole = tasks.with_task_types(whole, whole, self.aside.assembly)
         if whole != text:
             rewritten = rewrite(whole)
         copy = folder / f"{Path(path).stem}.ii"  # The name decides that of the object file.
         copy.write_bytes(rewritten.encode("utf-8", "surrogateescape"))
-        self.copies.append(copy)
         self.last_options = ["-Wno-implicit-fallthrough"]  # The comments that allow it are gone.
         if self.is_clang:  # It spares a comparison in parentheses only if it sees the macro.
             self.last_options += ["-Wno-parentheses-equality"]
+        if has_threads:
+            return self._assembled(copy)
+        self.copies.append(copy)
         return ["-x", "c++-cpp-output", str(copy)]
 
-    def _compile_aside(self, text: str, options: list[str]) -> subprocess.CompletedProcess[bytes]:
-        path = self.folder / "aside.ii"
-        path.write_bytes(os.fsencode(text))
-        command = [*self.compiler, *self.line.options(), "-w", "-fno-lto", *options]
-        while True:
-            result = subprocess.run(
-                [*command, "-x", "c++-cpp-output", str(path)], capture_output=True, check=False
-            )
-            if result.returncode == 0 or not _mend(path, os.fsdecode(result.stderr))[0]:
-                return result
-
-    def _assembly(self, text: str) -> str:
-        """Nothing if the text has mistakes, which the real compilation then reports."""
-        options = ["-S", "-O0", "-g0", "-fno-sanitize=all", "-o", "-"]
-        return os.fsdecode(self._compile_aside(text, options).stdout)
-
-    def _join(self, objects: list[str], result: Path, *options: str) -> None:
-        if subprocess.call([*self.compiler, "-r", "-nostdlib", *options, *objects, "-o", result]):
+    def _assembled(self, copy: Path) -> list[str]:
+        """The arguments for a source with threads, which is compiled to assembly here."""
+        target = copy.with_suffix(".s")
+        command = [*self.compiler, *self.line.options(), *self.last_options]
+        command += [*plain_accesses.options(self.is_clang), "-o", str(target)]
+        if self._run_mending([*command, "-x", "c++-cpp-output", str(copy)], [copy]) != 0:
             raise CompilerError
-
-    def _with_twin(self, text: str, for_cube: str, path: str, folder: Path) -> str:
-        """Compiles the source for cube cores, and gives the text for vector cores."""
-        first, second = twins.paired(
-            tasks.with_task_types(text, for_cube, self._assembly), for_cube
-        )
-        plain, hidden = folder / "cube.o", folder / "twin.o"
-        options = ["-c", "-o", str(plain), *(() if self.is_clang else ["-fno-gnu-unique"])]
-        if (result := self._compile_aside(rewrite(second), options)).returncode != 0:
-            self.messages += os.fsdecode(result.stderr)
-            raise CompilerError
-        self._join([str(plain)], hidden, "-Wl,--force-group-allocation")
-        objcopy = subprocess.check_output([*self.compiler, "-print-prog-name=objcopy"]).strip()
-        if subprocess.call([objcopy, "--keep-global-symbol=foothill_none", hidden]):
-            raise CompilerError
-        self.twins[path] = hidden
-        return first
+        target.write_bytes(os.fsencode(plain_accesses.shown(os.fsdecode(target.read_bytes()))))
+        return ["-x", "assembler", str(target)]
 
     def _preprocessed(
         self, path: str, macros: list[str], dependencies: list[str]
@@ -237,8 +196,7 @@ class Build:
             named = {name.decode() for name in re.findall(rb"aclrtlaunch_(\w+)\.h", result.stderr)}
             headers = {kernel: self.stubs / f"aclrtlaunch_{kernel}.h" for kernel in named}
             if all(header.exists() for header in headers.values()):
-                self.messages += os.fsdecode(result.stderr)
-                raise CompilerError
+                raise CompilerError(os.fsdecode(result.stderr))
             for kernel, header in headers.items():
                 header.write_text(STUB_HEADER.format(kernel=kernel))
         if "-MF" in dependencies:
@@ -272,7 +230,8 @@ def _compile(compiler: list[str], arguments: list[str], root: Path | None) -> in
             try:
                 status = build.run()
                 findings = "".join(x.warnings() for x in build.analyses if status == 0)
-            except CompilerError:
+            except CompilerError as error:
+                build.messages += str(error)
                 status, findings = 1, ""
             finally:
                 for analysis in build.analyses:

@@ -23,6 +23,7 @@ _DECLARATION = " ::foothill::model::DeclareTask({}, ::foothill::model::TaskSourc
 #: Parts of mangled names. Every vector instruction takes Lanes.
 _CUBE_SIGN = re.compile("UsesCubeCores")
 _VECTOR_SIGN = re.compile("UsesVectorCores|5Lanes")
+_STARTS_PROGRAM = re.compile("__static_initialization|__cxx_global_var_init|_GLOBAL__sub_I")
 
 
 def own_parts(text: str) -> list[tuple[str, str]]:
@@ -48,7 +49,7 @@ def mentions(text: str, names: re.Pattern[str] = CUBE_NAMES) -> bool:
 
 
 def _callers(assembly: str) -> dict[str, set[str]]:
-    pieces = _LABEL.split(assembly)
+    pieces = _LABEL.split(assembly.partition("\t.addrsig")[0])  # Clang ends with a list of all.
     callers = defaultdict(set)
     for name, body in zip(pieces[1::2], pieces[2::2], strict=True):
         # What follows a function's size announces the next one.
@@ -80,12 +81,24 @@ def _at_starts(text: str, statement: str) -> str:
     return edited(text, (Edit(x.start, x.start, statement) for x in kernel_bodies(text)))
 
 
+def _probed(text: str) -> str:
+    return rewrite(_at_starts(text, f" ::foothill::model::StartsKernel<{_HASH}>();"))
+
+
+def kernels_need_constructors(text: str, assemble: Callable[[str], str]) -> bool:
+    """Whether one can reach a static object that gets its value only when the program starts."""
+    assembly = assemble(_probed(text))
+    callers = _callers(assembly)
+    objects = set(re.findall(r"(?m)^\s*\.(?:type\s+(?=\w+,\s*[@%]object)|comm\s+)(\w+)", assembly))
+    made = [name for name in objects if any(map(_STARTS_PROGRAM.search, callers.get(name, ())))]
+    sign = re.compile(f"^({'|'.join(made)})$")
+    return bool(made and _kernels_that_use(sign, assembly))
+
+
 def with_task_types(text: str, for_cube: str, assemble: Callable[[str], str]) -> str:
     """Declares each kernel's type in `text`. `for_cube` is the same source as cube cores see it."""
-    probe = f" ::foothill::model::StartsKernel<{_HASH}>();"
-    assemblies = {x: assemble(rewrite(_at_starts(x, probe))) for x in {text, for_cube}}
-    cube = _kernels_that_use(_CUBE_SIGN, assemblies[for_cube])
-    vector = _kernels_that_use(_VECTOR_SIGN, assemblies[text])
+    cube = _kernels_that_use(_CUBE_SIGN, assemble(_probed(for_cube)))
+    vector = _kernels_that_use(_VECTOR_SIGN, assemble(_probed(text)))
     types = {name: "MIX_AIC_1_2" if name in vector else "AIC_ONLY" for name in cube}
     choices = (f"{_HASH} == {name}UL ? KERNEL_TYPE_{types[name]} : " for name in sorted(types))
     return _at_starts(text, _DECLARATION.format("".join(choices) + "KERNEL_TYPE_AIV_ONLY"))
