@@ -6,7 +6,9 @@ cd "$(dirname "$0")/.."
 (($#)) || set -- sanitize tsan clang arm
 
 for preset in "$@"; do
-  CI=true ./build.sh --preset="$preset" --ops=polar,real,cross,acos,add,foreach,reduce --test
+  ops=polar,real,cross,acos,add
+  [[ $preset != sanitize ]] || ops+=,foreach,reduce # These use temporaries and fused reductions.
+  CI=true ./build.sh --preset="$preset" --ops=$ops --test
   if [[ $preset == clang || $preset == arm ]]; then
     tools/check_same_bits.sh build/release "build/$preset-subset"
   fi

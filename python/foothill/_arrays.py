@@ -90,7 +90,8 @@ def _refuse_stand_in(value: Any, subject: str) -> None:
     if is_stand_in(value):
         value.refuse(
             f"{subject} must have values, but is an array of a fused function; "
-            "only element-wise functions, reductions and `stack` can take one"
+            "only element-wise functions, the common reductions, `cross` and `stack` can take one, "
+            "so write this as a formula of those"
         )
 
 

@@ -22,6 +22,8 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="module")
 def searched(site):
     index = json.loads((site / "search/search_index.json").read_text())
+    places = [entry["location"] for entry in index["docs"]]
+    assert len(places) == len(set(places)), "two pages have one address"
     return {entry["location"]: entry["text"] for entry in index["docs"]}
 
 
@@ -31,13 +33,13 @@ def test_a_search_finds_every_entry_point_that_the_library_exports(searched, bui
     pairs = [
         x.removesuffix(suffix) for x in symbols.split() if x.startswith("aclnn") and suffix in x
     ]
-    text = " ".join(x for place, x in searched.items() if place.startswith("reference/operators/"))
+    text = " ".join(x for place, x in searched.items() if place.startswith("reference/families/"))
     assert len(pairs) > 400
     assert [name for name in pairs if f"<code>{name}</code>" not in text] == []
 
 
 def test_an_operator_has_its_signature_dtypes_rules_bound_and_python_name(searched):
-    text = searched["reference/operators/polar/#polar"]
+    text = searched["reference/families/polar/#polar"]
     for fact in (
         "const aclTensor* angle",
         "DOUBLE",

@@ -14,10 +14,11 @@ GROUPS = {"integers": "all integers", "floats": "all floats", "complex": "all co
 
 def bounds_in_words(op: Operator) -> str:
     if not op.max_ulp:
-        return op.error or "exact"
+        is_named = "that of a " in op.error or "matrix products" in op.error
+        return (op.error or "exact") + " (see Accuracy in the manual)" * is_named
     bounds = ", ".join(f"{key} {bound:g}" for key, bound in op.max_ulp.items())
     on_model = "".join(f"; {key} {ulp:g} on the AI Core" for key, ulp in op.aicore_max_ulp.items())
-    return f"{bounds} ULP{on_model}" + (f"; of {op.ulp_of}" if op.ulp_of else "")
+    return f"{bounds} ULP{on_model}" + (f". The ULP is that of {op.ulp_of}" if op.ulp_of else "")
 
 
 def _dtypes_in_words(names: list[str]) -> str:

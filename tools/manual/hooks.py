@@ -34,7 +34,7 @@ def _linked_within_site(path: str, text: str) -> str:
 
 def on_config(config: Any) -> None:
     titles = {declarations.family(folder)[0]: folder for folder in declarations.load()}
-    families = [{title: f"reference/operators/{titles[title]}.md"} for title in sorted(titles)]
+    families = [{title: f"reference/families/{titles[title]}.md"} for title in sorted(titles)]
     config.nav[-1]["Reference"].insert(1, {"Operators by family": families})
 
 

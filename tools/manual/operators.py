@@ -51,7 +51,7 @@ def _index(folders: dict[str, list[declarations.Operator]]) -> str:
     rows = []
     for folder, operators in folders.items():
         for op in operators:
-            link = f"[{op.name}](operators/{folder}.md#{op.name.lower()})"
+            link = f"[{op.name}](families/{folder}.md#{op.name.lower()})"
             others = ", ".join(form.name for form in op.forms() if form.name != op.name)
             python = _python_link(binding(op).name, "") if op.in_python else ""
             rows.append(f"| {link} | {others} | {python} | {declarations.family(folder)[0]} |\n")
@@ -83,6 +83,6 @@ def pages() -> dict[str, str]:
         "operators.md": _index(folders),
         "declarations.md": KEYS + "".join(_keys()) + ROLES + "".join(_roles()),
     } | {
-        f"operators/{folder}.md": emit_reference.family_page(folder, operators, _python_link)
+        f"families/{folder}.md": emit_reference.family_page(folder, operators, _python_link)
         for folder, operators in folders.items()
     }

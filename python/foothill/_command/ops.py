@@ -51,7 +51,10 @@ def _matching(names: Sequence[str]) -> list[Operator]:
         }
         if not matches:
             function, _ = catalog.find(name)
-            raise CommandError(f"{function} is a function made of other operators")
+            raise CommandError(
+                f"{function} is a function made of other operators, and has no row; "
+                f"`python -m pydoc foothill.{function}` describes it"
+            )
         found |= matches
     return sorted(found.values(), key=lambda op: (not op.function, op.function, op.name))
 

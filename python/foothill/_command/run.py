@@ -39,7 +39,11 @@ FORMATS = {"": "npy", ".npy": "npy", ".npz": "npz"} | dict.fromkeys(array_files.
 def configure(parser: Parser) -> None:
     parser.usage = "%(prog)s OPERATOR OPERAND... [-o OUT] [options]"
     parser.epilog = EXAMPLES
-    parser.add_argument("operator", metavar="OPERATOR", help="a name that `foothill ops` lists")
+    parser.add_argument(
+        "operator",
+        metavar="OPERATOR",
+        help="a name that `foothill ops` lists, or a function of the Python package",
+    )
     parser.add_argument(
         "operands",
         nargs="*",

@@ -80,6 +80,11 @@ def _finished(function: Callable[..., Any], parts: Any, dtype: Any) -> Any:
 
 
 def _sum(name: str, x: Any, axes: Axes) -> Any:
+    if all(len(x.chunks[i]) == 1 and x.shape[i] > 0 for i in axes):  # There is nothing to join.
+        dtype = "complex128" if x.dtype.kind == "c" else "float64"
+        whole = Task(partial(_plain, name, {"dtype": dtype}, axes=axes))
+        chunks = [(1,) if i in axes else own for i, own in enumerate(x.chunks)]
+        return x.map_blocks(whole, chunks=chunks, meta=meta_of(x.ndim, dtype))
     first = partial(partials.sums_of, "nansum" if name == "nansum" else "sum")
     sums = tree(x, axes, first, partials.joined_sums)
     return _finished(partial(partials.quotient, name == "mean"), sums, sums.dtype["total"])
