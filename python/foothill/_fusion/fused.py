@@ -49,14 +49,17 @@ def _fingerprint_of_tensors(tensors: list[Any]) -> Any:
     return versions, _native.sample_of([x.detach() for x in given])
 
 
-def _with_numpys_classes(result: Any, returned: Any, *tape: Any) -> Any:
+def _with_numpys_classes(result: Any, returned: Any, steps: Any, sources: Any) -> Any:
     """A pass gives a scalar for every result of rank 0."""
     if type(returned) is NumPyStandIn:
-        is_array = isinstance(result, np.generic) and stays_an_array(*tape, returned.slot)
+        is_array = isinstance(result, np.generic) and stays_an_array(steps, sources, returned.slot)
         return np.asarray(result) if is_array else result
     if not isinstance(returned, tuple | list):
         return result
-    items = (_with_numpys_classes(*pair, *tape) for pair in zip(result, returned, strict=True))
+    items = (
+        _with_numpys_classes(x, own, steps, sources)
+        for x, own in zip(result, returned, strict=True)
+    )
     return getattr(result, "_make", type(result))(items)
 
 
