@@ -4,13 +4,14 @@ set -euo pipefail
 (($# == 1)) || { echo "usage: $0 WHEEL" >&2 && exit 2; }
 root=$(cd "$(dirname "$0")/.." && pwd)
 if [[ $1 != --installed ]]; then
-  unset PYTHONPATH LD_LIBRARY_PATH
-  FOOTHILL_CHECK=1 exec "$root/tools/run_on_wheel.sh" "$1" "$(printf %q "$root/tools/check_wheel.sh") --installed"
+  unset PYTHONPATH LD_LIBRARY_PATH FOOTHILL_CHECK
+  exec "$root/tools/run_on_wheel.sh" "$1" "$(printf %q "$root/tools/check_wheel.sh") --installed"
 fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'echo "failed at line $LINENO" >&2' ERR
 cd "$work"
+[[ $FOOTHILL_CHECK == 1 ]]
 export FOOTHILL_CACHE="$work/cache"
 environment=$(dirname "$(realpath "$(command -v foothill)")")/..
 "$environment/bin/python" "$root/tests/install/use_package.py"

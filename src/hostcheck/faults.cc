@@ -29,7 +29,8 @@ bool Explain(const void* address, const void* instruction) {
     const auto byte = reinterpret_cast<uintptr_t>(address);
     const Allocation* home = checker.ledger.Find(address);
     if (home == nullptr) return {};
-    if (home->freed) return checker.places.ReportFreed(site, "what a pointer points at", *home);
+    if (home->freed)
+      return checker.places.ReportFreed(site, "the target of a plain pointer", *home);
     if (home->side == MemorySide::kHost) {
       // If no watch has the page, another thread has just ended it.
       if (checker.watches.ReportTouch(site, byte)) return {};

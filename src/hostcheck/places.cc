@@ -132,7 +132,7 @@ Status Places::ReportFreed(const CallSite& site, const std::string& label,
                          {"freed", allocation.freed.value_or(site)},
                          {"allocated", allocation.allocated}},
                         "",
-                        "a descriptor does not keep its data alive"});
+                        "free it after its last use; no descriptor or pointer keeps it alive"});
 }
 
 }  // namespace foothill::hostcheck

@@ -94,9 +94,10 @@ Status Races::Report(const Submission& call, const Access& access, const Allocat
        {{earlier.writes ? "write" : "read", earlier.site},
         {access.writes ? "write" : "read", call.site}},
        "no synchronisation or event orders the two, so a device may use the wrong data",
-       is_shared               ? "give each stream a workspace of its own"
-       : call.queue != nullptr ? "record an event after the first, and have this stream wait for it"
-                               : "call aclrtSynchronizeStream between them"});
+       is_shared ? "give each stream a workspace of its own"
+       : call.queue != nullptr
+           ? "record an event on the first one's stream, and wait for it on this one"
+           : "call aclrtSynchronizeStream between them"});
 }
 
 void Races::Remember(const Submission& call, std::span<Allocation* const> homes,
