@@ -90,7 +90,7 @@ case $action in
     ;;
 esac
 [[ $python == OFF ]] || packages+=(python3-dev python3-venv)
-[[ $action != test || $preset != release ]] || packages+=(clang-tools-22 gdb)
+[[ $action != test || $preset != release ]] || packages+=(clang-tools gdb)
 [[ $preset != clang ]] || packages+=(clang-22 libclang-rt-22-dev llvm-22)
 [[ $preset != arm ]] || packages+=(g++-aarch64-linux-gnu qemu-user)
 install_packages "${packages[@]}"

@@ -43,9 +43,9 @@ done
 declared=$(sed '/^#include/d' "${c_headers[@]}" | "$cc" -w -E -P - |
   grep -oE '\b(acl|foothill)[A-Za-z0-9]+\(' | tr -d '(' | sort -u)
 exported=$(nm -D --demangle --defined-only ../lib64/libfoothill.so | cut -d' ' -f3- | sort -u)
-diff <(echo "$declared") <(grep -vE '^(foothill::model|l0op)::' <<<"$exported")
+diff <(echo "$declared") <(grep -vE '^(void )?(foothill::model|l0op)::' <<<"$exported")
 diff <(grep -rhPzo 'FOOTHILL_MODEL_API [^(;#]*?\K\w+(?=\()' ascendc | tr '\0' '\n' | grep -vx __attribute__ | sort -u) \
-  <(grep -oP '^(foothill::model|l0op)::\K\w+' <<<"$exported" | sort -u)
+  <(grep -oP '^(void )?(foothill::model|l0op)::\K\w+' <<<"$exported" | sort -u)
 
 cd "$work"
 "$cc" -std=c99 "${strict[@]}" settings.c -lascendcl -lopapi -ldl -o settings

@@ -106,7 +106,8 @@ def parameters_of(function: str) -> list[inspect.Parameter]:
 
 def role_of(function: str, parameter: str) -> str:
     """That of an array function's parameter is "Tensor", "Tensors", "DataType" or "Literal"."""
-    found = inspect.signature(FUNCTIONS[function]).parameters[parameter]
+    form = getattr(FUNCTIONS[function], "for_numpy", FUNCTIONS[function])  # It has annotations.
+    found = inspect.signature(form).parameters[parameter]
     if function in ARRAY_FUNCTIONS:
         if found.kind == found.VAR_POSITIONAL or get_origin(found.annotation) is Sequence:
             return "Tensors"
