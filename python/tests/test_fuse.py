@@ -337,6 +337,7 @@ def test_a_value_of_rank_0_is_an_array_where_numpys_is(key):
         y = x[key]
         made = [y, y[...], y[()], y.real, y.imag, y.conj(), y.copy(), np.copy(y), y.astype("D")]
         made += [y + 1, y.round(), np.where(y, y, y), np.zeros_like(y), y.sum()]
+        made += [foothill.where(y != 0, y, y), foothill.astype(y, "D"), foothill.real(y)]
         return [isinstance(item, np.ndarray) for item in made]
 
     for x in (X, X * 1j, X.astype(int)):

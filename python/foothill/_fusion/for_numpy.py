@@ -23,7 +23,7 @@ def _clip(a: Any, a_min: Any = None, a_max: Any = None, **more: Any) -> Any:
 
 
 def _astype(x: "NumPyStandIn", dtype: Any, *, copy: bool = True) -> Any:
-    return x if not copy and x.dtype == dtype else FUNCTIONS["astype"](x, dtype)
+    return x if not copy and x.dtype == dtype else steps.astype(x, dtype)
 
 
 def _conjugate(x: "NumPyStandIn") -> Any:
@@ -50,16 +50,7 @@ METHODS: dict[str, Callable[..., Any]] = {
 }
 NUMPYS: dict[Any, Callable[..., Any]] = {
     getattr(np, name): FUNCTIONS[name]
-    for name in (
-        "angle",
-        "astype",
-        "isclose",
-        "isneginf",
-        "isposinf",
-        "nan_to_num",
-        "sinc",
-        "where",
-    )
+    for name in ("angle", "isclose", "isneginf", "isposinf", "nan_to_num", "sinc")
 } | {
     **{getattr(np, name): x for name, x in ARRAY_FUNCTIONS.items() if hasattr(np, name)},
     **dict.fromkeys((np.cross, np.linalg.cross), FUNCTIONS["cross"]),
@@ -67,6 +58,7 @@ NUMPYS: dict[Any, Callable[..., Any]] = {
     np.linalg.vector_norm: ARRAY_FUNCTIONS["vector_norm"],
     np.expand_dims: lambda a, axis: a.with_axis(axis),
     np.around: _round,
+    np.astype: _astype,
     np.clip: _clip,
     np.copy: steps.copy_function,
     np.imag: lambda x: x.imag,
@@ -78,12 +70,13 @@ NUMPYS: dict[Any, Callable[..., Any]] = {
     np.real: lambda x: x.real,
     np.round: _round,
     np.shape: lambda x: x.shape,
+    np.where: lambda *x: (steps.where if len(x) > 1 else FUNCTIONS["where"])(*x),
 }
 
 
-GIVING_ARRAYS = {FUNCTIONS["where"], steps.copy_function, steps.overwritten}
+GIVING_ARRAYS = {steps.where, steps.copy_function, steps.overwritten}
 GIVING_ARRAYS |= {steps.ones_like, steps.zeros_like}
-KEEPING_CLASS = {FUNCTIONS["astype"], FUNCTIONS["imag"], FUNCTIONS["real"], steps.copy_method}
+KEEPING_CLASS = {steps.astype, steps.imag, steps.real, steps.copy_method}
 
 
 def stays_an_array(taken: Sequence[Step], sources: Sequence[Any], slot: int) -> bool:
@@ -152,11 +145,11 @@ class NumPyStandIn(_native.Recorder, StandIn):
 
     @property
     def real(self) -> Any:
-        return self.viewed_as(FUNCTIONS["real"](self))
+        return self.viewed_as(steps.real(self))
 
     @property
     def imag(self) -> Any:
-        return self.viewed_as(FUNCTIONS["imag"](self))
+        return self.viewed_as(steps.imag(self))
 
     def update(self, result: StandIn) -> StandIn:
         # NumPy's scalars cannot change, and nor can the arrays of Dask and JAX.

@@ -1,5 +1,6 @@
 """Element-wise functions that only a fused function has. Each is traced like the package's own."""
 
+import inspect
 import math
 from collections.abc import Callable
 from typing import Any
@@ -49,6 +50,10 @@ fmin = _ignoring_nan(ops.minimum)
 # These are `positive`, but of rank 0 NumPy gives what `x` is, and an array.
 copy_method = operator_function(lambda x: positive(x))
 copy_function = operator_function(lambda x: positive(x))
+# These are ours, but of rank 0 ours give a scalar, and NumPy's may give an array.
+astype, imag, real, where = (
+    operator_function(inspect.unwrap(own)) for own in (ops.astype, ops.imag, ops.real, ops.where)
+)
 
 
 @operator_function
