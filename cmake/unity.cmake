@@ -39,7 +39,8 @@ function(foothill_unite target)
     # Clang's analyser looks into the files that a "UnifiedSource" includes, and into no others.
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP UnifiedSource_${group})
   endforeach()
+  # Clang refuses a precompiled header of another level.
   set_source_files_properties(
     "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_UnifiedSource_cold_cxx.cxx"
-    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
+    PROPERTIES COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-Og>)
 endfunction()
