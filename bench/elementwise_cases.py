@@ -30,7 +30,7 @@ def _declared(op: declarations.Operator, dtype: str, native: Native, size: int) 
     attributes = [ATTRIBUTES[role] for role in roles if role in ATTRIBUTES]
     contenders = [ours(native.operator(op.name, *inputs, *attributes, out))]
     if name := bench.get("torch"):
-        contenders.append(with_torch(name, into_last(getattr(torch, name)), *inputs, out))
+        contenders.append(with_torch(name, into_last(attrgetter(name)(torch)), *inputs, out))
     if (name := bench.get("numpy")) and dtype in DTYPES[:2]:
         function = getattr(np, name)
         # The others take `out` faster by position.

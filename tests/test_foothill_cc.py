@@ -211,7 +211,7 @@ int Seven() { volatile int seven = 7; return seven; }
 #ifdef LATE
 const int kSeven = Seven();
 #else
-const int kSeven = 7;
+[[maybe_unused]] const int kSeven = 7;
 Loud loud;
 #endif
 template <int kMore>

@@ -96,7 +96,8 @@ class Build:
         if self.line.output is not None:
             command += ["-o", self.line.output]
         if self.line.has_inputs and not self.line.stage:
-            command += ["-x", "none", *self.twins.objects(), *self.libraries]
+            command += [word for twin in self.twins.objects() for word in ("-x", "none", twin)]
+            command += self.libraries
         status = self._run_mending(command, self.copies)
         if status == 0 and "-c" in self.line.stage:
             self.twins.join_outputs(self.line.output)
