@@ -1,6 +1,5 @@
 // Fused Polar against Sin, Cos, Mul, Mul and Complex, on the model. Estimates are the same on every
-// run. With FOOTHILL_TEST_TABLE set, the figures are printed as the manual has them.
-#include <cstdio>
+// run.
 #include <cstring>
 
 #include "ops/polar/op_kernel/polar.h"
@@ -24,11 +23,6 @@ struct Load {
   int64_t bytes = 0;
   double microseconds = 0;
 };
-
-template <class... Args>
-void PrintRow(const char* format, Args... args) {
-  if (std::getenv("FOOTHILL_TEST_TABLE") != nullptr) std::printf(format, args...);
-}
 
 Tensor Ramp(const Shape& shape) {
   Tensor tensor(ACL_FLOAT, shape);
@@ -62,8 +56,6 @@ void Compare(const char* name, const Shape& length_shape, const Shape& angle_sha
   EXPECT_EQ(composite.launches, 5);
   EXPECT_LT(fused.bytes, composite.bytes);
   EXPECT_LT(fused.microseconds, composite.microseconds);
-  PrintRow("| %s | %ld | %ld | %.2f | %.2f |\n", name, fused.bytes, composite.bytes,
-           fused.microseconds, composite.microseconds);
 }
 
 TEST(Composite, LosesToFusedPolar) {
@@ -92,7 +84,6 @@ TEST(Composite, PolarIsFarSlowerWithTheLeastScratch) {
   planned.As<ops::PolarTiling>().routine_scratch = 768;
   const double least = planned.Run({input, input}, out).estimatedMicroseconds;
   EXPECT_GT(least, 4 * most);
-  PrintRow("| most scratch | %.0f |\n| least scratch | %.0f |\n", most, least);
 }
 
 }  // namespace
