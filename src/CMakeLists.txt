@@ -50,7 +50,7 @@ foreach(group instructions aicore)
     PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endforeach()
 foothill_unite(foothill GROUPS generated api op_kernel reduce index linalg window attention
-               COLD description.cc custom_call.cc exit.cc strict_calls.cc user_kernel.cc op_api op_host
+               COLD description.cc custom_call.cc exit.cc strict_calls.cc user_kernel.cc op_api
                     composite loss optimizer composed.cc backward.cc batch_norm.cc dropout.cc gemm.cc)
 target_precompile_headers(foothill_engine PRIVATE core/precompiled.h)
 target_precompile_headers(foothill PRIVATE core/precompiled.h)
