@@ -5,7 +5,16 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from . import _native
+
 Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _is_watching() -> bool:
+    if "torch._dynamo" not in sys.modules:  # Importing it would take as long.
+        return False
+    # It would warn if it traced the second call.
+    return sys.modules["torch"].compiler.is_dynamo_compiling() or _native.frames_are_hooked()
 
 
 def not_compiled(method: Method) -> Method:
@@ -13,7 +22,7 @@ def not_compiled(method: Method) -> Method:
 
     @functools.wraps(method)
     def wrapper(*args: Any) -> Any:
-        if "torch._dynamo" not in sys.modules:  # Importing it would take as long.
+        if not _is_watching():
             return method(*args)
         if not disabled:
             disabled.append(sys.modules["torch"].compiler.disable(method))

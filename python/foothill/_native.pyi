@@ -32,9 +32,26 @@ class Recorder:
     tape: Any
     slot: int
     def __new__(cls, tape: Any, slot: int, /) -> Self: ...
+    def add_step(self, call: Any, /, *operands: Any) -> Self: ...
 
-def put_stand_ins(kind: type, tape: Any, arrays: list[Any], given: list[Any], /) -> None:
-    """Sets `given[i]` to `kind(tape, ~i)` where `arrays[i]` is not None, once for each array."""
+class Fuser:
+    """A call goes to the subclass's `_call`, with a tuple and a dict.
+
+    If `_is_usual` holds and the arguments are all NumPy's arrays, it does the work of `_call`
+    itself, and that of `_compute` too if the function returns one stand-in.
+    """
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any: ...
+
+def frames_are_hooked() -> bool:
+    """Whether something, such as `torch.compile`, sees each Python function as it starts."""
+
+def bind_fuser(is_recording: Any, tape: type, stand_in: type, ended: Any, /) -> None: ...
+def run_on_stand_ins(
+    function: Any, kind: type, tape: Any, given: list[Any], keywords: tuple[str, ...], /
+) -> Any:
+    """Where `tape.sources[i]` is not None, the function gets `kind(tape, ~i)` for `given[i]`, one
+    for each array. The keywords are of the last arguments. An exception ends the tape."""
 
 def bind_recorder(operations: tuple[Any, ...], ufuncs: dict[Any, Any], /) -> None:
     """The Call for each of `< <= == != > >= + - * / // % ** & | ^ << >>`, and for each ufunc."""

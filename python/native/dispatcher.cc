@@ -114,7 +114,7 @@ PyObject* Dispatcher::Call(PyObject* self, PyObject* args, PyObject* kwargs) noe
     nb::object result = nb::inst_ptr<Dispatcher>(self)->TryCall(self, args, kwargs);
     if (result.is_valid()) return result;
     const nb::object keywords = Own(kwargs != nullptr ? PyDict_Copy(kwargs) : PyDict_New());
-    return nb::handle(self).attr("_convert")(nb::handle(args), keywords);
+    return CallPython(nb::getattr(self, Name<"_convert">()), args, keywords);
   });
 }
 

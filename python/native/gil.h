@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+#include <type_traits>
+
 #include "native/errors.h"
 
 namespace foothill::python {
@@ -24,6 +26,25 @@ aclError WithoutGil(Call call) {
     WaitForExit();
   }
   return status;
+}
+
+/// For a function of Python's C interface that runs Python code, which may give up the GIL.
+template <class... Parameters>
+nb::object InPython(PyObject* (*function)(Parameters...),
+                    std::type_identity_t<Parameters>... arguments) {
+  PyObject* result = nullptr;
+  try {
+    result = function(arguments...);
+  } catch (...) {
+    WaitForExit();
+  }
+  return Own(result);
+}
+
+template <class... Handles>
+nb::object CallPython(nb::handle function, const Handles&... handles) {
+  PyObject* const arguments[] = {nb::handle(handles).ptr()...};
+  return InPython(PyObject_Vectorcall, function.ptr(), arguments, sizeof...(handles), nullptr);
 }
 
 }  // namespace foothill::python

@@ -2,12 +2,12 @@
 #include "acl/acl.h"
 #include "native/dispatcher.h"
 #include "native/expression.h"
+#include "native/fuser.h"
 #include "native/kit.h"
 #include "native/numpy_arrays.h"
 #include "native/recorder.h"
 #include "native/requests.h"
 #include "native/torch_tensors.h"
-#include "native/values.h"
 
 namespace foothill::python {
 namespace {
@@ -106,13 +106,6 @@ void BindCalls(nb::module_& module) {
 
   module.def("bind_torch", BindTorch, "torch"_a, "use_exchange"_a = true);
   module.def("is_readable", IsReadable, "value"_a.none());
-  module.def("sample_of", [](const nb::list& values) {
-    uint64_t hash = 0;
-    for (const nb::handle value : values) {
-      hash = hash * 3 + SampleOf(value);
-    }
-    return hash;
-  });
   module.def("infer", Infer);
   module.def("promote", Promote);
   module.def("empty", Empty);
@@ -150,6 +143,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
   foothill::python::BindCalls(module);
   foothill::python::BindRequests(module);
   foothill::python::BindRecorder(module);
+  foothill::python::BindFuser(module);
   foothill::python::BindSettings(module);
   foothill::python::BindKit(module);
 }

@@ -37,8 +37,6 @@ struct {
   PyTypeObject* type;
   nb::handle operations;
   nb::handle ufuncs;
-  nb::handle steps;  // These two are names.
-  nb::handle sources;
 } bound;
 
 Recorder* AsRecorder(PyObject* object) { return reinterpret_cast<Recorder*>(object); }
@@ -64,9 +62,9 @@ nb::object SlotOf(PyObject* self, PyObject* operand) {
     return nb::borrow(AsRecorder(operand)->slot);
   }
   if (PyFloat_CheckExact(operand) || PyLong_CheckExact(operand)) {
-    return nb::int_(~Append(tape, bound.sources, operand));
+    return nb::int_(~Append(tape, Name<"sources">(), operand));
   }
-  return nb::handle(self).attr("slot_of")(nb::handle(operand));
+  return CallPython(nb::getattr(self, Name<"slot_of">()), operand);
 }
 
 nb::object Record(PyObject* self, PyObject* call, std::span<PyObject* const> operands) {
@@ -77,7 +75,7 @@ nb::object Record(PyObject* self, PyObject* call, std::span<PyObject* const> ope
     PyTuple_SET_ITEM(step.ptr(), i++, slot);
   }
   PyObject* tape = AsRecorder(self)->tape;
-  return Make(Py_TYPE(self), tape, nb::int_(Append(tape, bound.steps, step)));
+  return Make(Py_TYPE(self), tape, nb::int_(Append(tape, Name<"steps">(), step)));
 }
 
 PyObject* Operate(PyObject* left, PyObject* right, int operation) noexcept {
@@ -107,7 +105,15 @@ PyObject* Ufunc(PyObject* self, PyObject* const* args, Py_ssize_t count, PyObjec
       return Record(self, call, {args + 2, args + count});
     }
     const nb::object others = nb::handle(self).attr("call_ufunc");
-    return Own(PyObject_Vectorcall(others.ptr(), args, count, names));
+    return InPython(PyObject_Vectorcall, others.ptr(), args, count, names);
+  });
+}
+
+/// The arguments are a Call and the operands.
+PyObject* AddStep(PyObject* self, PyObject* const* args, Py_ssize_t count) noexcept {
+  return Guarded([&] {
+    if (count == 0) throw nb::type_error("a step needs a call");
+    return Record(self, args[0], {args + 1, args + count});
   });
 }
 
@@ -126,21 +132,6 @@ void Delete(PyObject* self) noexcept {
   Py_DECREF(type);
 }
 
-void PutStandIns(nb::handle kind, nb::handle tape, const nb::list& arrays, const nb::list& given) {
-  auto* type = reinterpret_cast<PyTypeObject*>(kind.ptr());
-  const bool is_recorder = PyType_Check(kind.ptr()) && type->tp_new == New;
-  for (size_t i = 0; i < arrays.size(); ++i) {
-    PyObject* array = PyList_GET_ITEM(arrays.ptr(), i);
-    if (array == Py_None) continue;
-    size_t first = 0;
-    while (PyList_GET_ITEM(arrays.ptr(), first) != array) ++first;
-    const nb::int_ slot(~static_cast<Py_ssize_t>(i));
-    given[i] = first < i     ? nb::object(given[first])
-               : is_recorder ? Make(type, tape, slot)
-                             : kind(tape, slot);
-  }
-}
-
 template <class Function>
 PyType_Slot Slot(int number, Function* function) {
   return {number, reinterpret_cast<void*>(function)};
@@ -148,13 +139,27 @@ PyType_Slot Slot(int number, Function* function) {
 
 }  // namespace
 
+nb::object MakeStandIn(nb::handle kind, nb::handle tape, Py_ssize_t slot) {
+  auto* type = reinterpret_cast<PyTypeObject*>(kind.ptr());
+  const bool is_recorder = PyType_Check(kind.ptr()) && type->tp_new == New;
+  return is_recorder ? Make(type, tape, nb::int_(slot)) : CallPython(kind, tape, nb::int_(slot));
+}
+
+nb::handle SlotOn(nb::handle tape, nb::handle value) {
+  const bool is_on =
+      PyObject_TypeCheck(value.ptr(), bound.type) && tape.is(AsRecorder(value.ptr())->tape);
+  return is_on ? AsRecorder(value.ptr())->slot : nullptr;
+}
+
 void BindRecorder(nb::module_& module) {
   static PyMemberDef members[] = {
       {"tape", T_OBJECT_EX, offsetof(Recorder, tape), READONLY, nullptr},
       {"slot", T_OBJECT_EX, offsetof(Recorder, slot), 0, nullptr},
       {}};
   static PyMethodDef methods[] = {
-      {"__array_ufunc__", _PyCFunction_CAST(Ufunc), METH_FASTCALL | METH_KEYWORDS, nullptr}, {}};
+      {"__array_ufunc__", _PyCFunction_CAST(Ufunc), METH_FASTCALL | METH_KEYWORDS, nullptr},
+      {"add_step", _PyCFunction_CAST(AddStep), METH_FASTCALL, nullptr},
+      {}};
   static PyType_Slot slots[] = {{Py_tp_members, members},
                                 {Py_tp_methods, methods},
                                 Slot(Py_tp_new, New),
@@ -177,10 +182,7 @@ void BindRecorder(nb::module_& module) {
                              Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
   const nb::handle type = Own(PyType_FromSpec(&spec)).release();
   bound.type = reinterpret_cast<PyTypeObject*>(type.ptr());
-  bound.steps = Own(PyUnicode_InternFromString("steps")).release();
-  bound.sources = Own(PyUnicode_InternFromString("sources")).release();
   module.attr("Recorder") = type;
-  module.def("put_stand_ins", PutStandIns);
   module.def("bind_recorder", [](nb::tuple operations, nb::dict ufuncs) {
     bound.operations = operations.release();
     bound.ufuncs = ufuncs.release();

@@ -37,7 +37,8 @@ def check(function, *arrays):
 
 
 UNARY = [fh.negative, fh.abs, fh.sqrt, fh.rsqrt, fh.reciprocal, fh.floor, fh.ceil, fh.trunc]
-UNARY += [fh.round, fh.relu, fh.square, fh.positive, fh.sin, lambda x: fh.pow(x, 3)]
+UNARY += [fh.round, fh.relu, fh.square, fh.positive, fh.sin, fh.cos, fh.log]
+UNARY += [lambda x: fh.pow(x, 3), lambda x: fh.cos(x) - fh.sin(x)]
 UNARY += [lambda x: fh.pow(x, 2), lambda x: fh.clip(x, -0.0, 1.5), lambda x: fh.maximum(0.5, x)]
 UNARY += [lambda x: fh.subtract(1.5, x), lambda x: fh.astype(x, "float64")]
 BINARY = [fh.add, fh.subtract, fh.rsub, fh.multiply, fh.divide, fh.maximum, fh.minimum, fh.hypot]
@@ -84,6 +85,24 @@ def test_generated_code_has_the_bits_of_the_kernels(dtype):
         check(random_program(seed, [3, 10, 70][seed % 3]), mask, *arrays)
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+@pytest.mark.parametrize(
+    "program",
+    [
+        lambda x, _: (fh.sin(x), fh.cos(x)),
+        lambda x, _: (fh.cos(x), fh.sin(x)),
+        lambda x, y: (fh.sin(x), fh.cos(y), fh.sin(y), fh.tan(x)),
+        lambda x, y: fh.cos(fh.sin(x)) * y - fh.cos(x) * fh.sin(fh.sin(x)),
+        lambda x, y: fh.sum(fh.sin(x) * y + fh.cos(x)),
+    ],
+)
+def test_the_sine_and_cosine_of_one_angle_keep_their_bits(program, dtype):
+    for size, scale in ((7, 1), (5003, 1), (5003, 3e4)):
+        x, y = (values(seed, size, dtype) * dtype(scale) for seed in (1, 2))
+        check(program, x, y)
+        check(program, np.where(y > scale, x.astype(np.float32) * 1e20, x), y)
+
+
 def test_generated_code_writes_in_place_and_past_the_caches():
     a, b = values(0, 1 << 22), values(1, 1 << 22)
     want = a * b + a, a - b, a.copy()
@@ -117,6 +136,7 @@ REDUCTIONS = [fh.sum, fh.nansum, fh.mean, fh.amax, fh.min, fh.var, fh.std, fh.lo
 REDUCTIONS += [fh.vector_norm, lambda x, **how: fh.vector_norm(x, 3, **how)]
 SHAPES = [((), [None]), ((0, 3), [-1]), ((5, 7), [0, (), None]), ((9001,), [0])]
 SHAPES += [((700, 3), [-1, None]), ((6, 9, 100), [-1, 1, (1, 2), (0, 2), None]), ((3, 4200), [1])]
+SHAPES += [((70, 64), [1]), ((9, 1024), [1, None])]  # Generated code leaves nothing of these rows.
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "float16", "int16", "complex64"])

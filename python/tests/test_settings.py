@@ -168,9 +168,17 @@ def test_a_forked_child_carries_on():
         assert_array_equal(pool.apply_async(foothill.acos, (x,)).get(60), expected)
 
 
-def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call():
-    code = """import itertools, threading, time
-calls = map(foothill.sin, itertools.repeat(foothill.ones(100_000)))
+@pytest.mark.parametrize(
+    "function",
+    [
+        "foothill.sin",
+        "foothill.fuse(lambda x: time.sleep(0.001) or x + x)",
+        "foothill.fuse(lambda x: time.sleep(0.001) or type(x))",
+    ],
+)
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call(function):
+    code = f"""import itertools, threading, time
+calls = map({function}, itertools.repeat(foothill.ones(100_000)))
 threading.Thread(target=lambda: [None for _ in calls], daemon=True).start()
 time.sleep(0.1)"""
     result = in_new_process(code)

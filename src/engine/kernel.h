@@ -52,6 +52,11 @@ struct Kernel {
   bool widens =
       false;  // It is the FLOAT kernel, or one like it, between half-type loads and stores.
 
+  // If not null, `pair` computes this result and another from the same input, in less time than
+  // the two kernels take. `plane` is the index of this one among its outputs.
+  const Kernel* pair = nullptr;
+  uint8_t plane = 0;
+
   constexpr int operands() const { return inputs + outputs; }
 };
 

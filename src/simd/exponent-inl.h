@@ -78,6 +78,16 @@ struct Scaled {
   V exponent;
 };
 
+/// SplitExponent of a positive normal number.
+template <class D, class V, class T = hn::TFromD<D>>
+HWY_INLINE Scaled<V> SplitNormal(D d, V x) {
+  const hn::RebindToUnsigned<D> du;
+  const V field = hn::BitCast(d, hn::ShiftRight<kFractionBits<T>>(hn::BitCast(du, x)));
+  return {hn::Or(hn::AndNot(hn::Set(d, std::numeric_limits<T>::infinity()), x), hn::Set(d, 1)),
+          hn::Or(field, hn::Set(d, kRoundingShift<T>)) -
+              hn::Set(d, kRoundingShift<T> + kExponentBias<T>)};
+}
+
 /// A mantissa in [1, 2) and a whole exponent, for subnormal numbers too. Zeros give 1 and
 /// -infinity, and +infinity gives 1 and +infinity. The mantissa of NaN or of x < 0 is NaN.
 template <class D, class V, class T = hn::TFromD<D>>
@@ -92,24 +102,28 @@ HWY_INLINE Scaled<V> SplitExponent([[maybe_unused]] D d, V x) {
   }
 #else
   using Limits = std::numeric_limits<T>;
-  const hn::RebindToUnsigned<D> du;
   const V infinity = hn::Set(d, Limits::infinity());
-  const auto split = [&](V normal) HWY_ATTR -> Scaled<V> {
-    const V shift = hn::Set(d, kRoundingShift<T>);
-    const V field = hn::BitCast(d, hn::ShiftRight<kFractionBits<T>>(hn::BitCast(du, normal)));
-    return {hn::Or(hn::AndNot(infinity, normal), hn::Set(d, 1)),
-            hn::Or(field, shift) - hn::Set(d, kRoundingShift<T> + kExponentBias<T>)};
-  };
   const auto not_small = hn::Ge(x, hn::Set(d, Limits::min()));
-  if (HWY_LIKELY(hn::AllTrue(d, hn::And(not_small, hn::Lt(x, infinity))))) return split(x);
+  if (HWY_LIKELY(hn::AllTrue(d, hn::And(not_small, hn::Lt(x, infinity))))) return SplitNormal(d, x);
 
   const V size = hn::Abs(x);
-  const Scaled<V> parts = split(hn::IfThenElse(not_small, x, size * hn::Set(d, 0x1p64)));
+  const Scaled<V> parts = SplitNormal(d, hn::IfThenElse(not_small, x, size * hn::Set(d, 0x1p64)));
   const V exponent = parts.exponent - hn::IfThenZeroElse(not_small, hn::Set(d, 64));
   const V extreme = hn::IfThenElse(not_small, infinity, hn::Neg(infinity));
   return {hn::IfThenElse(hn::Ge(x, hn::Zero(d)), parts.mantissa, hn::Set(d, Limits::quiet_NaN())),
           hn::IfThenElse(hn::Or(hn::Eq(x, hn::Zero(d)), hn::Eq(x, infinity)), extreme, exponent)};
 #endif
+}
+
+/// Whether all lanes of several vectors of floats are positive normal numbers.
+template <class D, class... V>
+HWY_INLINE bool AreNormal(D /*d*/, V... x) {
+  const hn::RebindToUnsigned<D> du;
+  constexpr uint32_t kLeast = 0x0080'0000;
+  constexpr uint32_t kMost = 0x7f7f'ffff;
+  auto furthest = hn::Set(du, kMost - kLeast);
+  ((furthest = hn::Max(furthest, hn::BitCast(du, x) - hn::Set(du, kLeast))), ...);
+  return hn::AllTrue(du, hn::Eq(furthest, hn::Set(du, kMost - kLeast)));
 }
 
 }  // namespace foothill::HWY_NAMESPACE

@@ -65,23 +65,46 @@ HWY_INLINE Pair<V> LeadingLog(D d, ReducedLog<V> x) {
           Fma(x.exponent, hn::Set(d, Constants::kLows.back()), low)};
 }
 
-/// lead + log(1 + r), for a reduced r.
+/// lead + log(1 + r), for a reduced r. `p` is the polynomial of r.
 template <LogBase kBase, class D, class V>
-HWY_INLINE V PlusLog1p(D d, Pair<V> lead, V r) {
-  using Constants = LogConstants<hn::TFromD<D>, kBase>;
-  constexpr auto kTerms = Constants::kTerms;  // Without a copy, GCC loads them for each vector.
-  const V p = Polynomial(d, r, kTerms);
+HWY_INLINE V PlusLog1p(D d, Pair<V> lead, V r, V p) {
   if constexpr (kBase == LogBase::kE) {
     return lead.high + (r + Fma(r * r, p, lead.low));
   } else {
-    return lead.high + Fma(r, hn::Set(d, Constants::kSlope), Fma(r, p, lead.low));
+    const V slope = hn::Set(d, LogConstants<hn::TFromD<D>, kBase>::kSlope);
+    return lead.high + Fma(r, slope, Fma(r, p, lead.low));
   }
+}
+
+template <LogBase kBase, class D, class V>
+HWY_INLINE V PlusLog1p(D d, Pair<V> lead, V r) {
+  // Without a copy, GCC loads them for each vector.
+  constexpr auto kTerms = LogConstants<hn::TFromD<D>, kBase>::kTerms;
+  return PlusLog1p<kBase>(d, lead, r, Polynomial(d, r, kTerms));
 }
 
 template <LogBase kBase = LogBase::kE, class D, class V>
 HWY_INLINE V Log(D d, V x) {
   const ReducedLog<V> reduced = ReduceLog(d, SplitExponent(d, x));
   return PlusLog1p<kBase>(d, LeadingLog<kBase>(d, reduced), reduced.r);
+}
+
+/// Of floats. The vectors take turns at each term, since one alone is too long a chain to keep the
+/// CPU busy.
+template <LogBase kBase, class D, class V, int kCount, size_t... kAt>
+HWY_INLINE Several<V, kCount> Log(D d, Several<V, kCount> x, std::index_sequence<kAt...> /*all*/) {
+  if (HWY_TARGET == HWY_AVX3 || HWY_UNLIKELY(!AreNormal(d, x.at[kAt]...))) {
+    return {{Log<kBase>(d, x.at[kAt])...}};
+  }
+  const ReducedLog<V> reduced[] = {ReduceLog(d, SplitNormal(d, x.at[kAt]))...};
+  const Pair<V> leads[] = {LeadingLog<kBase>(d, reduced[kAt])...};
+  constexpr auto kTerms = LogConstants<float, kBase>::kTerms;
+  V p[] = {(void(kAt), hn::Set(d, kTerms.back()))...};
+#pragma GCC unroll 8
+  for (int i = kTerms.size() - 2; i >= 0; --i) {
+    ((p[kAt] = Fma(p[kAt], reduced[kAt].r, hn::Set(d, kTerms[i]))), ...);
+  }
+  return {{PlusLog1p<kBase>(d, leads[kAt], reduced[kAt].r, p[kAt])...}};
 }
 
 /// log(x (1 + excess)), where `excess` is finite and no more than a few rounding errors.

@@ -205,7 +205,15 @@ class TensorStandIn(StandIn, torch.Tensor):
     def call_of(self, function: Any, keywords: tuple[str, ...]) -> Call:
         return call_of(function, keywords, torch.is_grad_enabled())
 
+    def add_step(self, call: Call, /, *operands: Any) -> "TensorStandIn":
+        step = call, *map(self.slot_of, operands)
+        result = TensorStandIn(self.tape, len(self.tape.steps))
+        self.tape.steps.append(step)
+        return result
+
     def slot_of(self, operand: Any) -> int:
+        if _arrays.is_number(operand):
+            return self.tape.keep(operand, is_torch=True)
         if type(operand) is not TensorStandIn:
             self.tape.has_gradient |= _arrays.is_tensor(operand) and operand.requires_grad
         elif self.tape.has_gradient:

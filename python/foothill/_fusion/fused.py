@@ -63,7 +63,7 @@ def _with_numpys_classes(result: Any, returned: Any, steps: Any, sources: Any) -
     return getattr(result, "_make", type(result))(items)
 
 
-class Fused:
+class Fused(_native.Fuser):
     __name__: str
     __qualname__: str
     __wrapped__: Callable[..., Any]
@@ -79,6 +79,7 @@ class Fused:
         self._runs_plainly = ("LOAD_GLOBAL", True) in code  # No stand-in can deceive `type`.
         may_write = any(name in STORES for name, _ in code)
         self._fingerprint = _whole_fingerprint if may_write else _native.sample_of
+        self._is_usual = not may_write and not self._runs_plainly
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else types.MethodType(self, instance)
@@ -98,40 +99,34 @@ class Fused:
             self.__wrapped__.__qualname__ = f"{self.__qualname__}.__wrapped__"
         return fuse, (self.__wrapped__,)
 
-    def __call__(self, /, *args: Any, out: Any = None, **kwargs: Any) -> Any:
-        call = _call_outside_dynamo if "torch._dynamo" in sys.modules else Fused._call
-        return call(self, args, kwargs, out)
-
-    def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any], out: Any) -> Any:
-        given = [*args, *kwargs.values()] if kwargs else [*args]
-        tape = Tape(self._replays, given.copy(), tuple(kwargs) if kwargs else ())
-        kind: Any = NumPyStandIn
-        for value in given:
-            if type(value) is not np.ndarray:
-                kind = self._choose_sources(tape)
-                break
-        if kind is None or not given or self._runs_plainly:
+    @not_compiled
+    def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        out = kwargs.pop("out", None)
+        given, keywords = [*args, *kwargs.values()], tuple(kwargs)
+        tape = Tape(self._replays, given.copy(), keywords)
+        kind = self._choose_sources(tape)
+        if kind is None or self._runs_plainly:
             return self._into(self.__wrapped__(*args, **kwargs), out)
         arrays = tape.sources.copy()
-        _native.put_stand_ins(kind, tape, arrays, given)
         fingerprint = _fingerprint_of_tensors if kind.is_torch else self._fingerprint
-        before, token = fingerprint(arrays), IS_RECORDING.set(True)
+        before = fingerprint(arrays)
+        returned = _native.run_on_stand_ins(self.__wrapped__, kind, tape, given, keywords)
+        return self._compute(kind, tape, returned, fingerprint(arrays) != before, out)
+
+    _with_numpys_classes = staticmethod(_with_numpys_classes)
+
+    def _compute(self, kind: Any, tape: Tape, returned: Any, has_changed: bool, out: Any) -> Any:
+        """The result of a call, once the function has run on stand-ins."""
         try:
-            if kwargs:
-                named = dict(zip(kwargs, given[len(args) :], strict=True))
-                returned = self.__wrapped__(*given[: len(args)], **named)
-            else:
-                returned = self.__wrapped__(*given)
             if tape.refusal:
                 raise TypeError(tape.refusal)
-            if type(returned) is NumPyStandIn and returned.tape is tape:
-                replay, finish = tape.replay(returned.slot), None
+            if type(returned) is kind:  # `isinstance` would ask it for its shape.
+                replay, finish = tape.replay(kind(tape, 0).slot_of(returned)), None
             else:
                 replay, finish = self._results(kind(tape, 0), returned, out)
         finally:
-            IS_RECORDING.reset(token)
             steps, tape.steps = tape.steps, ENDED
-        if fingerprint(arrays) != before:
+        if has_changed:
             raise TypeError(f"{self.__name__} must not change its arguments, under any name")
         if replay is None:
             return returned
@@ -139,7 +134,7 @@ class Fused:
             with sys.modules["torch"].enable_grad():  # The function may have turned them on.
                 results = replay(*tape.sources, out=out)
         else:
-            results = replay(*tape.sources, out=out) if out is not None else replay(*tape.sources)
+            results = replay(*tape.sources, out=out)
         results = finish(results) if finish else results
         if type(results) is np.ndarray or kind.is_torch:
             return results
@@ -148,6 +143,8 @@ class Fused:
     def _choose_sources(self, tape: Tape) -> type[StandIn] | None:
         """Leaves the arguments that get stand-ins, and gives their class if there are any."""
         given, is_torch = tape.sources, False
+        if {*map(type, given)} == {np.ndarray}:
+            return NumPyStandIn
         for value in given:
             if _arrays.is_stand_in(value):  # Another fused function is calling.
                 return None
@@ -205,7 +202,7 @@ class Fused:
         return self._replays[(0, ()), (), slots](*returned, out=out)
 
 
-_call_outside_dynamo = not_compiled(Fused._call)
+_native.bind_fuser(IS_RECORDING, Tape, NumPyStandIn, ENDED)
 
 
 def fuse(function: Callable[..., Any]) -> Callable[..., Any]:

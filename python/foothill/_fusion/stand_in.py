@@ -76,6 +76,10 @@ class StandIn:
     def call_of(self, function: Any, keywords: tuple[str, ...]) -> Call:
         return call_of(function, keywords)
 
+    def add_step(self, call: Call, /, *operands: Any) -> Any:
+        """Gives the stand-in for its result."""
+        raise NotImplementedError
+
     def refuse(self, message: str) -> NoReturn:
         self.tape.refuse(message)
 
@@ -94,10 +98,7 @@ class StandIn:
                 "a fused function must change only arrays that it has computed, but writes to an "
                 "outside one; return the new values, or pass `out=` to the fused function itself"
             )
-        slots = [self.slot_of(operand) for operand in (*args, *kwargs.values())]
-        kind: Any = type(self)
-        result = kind(self.tape, len(self.tape.steps))
-        self.tape.steps.append((self.call_of(function, tuple(kwargs)), *slots))
+        result = self.add_step(self.call_of(function, tuple(kwargs)), *args, *kwargs.values())
         return result if out is None else out.overwrite(result)
 
     def record_array_function(self, function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
@@ -118,7 +119,7 @@ class StandIn:
         except TypeError:  # A list or an array cannot be looked up.
             named = {key: _hashable(x) for key, x in kwargs.items()}
             call = reducing(function, self.is_torch, *map(_hashable, args), **named)
-        return self.record(call, (self,), {})
+        return self.add_step(self.call_of(call, ()), self)
 
     def __getitem__(self, key: Any) -> Any:
         if (call := Indexing.of(key)) is None:

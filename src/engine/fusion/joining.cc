@@ -98,8 +98,10 @@ class Program::Joiner {
     const std::span steps(old_.data() + begin, end - begin);
     Step joined{nullptr, kNoAttributes, {}, 0};
     std::map<Register, int> streams;
-    const auto add_stream = [&](Register x, bool may_bypass_cache) {
-      streams[x] = routine.AddStream({static_cast<uint8_t>(PlaceOf(x).size), may_bypass_cache});
+    const auto add_stream = [&](Register x) {
+      const Place& place = PlaceOf(x);
+      streams[x] =
+          routine.AddStream({static_cast<uint8_t>(place.size), place.kind == Place::kOperand});
       if (joined.registers.size() < kMaxLoopOperands) joined.registers.push_back(x);
     };
 
@@ -112,7 +114,7 @@ class Program::Joiner {
       }
       for (const Register x : step.written()) results[x] = Routine::kAbsent;
     }
-    for (const Register x : read) add_stream(x, false);
+    for (const Register x : read) add_stream(x);
     joined.inputs = joined.registers.size();
 
     const auto result_of = [&](Register x) {
@@ -131,9 +133,8 @@ class Program::Joiner {
       for (const Register x : step.read()) inputs.push_back(result_of(x));
       const Register out = step.registers.back();
       results[out] = routine.Apply(step.primitive, step.attributes, inputs);
-      const bool is_output = PlaceOf(out).kind == Place::kOperand;
-      if (!is_output && last_read_[out] < end) continue;
-      add_stream(out, is_output);
+      if (PlaceOf(out).kind != Place::kOperand && last_read_[out] < end) continue;
+      add_stream(out);
       routine.Store(streams[out], results[out]);
     }
     return joined;

@@ -36,7 +36,7 @@ struct Slots {
       for (const Routine::Result x : operands) {
         if (x != Routine::kAbsent && of[x] >= 0 && last_use[x] == i) taken &= ~(1ULL << of[x]);
       }
-      if (code == Code::kSumInto) reserved = kSumRegisters + 1;
+      if (code == Code::kSumInto) reserved = kSumRegisters;
       if (code == Code::kConstant || code == Code::kStore || code == Code::kSumInto) continue;
       of[i] = std::countr_one(taken);
       taken |= 1ULL << of[i];
@@ -53,7 +53,7 @@ struct Slots {
 
   std::vector<int> of;  // -1 for a constant.
   int count = 1;
-  int reserved = 0;  // The first registers hold a sum, and the number 1.
+  int reserved = 0;  // The first registers hold a sum.
 };
 
 #if defined(__x86_64__)
@@ -64,12 +64,23 @@ using namespace Xbyak::util;
 using Xbyak::Xmm;
 using Xbyak::Ymm;
 
+/// What the code keeps on the stack.
+struct alignas(kVectorBytes) Locals {
+  float terms[Routine::kSumLanes];
+  int32_t advances[kMaxLoopOperands][2];
+  void* stack;
+};
+
 struct Assembly {
   void Function() {
     const auto streams = routine.streams();
     const Xbyak::Reg64 saved[] = {rbx, rbp, r12, r13, r14, r15};
     code.endbr64();
     for (const Xbyak::Reg64& x : saved) code.push(x);
+    code.mov(rax, rsp);
+    code.sub(rsp, sizeof(Locals));
+    code.and_(rsp, -static_cast<int>(alignof(Locals)));
+    code.mov(ptr[rsp + offsetof(Locals, stack)], rax);
     for (int i = 0; i < std::ssize(streams); ++i) {
       code.mov(Pointer(i), ptr[rdi + offsetof(Strip, data) + sizeof(void*) * i]);
       code.xor_(eax, eax);
@@ -87,7 +98,10 @@ struct Assembly {
 
     Xbyak::Label cached;
     Xbyak::Label done;
-    if (std::ranges::any_of(streams, &Routine::Stream::may_bypass_cache)) {
+    const auto writes_operand = [&](const Routine::Instruction& instruction) {
+      return instruction.code == Code::kStore && streams[instruction.detail].is_operand;
+    };
+    if (std::ranges::any_of(routine.instructions(), writes_operand)) {
       code.je(cached, Xbyak::CodeGenerator::T_NEAR);
       Loop(true);
       code.jmp(done, Xbyak::CodeGenerator::T_NEAR);
@@ -95,6 +109,7 @@ struct Assembly {
     code.L(cached);
     Loop(false);
     code.L(done);
+    code.mov(rsp, ptr[rsp + offsetof(Locals, stack)]);
     for (const Xbyak::Reg64& x : std::views::reverse(saved)) code.pop(x);
     code.vzeroupper();
     code.ret();
@@ -106,15 +121,12 @@ struct Assembly {
     return all[stream];
   }
 
-  /// How far a stream moves in one turn. A function that calls none may use 128 bytes below the
-  /// stack.
+  /// How far a stream moves in one turn.
   static Xbyak::Address Advance(int stream, bool is_wide) {
-    return dword[rsp - sizeof(int32_t) * (2 * stream + (is_wide ? 2 : 1))];
+    return dword[rsp + offsetof(Locals, advances) + sizeof(int32_t) * (2 * stream + is_wide)];
   }
 
   static Ymm Spare(int index) { return Ymm(kValueRegisters + index); }
-  /// A sum takes its terms times this, since AMD's adders are busy with the conversions.
-  static Ymm One() { return Ymm(kSumRegisters); }
   static Xmm Low(const Ymm& x) { return Xmm(x.getIdx()); }
 
   void Loop(bool bypasses) {
@@ -122,16 +134,10 @@ struct Assembly {
     const auto sum =
         static_cast<int>(std::ranges::find(streams, 0, &Routine::Stream::size) - streams.begin());
     const auto sum_lanes = [&](int i) { return ptr[Pointer(sum) + size_t{kVectorBytes} * i]; };
-    const int sum_registers = std::min(slots.reserved, kSumRegisters);
-    for (int i = 0; i < sum_registers; ++i) code.vmovups(Ymm(i), sum_lanes(i));
-    if (sum_registers > 0) {
-      code.mov(rax, std::bit_cast<uint64_t>(1.0));
-      code.vmovq(Low(One()), rax);
-      code.vbroadcastsd(One(), Low(One()));
-    }
+    for (int i = 0; i < slots.reserved; ++i) code.vmovups(Ymm(i), sum_lanes(i));
     Turns(true, bypasses);
     if (kCacheLine % wide_turn != 0) Turns(false, bypasses);
-    for (int i = 0; i < sum_registers; ++i) code.vmovups(sum_lanes(i), Ymm(i));
+    for (int i = 0; i < slots.reserved; ++i) code.vmovups(sum_lanes(i), Ymm(i));
   }
 
   /// As many as the elements suffice for. A turn that is not wide takes one vector.
@@ -150,9 +156,9 @@ struct Assembly {
       }
     }
     for (int i = 0; i < std::ssize(streams); ++i) {
-      for (int line = 0; slots.reserved > 0 && line < streams[i].size * elements;
-           line += kCacheLine) {
-        code.prefetcht0(ptr[Pointer(i) + kReadAhead + line]);
+      const bool reads_ahead = slots.reserved > 0 && streams[i].is_operand;
+      for (int line = 0; reads_ahead && line < streams[i].size * elements; line += kCacheLine) {
+        code.prefetcht0(ptr[Pointer(i) + read_ahead + line]);
       }
       code.mov(eax, Advance(i, is_wide));
       code.add(Pointer(i), rax);
@@ -210,10 +216,10 @@ struct Assembly {
   }
 
   void Store(const Ymm& value, int stream, int element, bool bypasses) {
-    const auto [size, may_bypass_cache] = routine.streams()[stream];
+    const auto [size, is_operand] = routine.streams()[stream];
     const Xbyak::Address to = At(stream, element);
     if (size > 1) {
-      return bypasses && may_bypass_cache ? code.vmovntps(to, value) : code.vmovups(to, value);
+      return bypasses && is_operand ? code.vmovntps(to, value) : code.vmovups(to, value);
     }
     const Xmm bits = Low(Spare(1));
     is_double ? code.vpsrlq(Spare(1), value, 63) : code.vpsrld(Spare(1), value, 31);
@@ -228,11 +234,13 @@ struct Assembly {
     const Ymm low(element / 4);
     if (is_double) return code.vaddpd(low, low, value);
     const Ymm high(element / 4 + 1);
+    // The upper half passes through memory, which spares the units that convert and add.
+    const Xbyak::RegExp terms = rsp + offsetof(Locals, terms) + sizeof(float) * element;
+    code.vmovaps(ptr[terms], value);
     code.vcvtps2pd(Spare(1), Low(value));
-    code.vextractf128(Low(Spare(2)), value, 1);
-    code.vcvtps2pd(Spare(2), Low(Spare(2)));
-    code.vfmadd231pd(low, Spare(1), One());
-    code.vfmadd231pd(high, Spare(2), One());
+    code.vcvtps2pd(Spare(2), ptr[terms + kVectorBytes / 2]);
+    code.vaddpd(low, low, Spare(1));
+    code.vaddpd(high, high, Spare(2));
   }
 
   /// `factor` is a constant, so it is not `to`.
@@ -303,7 +311,6 @@ struct Assembly {
   }
 
   static constexpr uint8_t kQuietly = 8;
-  static constexpr size_t kReadAhead = 4096;  // A sum's own loads do not run far enough ahead.
 
   Xbyak::CodeGenerator& code;
   const Routine& routine;
@@ -311,6 +318,10 @@ struct Assembly {
   bool is_double = routine.lane_bytes() == sizeof(double);
   int lanes = kVectorBytes / routine.lane_bytes();
   int interleaved = slots.Interleaved();
+  // A sum's own loads do not run far enough ahead. After other steps, it asks for their next block.
+  size_t read_ahead = std::ranges::all_of(routine.streams(), &Routine::Stream::is_operand)
+                          ? 1024
+                          : Routine::kSumBlockBytes;
   int wide_turn = slots.reserved > 0 ? Routine::kSumLanes : (interleaved* lanes);  // Elements.
 };
 

@@ -62,17 +62,19 @@ void Producer::Write(int64_t first, int64_t count, std::byte* to) const {
   }
 }
 
-bool Producer::CanSum(int64_t first, int64_t count) const {
-  return sum_ != nullptr && is_direct_ && count >= sum_->program.kernel().group &&
-         (walk_.axes.size() == 1 || first % run_.size + count <= run_.size);
-}
-
-int64_t Producer::SumInto(int64_t first, int64_t count, double* lanes) const {
+int64_t Producer::SumRows(int64_t first, int64_t length, int64_t rows, double* lanes) const {
+  if (sum_ == nullptr || !is_direct_) return 0;
   const Kernel& kernel = sum_->program.kernel();
-  Strip strip = StripAt(first, count & -int64_t{kernel.group}, sum_->program);
-  strip.data[leaves_.size()] = reinterpret_cast<std::byte*>(lanes);
-  RunKernel(kernel, strip);
-  return strip.count;
+  const int64_t count = length & -int64_t{kernel.group};
+  if (count == 0) return 0;
+  std::fill_n(lanes, rows * Routine::kSumLanes, 0.0);
+  for (; rows > 0; --rows, first += length, lanes += Routine::kSumLanes) {
+    if (walk_.axes.size() > 1 && first % run_.size + count > run_.size) return 0;
+    Strip strip = StripAt(first, count, sum_->program);
+    strip.data[leaves_.size()] = reinterpret_cast<std::byte*>(lanes);
+    RunKernel(kernel, strip);
+  }
+  return count;
 }
 
 }  // namespace foothill

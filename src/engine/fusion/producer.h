@@ -18,12 +18,10 @@ class Producer {
 
   void Write(int64_t first, int64_t count, std::byte* to) const;
 
-  /// Whether SumInto can take this range.
-  bool CanSum(int64_t first, int64_t count) const;
-
-  /// Adds element i of the range to `lanes[i % Routine::kSumLanes]`, but for a few at its end.
-  /// Returns how many it has added.
-  int64_t SumInto(int64_t first, int64_t count, double* lanes) const;
+  /// Cuts the range from `first` into rows, and gives each Routine::kSumLanes lanes. Lane i gets
+  /// the sum of the row's elements i, i + kSumLanes and so on, but for a few at its end. Returns
+  /// how many of each row it has added, which is 0 if it cannot take these rows.
+  int64_t SumRows(int64_t first, int64_t length, int64_t rows, double* lanes) const;
 
  private:
   using Leaves = Walk<kMaxLoopOperands - 1>;

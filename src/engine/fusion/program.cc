@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/prefetch.h"
+
 namespace foothill {
 namespace {
 
@@ -9,6 +11,15 @@ namespace {
 constexpr int kBlockBytes = 2048;
 
 constexpr int64_t kMaxStripCount = int64_t{1} << 56;
+constexpr int64_t kFewestAsked = kCacheLine / sizeof(float);
+
+void ReadAhead(const Kernel& kernel, const Strip& strip, int64_t first, int64_t count) {
+  for (int i = 0; i < kernel.inputs; ++i) {
+    const int64_t size = (strip.repeated >> i & 1U) != 0 ? 0 : kernel.sizes[i];
+    for (int64_t at = 0; at < count * size; at += kCacheLine)
+      Prefetch(strip.data[i], first * size + at);
+  }
+}
 
 }  // namespace
 
@@ -34,8 +45,25 @@ Program::Register Program::AddStep(const Kernel& kernel, const Attributes& attri
                                    std::span<const Register> inputs, Primitive primitive) {
   Step step{&kernel, attributes, {}, static_cast<int>(inputs.size()), primitive};
   for (const Register input : inputs) step.registers.push_back(input);
-  step.registers.push_back(NewRegister({Place::kBuffer, kernel.sizes[kernel.inputs]}));
-  return steps_.emplace_back(step).registers.back();
+  const Register result = NewRegister({Place::kBuffer, kernel.sizes[kernel.inputs]});
+  step.registers.push_back(result);
+  if (kernel.pair == nullptr || !AddToPair(step)) steps_.push_back(step);
+  return result;
+}
+
+/// Lets an earlier step do this one's work too, if it is the other half of their kernels' pair.
+bool Program::AddToPair(const Step& step) {
+  const Kernel& kernel = *step.kernel;
+  const auto other = halves_.find({kernel.pair, 1 - kernel.plane, step.read()[0]});
+  if (other == halves_.end()) {
+    halves_.try_emplace({kernel.pair, kernel.plane, step.read()[0]}, steps_.size());
+    return false;
+  }
+  Step& both = steps_[halves_.extract(other).mapped()];
+  both.kernel = kernel.pair;
+  both.registers.push_back(step.registers.back());
+  if (kernel.plane == 0) std::swap(both.registers[1], both.registers[2]);
+  return true;
 }
 
 Program::Register Program::AddConversion(const Conversion& conversion, Register from) {
@@ -67,7 +95,8 @@ void Program::AddOutput(Register from, const Kernel& copy) {
 /// Only the last step writes straight to an output. An earlier one could overwrite an input that
 /// is still needed, or stream past the cache what a later step reads.
 void Program::ConnectOutputs() {
-  const Register last = steps_.empty() ? -1 : steps_.back().registers.back();
+  const bool ends_in_one = !steps_.empty() && steps_.back().written().size() == 1;
+  const Register last = ends_in_one ? steps_.back().registers.back() : -1;
   const bool last_is_direct =
       std::ranges::count(outputs_, last, [](auto o) { return o.first; }) == 1;
   for (auto [from, copy] : outputs_) {
@@ -109,7 +138,8 @@ bool Program::Finish(bool generates) {
   if (generates) JoinPrimitives();
   const int buffers = AssignBuffers();
   const int widest = std::ranges::max(places_, {}, &Place::size).size;
-  block_ = std::min(kBlockBytes, kBufferBytes / std::max(buffers, 1)) / widest & -kGroup;
+  const int block_bytes = kernel_.outputs == 0 ? Routine::kSumBlockBytes : kBlockBytes;
+  block_ = std::min(block_bytes, kBufferBytes / std::max(buffers, 1)) / widest & -kGroup;
   buffer_bytes_ = block_ * widest;
   if (steps_.size() == 1) block_ = kMaxStripCount;
   const void* const self = this;
@@ -142,7 +172,13 @@ void Program::Body(const Strip& strip) {
 void Program::RunBlock(const Strip& whole, int64_t start, int64_t count, std::byte* buffers) const {
   Strip strip;
   strip.count = count;
+  // Each step asks for a part of the next block, so that memory works while the vector units do.
+  const bool reads_ahead = whole.stream && steps_.size() > 1;
+  const int64_t part = reads_ahead ? RoundUp(CeilDiv(count, std::ssize(steps_)), kFewestAsked) : 0;
+  int64_t asked = 0;
   for (const Step& step : steps_) {
+    if (reads_ahead && asked < count)
+      ReadAhead(kernel_, whole, start + count + std::exchange(asked, asked + part), part);
     strip.repeated = 0;
     strip.stream = false;
     strip.attributes = &step.attributes;

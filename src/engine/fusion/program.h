@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "core/scalar.h"
@@ -79,6 +80,7 @@ class Program {
   };
 
   Register AddInput(int size);
+  bool AddToPair(const Step& step);
   Register AddCopy(Register from, const Kernel& copy);
   Register NewRegister(const Place& place);
   void GatherPrimitives();
@@ -94,6 +96,7 @@ class Program {
   std::vector<Constant> constants_;
   std::vector<Generated> generated_;
   std::map<std::pair<const Kernel*, Register>, Register> converted_;
+  std::map<std::tuple<const Kernel*, int, Register>, size_t> halves_;  // By pair, plane and input.
   std::vector<std::pair<Register, const Kernel*>> outputs_;
 
   Kernel kernel_{Body, kGroup};

@@ -19,6 +19,9 @@ class Routine {
   /// A sum has this many lanes of doubles, and value i goes to lane i % kSumLanes.
   static constexpr int kSumLanes = 32;
 
+  /// The block of a program that ends in a sum. It can be large, since the sum reads ahead.
+  static constexpr int kSumBlockBytes = 4096;
+
   enum class Code : uint8_t {
     kConstant,  // `detail` is its index.
     kLoad,      // For these three, `detail` is the index of a stream.
@@ -50,8 +53,8 @@ class Routine {
 
   /// One of the kernel's operands.
   struct Stream {
-    uint8_t size;  // Of an element: 1 for BOOL, and 0 for the lanes of a sum.
-    bool may_bypass_cache;
+    uint8_t size;     // Of an element: 1 for BOOL, and 0 for the lanes of a sum.
+    bool is_operand;  // Of the program too, and so no buffer that stays in the cache.
   };
 
   /// Lanes have 4 or 8 bytes.

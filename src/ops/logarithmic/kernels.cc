@@ -4,6 +4,7 @@
 #include "engine/complex_function-inl.h"
 #include "engine/elementwise.h"
 #include "engine/halves-inl.h"
+#include "engine/several-inl.h"
 #include "ops/logarithmic/declarations.h"
 #include "simd/complex_log-inl.h"
 #include "simd/logistic-inl.h"
@@ -12,16 +13,11 @@ HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 namespace {
 
+template <LogBase kBase>
 struct LogFormula {
-  static HWY_INLINE auto Apply(auto d, auto x) { return Log(d, x); }
-};
-
-struct Log2Formula {
-  static HWY_INLINE auto Apply(auto d, auto x) { return Log<LogBase::kTwo>(d, x); }
-};
-
-struct Log10Formula {
-  static HWY_INLINE auto Apply(auto d, auto x) { return Log<LogBase::kTen>(d, x); }
+  static HWY_INLINE auto Apply(auto d, auto x, auto... vectors) {
+    return Log<kBase>(d, x, vectors...);
+  }
 };
 
 template <LogBase kBase>
@@ -50,12 +46,14 @@ struct XLogYTensorFormula {
   }
 };
 
-constexpr KernelTable kLogKernels = kUnary<LogFormula, float, double> + kHalves<LogFormula> +
-                                    kComplexFunction<ComplexLogFormula<LogBase::kE>>;
-constexpr KernelTable kLog2Kernels = kUnary<Log2Formula, float, double> + kHalves<Log2Formula> +
-                                     kComplexFunction<ComplexLogFormula<LogBase::kTwo>>;
-constexpr KernelTable kLog10Kernels = kUnary<Log10Formula, float, double> + kHalves<Log10Formula> +
-                                      kComplexFunction<ComplexLogFormula<LogBase::kTen>>;
+template <LogBase kBase>
+constexpr KernelTable kInBase =
+    kOfSeveral<LogFormula<kBase>, 4, float> + kUnary<LogFormula<kBase>, double> +
+    kHalves<LogFormula<kBase>> + kComplexFunction<ComplexLogFormula<kBase>>;
+
+constexpr KernelTable kLogKernels = kInBase<LogBase::kE>;
+constexpr KernelTable kLog2Kernels = kInBase<LogBase::kTwo>;
+constexpr KernelTable kLog10Kernels = kInBase<LogBase::kTen>;
 constexpr KernelTable kLog1pKernels = kUnary<Log1pFormula, float, double>;
 constexpr KernelTable kLogitKernels = kUnary<LogitFormula, float, double>;
 constexpr KernelTable kXLogYTensorKernels = kBinary<XLogYTensorFormula, float, double>;

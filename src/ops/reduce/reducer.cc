@@ -170,21 +170,24 @@ struct Loops {
     }
   }
 
-  [[gnu::noinline]] static State OfBegunRow(const ReducedBlock& block) {
-    const auto* begun = reinterpret_cast<const State*>(block.begun);
-    if (block.cols == 0) return FoldLanes<kLanes / 2>(begun);
-    State lanes[kLanes];
-    std::copy_n(begun, kLanes, lanes);
-    for (int64_t i = 0; i < block.cols; ++i) {
-      lanes[i % kLanes] = Step(lanes[i % kLanes], Row(block, 0)[i], 0, 0);
+  [[gnu::noinline]] static void BegunRows(const ReducedBlock& block) {
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const State* begun = reinterpret_cast<const State*>(block.begun) + row * kLanes;
+      State lanes[kLanes];
+      if (block.cols > 0) {
+        std::copy_n(std::exchange(begun, lanes), kLanes, lanes);
+        for (int64_t i = 0; i < block.cols; ++i) {
+          lanes[i % kLanes] = Step(lanes[i % kLanes], Row(block, row)[i], 0, 0);
+        }
+      }
+      reinterpret_cast<State*>(block.states)[row] = FoldLanes<kLanes / 2>(begun);
     }
-    return FoldLanes<kLanes / 2>(lanes);
   }
 
   static void Rows(const ReducedBlock& block) {
     if constexpr (std::is_same_v<Fold, Sum<double>> && kIsCommon<Map>) {
       auto* states = reinterpret_cast<State*>(block.states);
-      if (block.begun != nullptr) return void(*states = OfBegunRow(block));
+      if (block.begun != nullptr) return BegunRows(block);
       if (HWY_TARGET != HWY_SCALAR && block.row_stride == block.cols * int64_t{sizeof(In)}) {
         if (block.cols == 2) return ShortRows<2>(Row(block, 0), block.rows, states);
         if (block.cols == 3) return ShortRows<3>(Row(block, 0), block.rows, states);

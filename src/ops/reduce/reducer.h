@@ -28,7 +28,7 @@ struct ReducedBlock {
   bool resumes;  // Columns go on from their states.
   int64_t* indices;
   int64_t first_index;
-  const std::byte* begun;  // If one row's first values are in lanes already, those kLanes states.
+  const std::byte* begun;  // If the rows' first values are in lanes already, kLanes states each.
 };
 
 struct Reducer {

@@ -150,20 +150,21 @@ class Reduction::Pass {
     static_assert(Routine::kSumLanes == kLanes);
     const Producer& producer = *of_.producer_;
     if (!is_plain_sum_) return false;
-    const auto first_of = [&](int64_t row) { return FirstProduced(task) + row * of_.length_; };
+    const int64_t first = FirstProduced(task);
+    auto* lanes = reinterpret_cast<double*>(stage.spare());
+    const int64_t done = producer.SumRows(first, task.length, task.results, lanes);
+    if (done == 0) return false;
+    ReducedBlock block = task.block;
+    block.begun = stage.spare();
+    block.rows = task.results;
+    block.cols = task.length - done;
+    if (block.cols == 0) return reducer_.rows(block), true;
+    block.rows = 1;
     for (int64_t row = 0; row < task.results; ++row) {
-      if (!producer.CanSum(first_of(row), task.length)) return false;
-    }
-    for (int64_t row = 0; row < task.results; ++row) {
-      alignas(kCacheLine) double lanes[kLanes] = {};
-      const int64_t done = producer.SumInto(first_of(row), task.length, lanes);
-      const TileShape rest{1, task.length - done};
-      TileLayout tile{};
-      if (rest.cols > 0) tile = stage.Fetch(producer, first_of(row) + done, rest);
-      ReducedBlock block = With(task.block, tile, rest, stage, {1, 0});
-      block.states += row * state_size_;
-      block.begun = reinterpret_cast<const std::byte*>(lanes);
+      block.data = stage.Fetch(producer, first + row * task.length + done, {1, block.cols}).data;
       reducer_.rows(block);
+      block.states += state_size_;
+      block.begun += kLanes * state_size_;
     }
     return true;
   }

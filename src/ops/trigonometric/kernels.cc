@@ -18,7 +18,7 @@ namespace {
 
 /// One step of a kernel whose formula takes an angle and its ReducedAngle. Several vectors share
 /// the test for huge angles, and are all reduced first, so that their long chains overlap.
-template <class Formula, class T, class /*In*/>
+template <class Formula, class /*Out*/, class T>
 struct AngleStep {
   using D = hn::ScalableTag<T>;
   using V = hn::Vec<D>;
@@ -28,41 +28,69 @@ struct AngleStep {
 
   static HWY_INLINE void Run(const Attributes& /*attributes*/, std::byte* const* out, bool stream,
                              const std::byte* in) {
-    if (HWY_LIKELY(TryModerate(in, out[0], stream, std::make_index_sequence<kVectors>()))) return;
+    if (HWY_LIKELY(TryModerate(in, out, stream, std::make_index_sequence<kVectors>()))) return;
     const D d;
 #pragma GCC unroll 1
     for (size_t at = 0; at < kVectors * kBytes; at += kBytes) {
       const V x = Access<T>::Load(d, in + at);
-      Access<T>::Store(d, Formula::Apply(d, x, Reduce(d, hn::Abs(x))), out[0] + at, stream);
+      Store(Formula::Apply(d, x, Reduce(d, hn::Abs(x))), out, at, stream);
     }
   }
 
+  static HWY_INLINE void Store(V y, std::byte* const* out, size_t at, bool stream) {
+    Access<T>::Store(D(), y, out[0] + at, stream);
+  }
+
+  static HWY_INLINE void Store(const SinAndCos<V>& y, std::byte* const* out, size_t at,
+                               bool stream) {
+    Store(y.sin, out, at, stream);
+    Store(y.cos, out + 1, at, stream);
+  }
+
   template <size_t... kIndex>
-  static HWY_INLINE bool TryModerate(const std::byte* in, std::byte* out, bool stream,
+  static HWY_INLINE bool TryModerate(const std::byte* in, std::byte* const* out, bool stream,
                                      std::index_sequence<kIndex...> /*vectors*/) {
     const D d;
     const V x[] = {Access<T>::Load(d, in + kIndex * kBytes)...};
     const V sum = (hn::Abs(x[kIndex]) + ...);  // Not Max, in which a NaN could hide a huge angle.
     if (!hn::AllTrue(d, hn::Lt(sum, hn::Set(d, SinCosConstants<T>::kHuge)))) return false;
     const ReducedAngle<V> angles[] = {ReduceModerate(d, hn::Abs(x[kIndex]))...};
-    const V results[] = {Formula::Apply(d, x[kIndex], angles[kIndex])...};
-    (Access<T>::Store(d, results[kIndex], out + kIndex * kBytes, stream), ...);
+    const std::array results = {Formula::Apply(d, x[kIndex], angles[kIndex])...};
+    (Store(results[kIndex], out, kIndex * kBytes, stream), ...);
     return true;
   }
 };
 
+struct SineAndCosine {
+  static HWY_INLINE auto Apply(auto d, auto x, const auto& angle) { return SinCos(d, x, angle); }
+};
+
+template <class T>
+constexpr Kernel kSineAndCosine = KernelOf<AngleStep, SineAndCosine, Planes<T, 2>, T>::Describe();
+
+template <class Formula, class T>
+consteval Kernel KernelOfAngle() {
+  Kernel kernel = KernelOf<AngleStep, Formula, T, T>::Describe();
+  if constexpr (requires { Formula::kPlane; }) {
+    kernel.pair = &kSineAndCosine<T>;
+    kernel.plane = Formula::kPlane;
+  }
+  return kernel;
+}
+
 template <class Formula>
-constexpr KernelTable kOfAngle = {
-    {DType::kFloat, KernelOf<AngleStep, Formula, float, float>::Describe()},
-    {DType::kDouble, KernelOf<AngleStep, Formula, double, double>::Describe()}};
+constexpr KernelTable kOfAngle = {{DType::kFloat, KernelOfAngle<Formula, float>()},
+                                  {DType::kDouble, KernelOfAngle<Formula, double>()}};
 
 struct Sine {
+  static constexpr int kPlane = 0;
   static HWY_INLINE auto Apply(auto d, auto x, const auto& angle) {
     return SinCos(d, x, angle).sin;
   }
 };
 
 struct Cosine {
+  static constexpr int kPlane = 1;
   static HWY_INLINE auto Apply(auto d, auto x, const auto& angle) {
     return SinCos(d, x, angle).cos;
   }
