@@ -13,7 +13,7 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 def _is_watching() -> bool:
     if "torch._dynamo" not in sys.modules:  # Importing it would take as long.
         return False
-    # It would warn if it traced the second call.
+    # Dynamo must not get as far as tracing the extension's function, at which it would warn.
     return sys.modules["torch"].compiler.is_dynamo_compiling() or _native.frames_are_hooked()
 
 

@@ -53,9 +53,9 @@ def _has_tensor(values: Any) -> bool:
     return False
 
 
-def _bare_signature(form: Form) -> inspect.Signature:
-    """A form's annotations are long, and its result is not the function's."""
-    parameters = inspect.signature(form).parameters.values()
+def bare_signature(code: Callable[..., Any]) -> inspect.Signature:
+    """Without annotations, which are long, and are those of the code behind a function."""
+    parameters = inspect.signature(code).parameters.values()
     return inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
 
 
@@ -63,7 +63,7 @@ def _documented(for_torch: Form, for_numpy: Form) -> str:
     if for_numpy is for_torch:
         return inspect.getdoc(for_torch) or ""
     on_tensors = textwrap.indent(inspect.getdoc(for_torch) or "", "    ")
-    return f"{inspect.getdoc(for_numpy)}\n\nOn tensors, {_bare_signature(for_torch)}:\n{on_tensors}"
+    return f"{inspect.getdoc(for_numpy)}\n\nOn tensors, {bare_signature(for_torch)}:\n{on_tensors}"
 
 
 class ArrayFunction(Front):
@@ -79,7 +79,7 @@ class ArrayFunction(Front):
         self.__name__ = self.__qualname__ = for_torch.__name__
         self.__module__ = "foothill"
         self.__doc__ = _documented(for_torch, self.for_numpy)
-        self.__signature__ = _bare_signature(self.for_numpy)
+        self.__signature__ = bare_signature(self.for_numpy)
 
     def _form_for(self, args: Arguments, kwargs: Keywords) -> tuple[Form, Any, bool]:
         """Also gives the first operand, and whether the call is on tensors."""

@@ -15,7 +15,7 @@ from ._apply import array_symbol
 from ._declarations import OPERATORS
 from ._dynamo import not_compiled
 from ._errors import explained
-from ._front import Arguments, Front, Keywords
+from ._front import Arguments, Front, Keywords, bare_signature
 from ._graph import Graph
 from ._symbols import ArraySymbol, NumberSymbol, is_traced
 from ._trace import NumberValue, Trace
@@ -23,9 +23,9 @@ from ._trace import NumberValue, Trace
 Formula = TypeVar("Formula", bound=Callable[..., Any])
 
 
-def with_out(signature: inspect.Signature) -> inspect.Signature:
+def signature_with_out(code: Callable[..., Any]) -> inspect.Signature:
     out = inspect.Parameter("out", inspect.Parameter.KEYWORD_ONLY, default=None)
-    bare = [p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "out"]
+    bare = [p for p in bare_signature(code).parameters.values() if p.name != "out"]
     return inspect.Signature(sorted([*bare, out], key=lambda p: p.kind))
 
 
@@ -44,7 +44,7 @@ class Function(Front):
         super().__init__()
         self.__name__ = self.__qualname__ = type(formula).__name__
         functools.update_wrapper(self, formula, updated=())
-        self.__signature__ = with_out(inspect.signature(formula))
+        self.__signature__ = signature_with_out(formula)
         self._aliases = aliases_of(formula)
         parameters = self.__signature__.parameters.values()
         self._positional = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]

@@ -46,7 +46,9 @@ class Fuser:
 def frames_are_hooked() -> bool:
     """Whether something, such as `torch.compile`, sees each Python function as it starts."""
 
-def bind_fuser(is_recording: Any, tape: type, stand_in: type, ended: Any, /) -> None: ...
+def bind_fuser(
+    is_recording: Any, tape: type, stand_in: type, ended: Any, with_numpys_classes: Any, /
+) -> None: ...
 def run_on_stand_ins(
     function: Any, kind: type, tape: Any, given: list[Any], keywords: tuple[str, ...], /
 ) -> Any:

@@ -20,6 +20,7 @@ struct {
   nb::handle tape_class;
   nb::handle stand_in_class;
   nb::handle ended;
+  nb::handle with_numpys_classes;
 } fuser;
 
 std::span<PyObject* const> Items(nb::handle sequence) {
@@ -76,7 +77,7 @@ nb::object CallOnArrays(nb::handle self, nb::handle args) {
   const nb::tuple no_keywords;
   const nb::object tape = CallPython(fuser.tape_class, replays, sources, no_keywords);
   const uint64_t before = SampleOfAll(args);
-  const nb::object returned = RunOnStandIns(nb::getattr(self, Name<"__wrapped__">()),
+  const nb::object returned = RunOnStandIns(nb::getattr(self, Name<"_function">()),
                                             fuser.stand_in_class, tape, args, no_keywords);
   const bool has_changed = SampleOfAll(args) != before;
   const nb::handle slot = SlotOn(tape, returned);
@@ -91,8 +92,7 @@ nb::object CallOnArrays(nb::handle self, nb::handle args) {
   const nb::object replay = InPython(PyObject_GetItem, replays.ptr(), key.ptr());
   nb::object result = Own(PyObject_Call(replay.ptr(), nb::tuple(sources).ptr(), nullptr));
   if (IsNumPyArray(result.ptr())) return result;
-  return CallPython(nb::getattr(self, Name<"_with_numpys_classes">()), result, returned, steps,
-                    sources);
+  return CallPython(fuser.with_numpys_classes, result, returned, steps, sources);
 }
 
 PyObject* CallFused(PyObject* self, PyObject* args, PyObject* kwargs) noexcept {
@@ -114,11 +114,12 @@ void BindFuser(nb::module_& module) {
   static PyType_Spec spec = {"foothill._native.Fuser", sizeof(PyObject), 0,
                              Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
   module.attr("Fuser") = Own(PyType_FromSpec(&spec));
-  module.def("bind_fuser", [](nb::object is_recording, nb::object tape_class,
-                              nb::object stand_in_class, nb::object ended) {
-    fuser = {is_recording.release(), tape_class.release(), stand_in_class.release(),
-             ended.release()};
-  });
+  module.def("bind_fuser",
+             [](nb::object is_recording, nb::object tape_class, nb::object stand_in_class,
+                nb::object ended, nb::object with_numpys_classes) {
+               fuser = {is_recording.release(), tape_class.release(), stand_in_class.release(),
+                        ended.release(), with_numpys_classes.release()};
+             });
   module.def("run_on_stand_ins", [](nb::handle function, nb::handle kind, nb::handle tape,
                                     const nb::list& given, const nb::tuple& keywords) {
     return RunOnStandIns(function, kind, tape, given, keywords);

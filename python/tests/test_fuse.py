@@ -509,3 +509,9 @@ def test_a_frozen_parameter_is_not_baked_in():
     weight.requires_grad_()
     fused(x).backward()
     assert weight.grad == 30
+
+
+@pytest.mark.parametrize("other", [lambda x: x + 1, foothill.fuse(lambda x: x + 1)])
+def test_functools_wraps_does_not_change_what_a_fused_function_computes(other):
+    fused = functools.wraps(other)(foothill.fuse(lambda x: x * 100))
+    assert fused(np.ones(2)).tolist() == fused(x=np.ones(2)).tolist() == [100, 100]

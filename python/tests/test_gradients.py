@@ -493,6 +493,20 @@ def test_checkpointing_and_vectorised_jacobians():
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+def test_torch_compile_takes_a_module_whose_forward_is_fused():
+    class Line(torch.nn.Module):
+        @foothill.fuse
+        def forward(self, x):
+            return x * 2 + 1
+
+    torch.compiler.reset()
+    x = leaf([1.0, -3.0])
+    y = torch.compile(Line(), backend="eager")(x)
+    y.sum().backward()
+    assert (y.tolist(), x.grad.tolist()) == ([3, -5], [2, 2])
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_plain_functions_inside_torch_compile():
     squared = foothill.fuse(lambda x: x * x)
 

@@ -10,6 +10,7 @@ from typing import Any
 import foothill
 from foothill._cases import schema
 from foothill._command import SUBCOMMANDS
+from foothill._front import bare_signature
 
 OBJECTS = {
     "The file": schema.FILE,
@@ -23,9 +24,7 @@ OBJECTS = {
 def _call(name: str, function: Any) -> str:
     if isinstance(function, type):
         return f"class foothill.{name}"
-    signature = inspect.signature(function)
-    plain = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
-    return f"foothill.{name}{inspect.Signature(plain)}"
+    return f"foothill.{name}{bare_signature(function)}"
 
 
 def _functions() -> Iterator[str]:

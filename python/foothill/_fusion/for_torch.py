@@ -212,8 +212,6 @@ class TensorStandIn(StandIn, torch.Tensor):
         return result
 
     def slot_of(self, operand: Any) -> int:
-        if _arrays.is_number(operand):
-            return self.tape.keep(operand, is_torch=True)
         if type(operand) is not TensorStandIn:
             self.tape.has_gradient |= _arrays.is_tensor(operand) and operand.requires_grad
         elif self.tape.has_gradient:

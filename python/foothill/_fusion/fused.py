@@ -14,7 +14,7 @@ from .. import _arrays, _native
 from .._composites import positive
 from .._dynamo import not_compiled
 from .._errors import show
-from .._function import Function, with_out
+from .._function import Function, signature_with_out
 from .._settings import IS_RECORDING
 from .for_numpy import NumPyStandIn, stays_an_array
 from .stand_in import StandIn
@@ -64,14 +64,26 @@ def _with_numpys_classes(result: Any, returned: Any, steps: Any, sources: Any) -
 
 
 class Fused(_native.Fuser):
+    # `functools.wraps` may overwrite whatever is in the dictionary.
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_fingerprint",
+        "_function",
+        "_is_usual",
+        "_method",
+        "_replays",
+        "_runs_plainly",
+    )
+
     __name__: str
     __qualname__: str
-    __wrapped__: Callable[..., Any]
 
     def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
         self.__name__ = self.__qualname__ = type(function).__name__
         functools.update_wrapper(self, function, updated=())
-        self.__signature__ = with_out(inspect.signature(function))
+        self.__signature__ = signature_with_out(function)
         parameters = self.__signature__.parameters.values()
         positional = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
         self._replays = Replays(self.__name__, positional)
@@ -80,9 +92,11 @@ class Fused(_native.Fuser):
         may_write = any(name in STORES for name, _ in code)
         self._fingerprint = _whole_fingerprint if may_write else _native.sample_of
         self._is_usual = not may_write and not self._runs_plainly
+        # `torch.compile` needs a plain function in a method.
+        self._method = functools.wraps(self)(lambda *args, **kwargs: self(*args, **kwargs))
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
-        return self if instance is None else types.MethodType(self, instance)
+        return self if instance is None else types.MethodType(self._method, instance)
 
     def __repr__(self) -> str:
         return f"<fused function {self.__qualname__}>"
@@ -96,8 +110,8 @@ class Fused(_native.Fuser):
                 return self.__qualname__
             # Another process may have another __main__, so cloudpickle must see a plain function,
             # to send its code. pickle must still be able to find that function by its name.
-            self.__wrapped__.__qualname__ = f"{self.__qualname__}.__wrapped__"
-        return fuse, (self.__wrapped__,)
+            self._function.__qualname__ = f"{self.__qualname__}._function"
+        return fuse, (self._function,)
 
     @not_compiled
     def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -106,14 +120,12 @@ class Fused(_native.Fuser):
         tape = Tape(self._replays, given.copy(), keywords)
         kind = self._choose_sources(tape)
         if kind is None or self._runs_plainly:
-            return self._into(self.__wrapped__(*args, **kwargs), out)
+            return self._into(self._function(*args, **kwargs), out)
         arrays = tape.sources.copy()
         fingerprint = _fingerprint_of_tensors if kind.is_torch else self._fingerprint
         before = fingerprint(arrays)
-        returned = _native.run_on_stand_ins(self.__wrapped__, kind, tape, given, keywords)
+        returned = _native.run_on_stand_ins(self._function, kind, tape, given, keywords)
         return self._compute(kind, tape, returned, fingerprint(arrays) != before, out)
-
-    _with_numpys_classes = staticmethod(_with_numpys_classes)
 
     def _compute(self, kind: Any, tape: Tape, returned: Any, has_changed: bool, out: Any) -> Any:
         """The result of a call, once the function has run on stand-ins."""
@@ -202,7 +214,7 @@ class Fused(_native.Fuser):
         return self._replays[(0, ()), (), slots](*returned, out=out)
 
 
-_native.bind_fuser(IS_RECORDING, Tape, NumPyStandIn, ENDED)
+_native.bind_fuser(IS_RECORDING, Tape, NumPyStandIn, ENDED, _with_numpys_classes)
 
 
 def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
