@@ -84,9 +84,12 @@ def _drawn(
     dtypes: tuple[DTypeLike, str],
     stream: tuple[Any, Any],
     out: Any,
+    *,
+    is_unsigned: bool = False,
 ) -> Any:
+    """`is_unsigned` says that the entry point takes the seed and the offset without a sign."""
     words = _stream(function, *stream, dtypes[0], out, *parameters)
-    if function == "uniform":  # Only its entry point takes them without a sign.
+    if is_unsigned:
         words = words[0] % 2**64, words[1] % 2**64
     sizes = _shape(function, shape, out, *parameters)
     return run(
@@ -107,7 +110,8 @@ def uniform(
 ) -> Any:
     """Uniform values in [`low`, `high`), by default of float64."""
     ends = as_number(low, "uniform: `low`", FLOAT), as_number(high, "uniform: `high`", FLOAT)
-    return _drawn("uniform", "InplaceUniform", ends, shape, (dtype, "float64"), (seed, offset), out)
+    dtypes, stream = (dtype, "float64"), (seed, offset)
+    return _drawn("uniform", "InplaceUniform", ends, shape, dtypes, stream, out, is_unsigned=True)
 
 
 @with_aliases

@@ -10,10 +10,6 @@ namespace foothill::HWY_NAMESPACE {
 namespace {
 
 /// Any conversion happens in the load and the store.
-struct Identity {
-  static HWY_INLINE auto Apply(auto /*d*/, auto x) { return x; }
-};
-
 struct RealPart {
   static HWY_INLINE auto Apply(auto /*d*/, auto z) { return z.re; }
 };

@@ -59,6 +59,10 @@ inline constexpr KernelTable kHalves = {
 #endif
 };
 
+/// All four floating dtypes, for a formula of one input.
+template <class Formula>
+inline constexpr KernelTable kFloats = kUnary<Formula, float, double> + kHalves<Formula>;
+
 }  // namespace foothill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

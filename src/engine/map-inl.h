@@ -144,6 +144,13 @@ inline constexpr KernelTable kUnary = {{DTypeOf<T>(), kVectorKernel<Formula, T, 
 template <class Formula, class... T>
 inline constexpr KernelTable kBinary = {{DTypeOf<T>(), kVectorKernel<Formula, T, T, T>}...};
 
+template <class Formula, class... T>
+inline constexpr KernelTable kElementBinary = {{DTypeOf<T>(), kElementKernel<Formula, T, T, T>}...};
+
+struct Identity {
+  static HWY_INLINE auto Apply(auto /*d*/, auto x) { return x; }
+};
+
 }  // namespace foothill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -89,22 +89,17 @@ HWY_INLINE V Log(D d, V x) {
   return PlusLog1p<kBase>(d, LeadingLog<kBase>(d, reduced), reduced.r);
 }
 
-/// Of floats. The vectors take turns at each term, since one alone is too long a chain to keep the
-/// CPU busy.
+/// Of floats.
 template <LogBase kBase, class D, class V, int kCount, size_t... kAt>
-HWY_INLINE Several<V, kCount> Log(D d, Several<V, kCount> x, std::index_sequence<kAt...> /*all*/) {
+HWY_INLINE Several<V, kCount> Log(D d, Several<V, kCount> x, std::index_sequence<kAt...> vectors) {
   if (HWY_TARGET == HWY_AVX3 || HWY_UNLIKELY(!AreNormal(d, x.at[kAt]...))) {
     return {{Log<kBase>(d, x.at[kAt])...}};
   }
   const ReducedLog<V> reduced[] = {ReduceLog(d, SplitNormal(d, x.at[kAt]))...};
   const Pair<V> leads[] = {LeadingLog<kBase>(d, reduced[kAt])...};
   constexpr auto kTerms = LogConstants<float, kBase>::kTerms;
-  V p[] = {(void(kAt), hn::Set(d, kTerms.back()))...};
-#pragma GCC unroll 8
-  for (int i = kTerms.size() - 2; i >= 0; --i) {
-    ((p[kAt] = Fma(p[kAt], reduced[kAt].r, hn::Set(d, kTerms[i]))), ...);
-  }
-  return {{PlusLog1p<kBase>(d, leads[kAt], reduced[kAt].r, p[kAt])...}};
+  const auto p = Polynomial(d, Several<V, kCount>{{reduced[kAt].r...}}, kTerms, vectors);
+  return {{PlusLog1p<kBase>(d, leads[kAt], reduced[kAt].r, p.at[kAt])...}};
 }
 
 /// log(x (1 + excess)), where `excess` is finite and no more than a few rounding errors.

@@ -11,6 +11,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
@@ -57,11 +58,13 @@ HWY_INLINE V Fms(V a, V b, V c) {
   return Fma(a, b, hn::Neg(c));  // On Arm, MulSub negates its result, and so an exact zero.
 }
 
+/// A polynomial with more terms runs as two chains, of even and odd ones, to halve its latency.
+inline constexpr size_t kMostTermsInOneChain = 6;
+
 /// c[0] + c[1] z + c[2] z^2 + ...
 template <class D, class V, class T, size_t kTerms>
 HWY_INLINE V Polynomial(D d, V z, const std::array<T, kTerms>& c) {
-  // A long polynomial runs as two chains, of even and odd terms, to halve its latency.
-  constexpr size_t kChains = kTerms > 6 ? 2 : 1;
+  constexpr size_t kChains = kTerms > kMostTermsInOneChain ? 2 : 1;
   const V step = kChains == 2 ? z * z : z;
   V chain[kChains];
 #pragma GCC unroll 32
@@ -71,6 +74,19 @@ HWY_INLINE V Polynomial(D d, V z, const std::array<T, kTerms>& c) {
     chain[i % kChains] = done < kChains ? term : Fma(chain[i % kChains], step, term);
   }
   return kChains == 2 ? Fma(chain[kChains - 1], z, chain[0]) : chain[0];
+}
+
+/// The same bits for several vectors, which take turns at each term to keep the CPU busy.
+template <class D, class V, int kCount, class T, size_t kTerms, size_t... kAt>
+HWY_INLINE Several<V, kCount> Polynomial(D d, Several<V, kCount> z, const std::array<T, kTerms>& c,
+                                         std::index_sequence<kAt...> /*vectors*/) {
+  static_assert(kTerms <= kMostTermsInOneChain);
+  V p[] = {(void(kAt), hn::Set(d, c.back()))...};
+#pragma GCC unroll 32
+  for (size_t i = kTerms - 1; i > 0; --i) {
+    ((p[kAt] = Fma(p[kAt], z.at[kAt], hn::Set(d, c[i - 1]))), ...);
+  }
+  return {{p[kAt]...}};
 }
 
 /// a * b for floats, and its low bits for unsigned lanes of any width. Highway lacks 8-bit lanes.

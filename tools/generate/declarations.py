@@ -1,5 +1,6 @@
 """Reads and checks `src/ops/*/ops.toml`."""
 
+import functools
 import re
 import tomllib
 from collections.abc import Iterator
@@ -154,6 +155,8 @@ class Operator:
     """The work for one element, in additions. It decides when threads and temporaries pay."""
     max_ulp: dict[str, float] = field(default_factory=dict)
     """Its error bounds for `half`, `float`, `double` and `complex`. Without any, it is exact."""
+    aicore: list[str] = field(default_factory=list)
+    """The dtypes that its Ascend C kernel takes, if it has one."""
     aicore_max_ulp: dict[str, float] = field(default_factory=dict)
     """The bounds that differ for its Ascend C kernel."""
     ulp_of: str = ""
@@ -190,6 +193,7 @@ class Operator:
     def __post_init__(self) -> None:
         _require("dtypes", self.dtypes, list(DTYPES))
         _require("chip_lacks", self.chip_lacks, list(DTYPES))
+        _require("aicore", self.aicore, list(DTYPES))
         _require("promotion", [self.promotion], list(PROMOTIONS))
         _require("result", [self.result], list(RESULTS))
         _require("max_ulp", list(self.max_ulp), list(BOUND_KEYS))
@@ -242,6 +246,9 @@ class Operator:
     def dtype_names(self) -> list[str]:
         return [name for entry in self.dtypes for name in DTYPES[entry]]
 
+    def aicore_dtype_names(self) -> list[str]:
+        return [name for entry in self.aicore for name in DTYPES[entry]]
+
     def lacked_dtype_names(self) -> list[str]:
         return [name for entry in self.chip_lacks for name in DTYPES[entry]]
 
@@ -264,6 +271,7 @@ def load_folder(path: Path) -> list[Operator]:
     return operators
 
 
+@functools.cache
 def family(folder: str) -> tuple[str, str]:
     """The folder's title in the reference, and the rules that its operators share."""
     keys = tomllib.loads((OPS_ROOT / folder / "ops.toml").read_text(encoding="utf-8"))

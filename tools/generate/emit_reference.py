@@ -35,6 +35,7 @@ def _section(op: Operator, python_name: Callable[[str], str]) -> str:
         "In fused expressions": op.named_forms() and "yes",
         "Input dtypes": _dtypes_in_words(op.dtype_names()),
         "Refused by a 910B": _dtypes_in_words(op.lacked_dtype_names()),
+        "Ascend C kernel, with `FOOTHILL_ENGINE=aicore`": _dtypes_in_words(op.aicore_dtype_names()),
         "Error bound": bounds_in_words(op),
         "Worst error measured": measured and f"{measured} ULP",
     }

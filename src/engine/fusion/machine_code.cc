@@ -311,6 +311,7 @@ struct Assembly {
   }
 
   static constexpr uint8_t kQuietly = 8;
+  static constexpr int kReadAhead = 1024;  // In bytes. Further is slower.
 
   Xbyak::CodeGenerator& code;
   const Routine& routine;
@@ -320,7 +321,7 @@ struct Assembly {
   int interleaved = slots.Interleaved();
   // A sum's own loads do not run far enough ahead. After other steps, it asks for their next block.
   size_t read_ahead = std::ranges::all_of(routine.streams(), &Routine::Stream::is_operand)
-                          ? 1024
+                          ? kReadAhead
                           : Routine::kSumBlockBytes;
   int wide_turn = slots.reserved > 0 ? Routine::kSumLanes : (interleaved* lanes);  // Elements.
 };

@@ -11,6 +11,8 @@ namespace {
 constexpr int kBlockBytes = 2048;
 
 constexpr int64_t kMaxStripCount = int64_t{1} << 56;
+
+/// Elements are read ahead in multiples of this, which fill cache lines.
 constexpr int64_t kFewestAsked = kCacheLine / sizeof(float);
 
 void ReadAhead(const Kernel& kernel, const Strip& strip, int64_t first, int64_t count) {
@@ -138,7 +140,8 @@ bool Program::Finish(bool generates) {
   if (generates) JoinPrimitives();
   const int buffers = AssignBuffers();
   const int widest = std::ranges::max(places_, {}, &Place::size).size;
-  const int block_bytes = kernel_.outputs == 0 ? Routine::kSumBlockBytes : kBlockBytes;
+  const bool ends_in_sum = kernel_.outputs == 0;
+  const int block_bytes = ends_in_sum ? Routine::kSumBlockBytes : kBlockBytes;
   block_ = std::min(block_bytes, kBufferBytes / std::max(buffers, 1)) / widest & -kGroup;
   buffer_bytes_ = block_ * widest;
   if (steps_.size() == 1) block_ = kMaxStripCount;

@@ -18,10 +18,6 @@ struct Join {
   }
 };
 
-struct Same {
-  static HWY_INLINE auto Apply(auto /*d*/, auto x) { return x; }
-};
-
 struct Magnitude {
   static HWY_INLINE auto Apply(auto /*d*/, auto x) { return hn::Abs(x); }
 
@@ -95,7 +91,8 @@ constexpr KernelTable kPairs = {{DType::kFloat16, kPair<uint16_t>},
                                 {DType::kFloat, kPair<uint32_t>},
                                 {DType::kDouble, kPair<uint64_t>}};
 constexpr KernelTable kMagnitudes =
-    kRealBits<Same> + kUnary<Magnitude, int8_t, int16_t, int32_t, int64_t> + kToReal<Magnitude> +
+    kRealBits<Identity> + kUnary<Magnitude, int8_t, int16_t, int32_t, int64_t> +
+    kToReal<Magnitude> +
     KernelTable{{DType::kFloat16, kOfReal<HalfMagnitude, uint16_t>},
                 {DType::kBFloat16, kOfReal<HalfMagnitude, uint16_t>}};
 constexpr KernelTable kArguments = kToReal<Phase>;
@@ -104,9 +101,9 @@ constexpr KernelTable kImaginaryParts =
                                            {DType::kComplex64, kOfParts<ImaginaryPart, uint32_t>},
                                            {DType::kComplex128, kOfParts<ImaginaryPart, uint64_t>}};
 constexpr KernelTable kConjugates =
-    kRealBits<Same> + KernelTable{{DType::kComplex32, kOfReal<Conjugate, uint32_t>},
-                                  {DType::kComplex64, kOfReal<Conjugate, uint64_t>},
-                                  {DType::kComplex128, kOfReal<Conjugate, Complex<uint64_t>>}};
+    kRealBits<Identity> + KernelTable{{DType::kComplex32, kOfReal<Conjugate, uint32_t>},
+                                      {DType::kComplex64, kOfReal<Conjugate, uint64_t>},
+                                      {DType::kComplex128, kOfReal<Conjugate, Complex<uint64_t>>}};
 
 }  // namespace
 }  // namespace foothill::HWY_NAMESPACE

@@ -13,15 +13,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace foothill::HWY_NAMESPACE {
 
-template <class Formula, class... T>
-inline constexpr KernelTable kOfElementPairs = {
-    {DTypeOf<T>(), kElementKernel<Formula, T, T, T>}...};
-
 /// Formulas get integers one by one. Unsigned ones have their own, which operators may share.
 template <class Signed, class Unsigned = Signed>
 inline constexpr KernelTable kIntegerDivisions =
-    kOfElementPairs<Signed, int8_t, int16_t, int32_t, int64_t> +
-    kOfElementPairs<Unsigned, uint8_t, uint16_t, uint32_t, uint64_t>;
+    kElementBinary<Signed, int8_t, int16_t, int32_t, int64_t> +
+    kElementBinary<Unsigned, uint8_t, uint16_t, uint32_t, uint64_t>;
 
 template <ops::WholePart kPart>
 struct WholeDivision {

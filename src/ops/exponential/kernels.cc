@@ -59,8 +59,7 @@ struct LogAddExp2Formula {
   static HWY_INLINE auto Apply(auto d, auto a, auto b) { return LogAddExp<LogBase::kTwo>(d, a, b); }
 };
 
-constexpr KernelTable kExpKernels =
-    kUnary<ExpFormula, float, double> + kHalves<ExpFormula> + kComplexFunction<ComplexExpFormula>;
+constexpr KernelTable kExpKernels = kFloats<ExpFormula> + kComplexFunction<ComplexExpFormula>;
 constexpr KernelTable kExp2Kernels = kUnary<Exp2Formula, float, double> + kHalves<HalfExp2Formula>;
 constexpr KernelTable kExpm1Kernels = kUnary<Expm1Formula, float, double>;
 constexpr KernelTable kSigmoidKernels =

@@ -70,20 +70,19 @@ template <class Formula>
 constexpr KernelTable kBitwise =
     kBinary<Formula, Bool, uint8_t, uint16_t, uint32_t, uint64_t>.IgnoringSign();
 
-template <class Formula, class... T>
-constexpr KernelTable kShifts = {{DTypeOf<T>(), kElementKernel<Formula, T, T, T>}...};
-
 constexpr KernelTable kAnd = kBitwise<Both>;
 constexpr KernelTable kOr = kBitwise<Either>;
 constexpr KernelTable kXor = kBitwise<JustOne>;
 constexpr KernelTable kNot =
     kUnary<Opposite, Bool> +
     kUnary<Complement, uint8_t, uint16_t, uint32_t, uint64_t>.IgnoringSign();
-constexpr KernelTable kLeft = kShifts<Left, uint8_t, uint16_t, uint32_t, uint64_t>.IgnoringSign();
+constexpr KernelTable kLeft =
+    kElementBinary<Left, uint8_t, uint16_t, uint32_t, uint64_t>.IgnoringSign();
 constexpr KernelTable kRight =
-    kShifts<Right, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t>;
-constexpr KernelTable kNarrowLeft = kShifts<Narrow<Left, uint64_t>, uint64_t>.IgnoringSign();
-constexpr KernelTable kNarrowRight = kShifts<Narrow<Right, int64_t>, uint64_t>.IgnoringSign();
+    kElementBinary<Right, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t>;
+constexpr KernelTable kNarrowLeft = kElementBinary<Narrow<Left, uint64_t>, uint64_t>.IgnoringSign();
+constexpr KernelTable kNarrowRight =
+    kElementBinary<Narrow<Right, int64_t>, uint64_t>.IgnoringSign();
 
 }  // namespace
 }  // namespace foothill::HWY_NAMESPACE

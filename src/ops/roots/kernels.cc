@@ -55,14 +55,11 @@ struct Length {
   static HWY_INLINE auto Apply(auto d, auto x, auto y) { return Hypot(d, x, y); }
 };
 
-/// These wait for the divider, so that kernels for half types get their conversions for nothing.
-template <class Formula>
-constexpr KernelTable kDividing = kUnary<Formula, float, double> + kHalves<Formula>;
-
-constexpr KernelTable kRoot = kDividing<Root> + kComplexFunction<ComplexRoot>;
-constexpr KernelTable kInverseRoot = kDividing<InverseRoot> + kComplexFunction<ComplexInverseRoot>;
+// These wait for the divider, so that kernels for half types get their conversions for nothing.
+constexpr KernelTable kRoot = kFloats<Root> + kComplexFunction<ComplexRoot>;
+constexpr KernelTable kInverseRoot = kFloats<InverseRoot> + kComplexFunction<ComplexInverseRoot>;
 constexpr KernelTable kInverse =
-    kDividing<Inverse> + kUnary<Inverse, Complex<float>, Complex<double>>;
+    kFloats<Inverse> + kUnary<Inverse, Complex<float>, Complex<double>>;
 constexpr KernelTable kCubeRoot = kOfSeveral < CubeRoot, HWY_TARGET == HWY_AVX3 ? 4 : 2, float,
                       double > ;
 constexpr KernelTable kLength = kBinary<Length, float, double>;

@@ -16,10 +16,6 @@ struct Whole {
   static HWY_INLINE auto Apply(auto d, auto x) { return ToWhole<kWay>(d, x); }
 };
 
-struct Unchanged {
-  static HWY_INLINE auto Apply(auto /*d*/, auto x) { return x; }
-};
-
 struct Fraction {
   static HWY_INLINE auto Apply(auto d, auto x) { return x - ToWhole<Toward::kZero>(d, x); }
 };
@@ -99,14 +95,11 @@ struct Signum {
 };
 
 template <class Formula>
-constexpr KernelTable kFloats = kHalves<Formula> + kUnary<Formula, float, double>;
-
-template <class Formula>
 constexpr KernelTable kIntegers =
     kUnary<Formula, uint8_t, uint16_t, uint32_t, uint64_t>.IgnoringSign();
 
 template <Toward kWay>
-constexpr KernelTable kWhole = kFloats<Whole<kWay>> + kIntegers<Unchanged>;
+constexpr KernelTable kWhole = kFloats<Whole<kWay>> + kIntegers<Identity>;
 
 template <class Bits, uint64_t kSignBits>
 constexpr Kernel kFlip = kVectorKernel<Flipped<kSignBits>, Bits, Bits>;

@@ -1,6 +1,7 @@
 // The two parts are loaded side by side, and one Gather interleaves them.
 #include "ops/complex/op_kernel/complex.h"
 
+#include "opkit/interleaving.h"
 #include "opkit/tiles.h"
 
 namespace foothill::ops {

@@ -2,6 +2,7 @@
 // taken apart by Gather, and put together again by another.
 #include "ops/cross/op_kernel/cross.h"
 
+#include "opkit/interleaving.h"
 #include "opkit/widening.h"
 
 namespace foothill::ops {

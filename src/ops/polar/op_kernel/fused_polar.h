@@ -3,6 +3,7 @@
 #pragma once
 
 #include "opkit/input.h"
+#include "opkit/interleaving.h"
 #include "ops/polar/op_kernel/polar.h"
 
 namespace foothill::ops::fused_polar {
