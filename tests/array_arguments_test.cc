@@ -129,7 +129,7 @@ class ArrayArguments : public ::testing::TestWithParam<std::string> {
       case Role::kScalars:
         return Arg::Scalars({2, 3});
       case Role::kMask:
-        return 7;
+        return Arg::Mask({true, true, true});
       case Role::kInts:
         return Arg::Ints(lists.contains(name) ? lists.at(name) : Shape{0});
       case Role::kText:
@@ -149,9 +149,10 @@ class ArrayArguments : public ::testing::TestWithParam<std::string> {
 };
 
 TEST_P(ArrayArguments, MayNotBeNull) {
-  for (const Role role : {Role::kTensor, Role::kInOut, Role::kOutput, Role::kIndex,
-                          Role::kCondition, Role::kTensors, Role::kOutputs, Role::kInts,
-                          Role::kText, Role::kScalar, Role::kScalarInput, Role::kScalars}) {
+  for (const Role role :
+       {Role::kTensor, Role::kInOut, Role::kOutput, Role::kIndex, Role::kCondition, Role::kTensors,
+        Role::kOutputs, Role::kInts, Role::kText, Role::kScalar, Role::kScalarInput, Role::kScalars,
+        Role::kMask}) {
     for (const size_t i : Places(role)) {
       // Some outputs are optional unless a mode asks for them, as it does here.
       const bool is_wanted =

@@ -121,6 +121,10 @@ class BuildTest(unittest.TestCase):
         # Phase one copies the strided input, which is host memory.
         report = self.call("out/client", status=1, FOOTHILL_CHECK="1")
         self.assertRegex(report, r"(?s)error\[host-pointer\]: `x`.*aclnnBlendGetWorkspaceSize at")
+        self.assertNotIn("error[", self.call("out/hasty", "nothing", FOOTHILL_CHECK="1"))
+        for name in ("sizes", "weights"):
+            report = self.call("out/hasty", name, status=1, FOOTHILL_CHECK="1")
+            self.assertIn(f"error[use-after-free]: the descriptor of `{name}`", report)
         self.assertNotIn("Linking", self.call("cmake", "--build", "out"))
         header = self.work / "out/blend_operator/include/aclnn_blend.h"
         self.call("cc", "-std=c99", "-Werror", "-fsyntax-only", f"-I{self.root}/include", header)

@@ -12,6 +12,7 @@ struct Destroy {
   void operator()(aclTensor* tensor) const { aclDestroyTensor(tensor); }
   void operator()(aclTensorList* list) const { aclDestroyTensorList(list); }
   void operator()(aclIntArray* array) const { aclDestroyIntArray(array); }
+  void operator()(aclBoolArray* array) const { aclDestroyBoolArray(array); }
   void operator()(aclScalar* scalar) const { aclDestroyScalar(scalar); }
   void operator()(aclOpExecutor* executor) const { aclDestroyAclOpExecutor(executor); }
   void operator()(foothillExpression* expression) const { foothillDestroyExpression(expression); }

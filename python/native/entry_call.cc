@@ -52,6 +52,11 @@ catalog::Word EntryCall::ReadValue(const catalog::Parameter& parameter, nb::hand
       integers_.push_back(Created(aclCreateIntArray(items.data(), items.size())));
       return {.descriptor = integers_.back().get()};
     }
+    case Role::kMask: {  // Its three flags are the low bits of an integer.
+      const auto bits = held(FindDType(ACL_INT64)).As<int64_t>();
+      const bool flags[] = {(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0};
+      return {.descriptor = (mask_ = Created(aclCreateBoolArray(flags, 3))).get()};
+    }
     case Role::kText: {
       Py_ssize_t size = 0;
       const char* text = PyUnicode_AsUTF8AndSize(value.ptr(), &size);

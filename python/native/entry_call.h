@@ -42,6 +42,7 @@ class EntryCall {
   std::array<catalog::Word, kMaxParameters> words_;
   std::array<Owned<aclScalar>, kMaxParameters> scalars_;
   std::vector<Owned<aclIntArray>> integers_;
+  Owned<aclBoolArray> mask_;
 };
 
 }  // namespace foothill::python

@@ -20,23 +20,25 @@ using model::Attribute;
 using model::Definition;
 
 template <class Array, class Items>
-Status ReadArray(const void* given, const char* name, Attribute (*make)(Items), Attribute& value) {
+Status ReadArray(const void* given, const char* name, Attribute (*make)(Items), Attribute& value,
+                 Executor& executor) {
   Array* array = nullptr;
   FOOTHILL_TRY(Lookup(given, name, array));
+  if (hostcheck::IsStrict()) Borrow<Array>(given, name, executor);
   value = make(array->items);
   return {};
 }
 
 /// `value` has the default, which null leaves in place if the attribute is optional.
 Status ReadAttribute(const void* given, const Definition::AttributeParameter& parameter,
-                     Attribute& value) {
+                     Attribute& value, Executor& executor) {
   const char* name = parameter.name.c_str();
   if (given == nullptr) return parameter.option == REQUIRED ? CheckNotNull(given, name) : Status();
   if (value.index() == Attribute::kListInt) {
-    return ReadArray<IntArray>(given, name, Attribute::ListInt, value);
+    return ReadArray<IntArray>(given, name, Attribute::ListInt, value, executor);
   }
   if (value.index() == Attribute::kListFloat) {
-    return ReadArray<FloatArray>(given, name, Attribute::ListFloat, value);
+    return ReadArray<FloatArray>(given, name, Attribute::ListFloat, value, executor);
   }
   if (value.index() == Attribute::kInt) {
     value = Attribute::Int(*static_cast<const int64_t*>(given));
@@ -149,7 +151,8 @@ Status DescribeCall(const CallSite& site, const model::OperatorRecord& op, const
         ReadTensors(planner, input, *raw++, parameters++, use, all, node.inputs.emplace_back()));
   }
   for (const auto& attribute : signature.attributes) {
-    FOOTHILL_TRY(ReadAttribute(*raw++, attribute, node.attributes.emplace_back(attribute.initial)));
+    FOOTHILL_TRY(
+        ReadAttribute(*raw++, attribute, node.attributes.emplace_back(attribute.initial), made));
   }
   for (const auto& output : signature.outputs) {
     if (const std::optional<size_t> input = signature.InputNamedAs(output)) {

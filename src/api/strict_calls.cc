@@ -8,11 +8,12 @@ namespace {
 
 using hostcheck::Severity;
 
-template <class T>
-void Borrow(const void* handle, const char* name, Executor& executor) {
-  if (handle == nullptr) return;
-  executor.borrowed.push_back(
-      {handle, name, [](const void* own) { return handles<T>.Find(own) != nullptr; }});
+/// An item may be destroyed without its list.
+void BorrowScalars(const void* handle, const char* name, Executor& executor) {
+  const ScalarList* list = handles<ScalarList>.Find(handle);
+  if (list == nullptr) return;
+  Borrow<ScalarList>(handle, name, executor);
+  for (const void* item : list->items) Borrow<ScalarObject>(item, name, executor);
 }
 
 /// The offset is left out, as working programs leave it out of the storage shape.
@@ -113,8 +114,9 @@ Status BorrowArguments(const CallSite& site, const Signature& signature, const v
     const void* handle = *raw++;
     if (role == Role::kScalar || role == Role::kScalarInput)
       Borrow<ScalarObject>(handle, name, executor);
-    if (role == Role::kScalars) Borrow<ScalarList>(handle, name, executor);
+    if (role == Role::kScalars) BorrowScalars(handle, name, executor);
     if (role == Role::kInts) Borrow<IntArray>(handle, name, executor);
+    if (role == Role::kMask) Borrow<BoolArray>(handle, name, executor);
     if (role == Role::kTensors || role == Role::kOutputs)
       Borrow<TensorList>(handle, name, executor);
   }

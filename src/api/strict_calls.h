@@ -5,6 +5,14 @@
 
 namespace foothill::api {
 
+/// The descriptor, unless it is null, must now live until phase two.
+template <class T>
+void Borrow(const void* handle, const char* name, Executor& executor) {
+  if (handle == nullptr) return;
+  executor.borrowed.push_back(
+      {handle, name, [](const void* own) { return handles<T>.Find(own) != nullptr; }});
+}
+
 /// Each tensor fits its storage shape. They must now live until phase two.
 Status BorrowTensors(const CallSite& site, Executor& executor);
 

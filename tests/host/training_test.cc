@@ -1,4 +1,4 @@
-// The arguments that only the operators of training have: state and gradients.
+// The arguments that only the operators of training have: state, masks, scalar lists and gradients.
 #include "catalog/catalog.h"
 #include "host/programs.h"
 
@@ -48,6 +48,53 @@ TEST(State, IsCheckedAndReachedWhereItIsOnlyRead) {
   for (const Setting setting : {Setting(), kByDefault}) {
     ExpectOnlyFaultyTrips(program, {"error[use-after-free]: `runningMean` must be live"}, setting);
   }
+}
+
+TEST(Mask, MustLiveUntilPhaseTwo) {
+  if (catalog::Find("BatchNormBackward") == nullptr) GTEST_SKIP() << "it is not built";
+  const auto program = [](bool faulty) {
+    const DeviceMemory in;
+    const DeviceMemory out;
+    const bool flags[] = {true, false, false};
+    aclBoolArray* mask = aclCreateBoolArray(flags, 3);
+    aclTensor* x = Shaped(in.get(), {1, 1});
+    aclTensor* moment = Floats(in.get(), 1);
+    const std::vector<catalog::Word> arguments = {{x},
+                                                  {x},
+                                                  {},
+                                                  {moment},
+                                                  {moment},
+                                                  {},
+                                                  {},
+                                                  {.integer = 0},
+                                                  {.real = 1},
+                                                  {mask},
+                                                  {Shaped(out.get(), {1, 1})},
+                                                  {},
+                                                  {}};
+    RunWithWorkspace("BatchNormBackward", arguments,
+                     [&] { Note(aclDestroyBoolArray(faulty ? mask : nullptr)); });
+    Note(aclDestroyBoolArray(mask));
+  };
+  ExpectOnlyFaultyTrips(program, {"error[use-after-free]: the descriptor of `outputMask`"});
+}
+
+TEST(ScalarInAList, MustLiveUntilPhaseTwo) {
+  if (catalog::Find("ForeachDivScalarList") == nullptr) GTEST_SKIP() << "it is not built";
+  const auto program = [](bool faulty) {
+    const DeviceMemory memory[2];
+    float two = 2;
+    const aclScalar* scalar = aclCreateScalar(&two, ACL_FLOAT);
+    const aclTensor* tensors[] = {Floats(memory[0].get()), Floats(memory[1].get())};
+    aclScalarList* scalars = aclCreateScalarList(&scalar, 1);
+    aclTensorList* x = aclCreateTensorList(tensors, 1);
+    aclTensorList* out = aclCreateTensorList(tensors + 1, 1);
+    RunWithWorkspace("ForeachDivScalarList", {{x}, {scalars}, {out}},
+                     [&] { Note(aclDestroyScalar(faulty ? scalar : nullptr)); });
+    Note(aclDestroyScalarList(scalars));
+    for (aclTensorList* list : {x, out}) Note(aclDestroyTensorList(list));
+  };
+  ExpectOnlyFaultyTrips(program, {"error[use-after-free]: the descriptor of `scalars`"});
 }
 
 TEST(Gradient, IsNotPickedByTheIndicesBesideIt) {

@@ -89,6 +89,8 @@ Arg DrawPlain(Random& random, const catalog::Parameter& parameter, int rank) {
       for (int64_t i = 0; int64_t & item : items) item = counts_up ? i++ : DrawInteger(random);
       return Arg::Ints(items);
     }
+    case Role::kMask:
+      return Arg::Mask({random.OneIn(2), random.OneIn(2), random.OneIn(2)});
     case Role::kScalars:
       return Arg::Scalars(std::vector(random.Between(0, 3), DrawReal(random)));
     case Role::kText: {

@@ -17,6 +17,11 @@ Arg Arg::Ints(const std::vector<int64_t>& values) {
       std::shared_ptr<void>(aclCreateIntArray(values.data(), values.size()), aclDestroyIntArray));
 }
 
+Arg Arg::Mask(const std::array<bool, 3>& flags) {
+  return Arg(
+      std::shared_ptr<void>(aclCreateBoolArray(flags.data(), flags.size()), aclDestroyBoolArray));
+}
+
 Arg Arg::Scalars(const std::vector<double>& values) {
   std::vector<const aclScalar*> items;
   items.reserve(values.size());

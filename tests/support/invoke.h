@@ -1,6 +1,7 @@
 // Calling operators by name, through both public phases.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -27,6 +28,7 @@ class Arg {
   Arg(aclDataType dtype) : Arg(int{dtype}) {}
 
   static Arg Ints(const std::vector<int64_t>& values);
+  static Arg Mask(const std::array<bool, 3>& flags);
   static Arg Scalars(const std::vector<double>& values);
   static Arg List(const std::vector<Tensor>& tensors);
   static Arg Text(const std::string& text);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -78,13 +77,6 @@ union Word {
     }
   }
 };
-
-/// The three flags of a mask are the low bits of its word.
-inline auto MaskOf(Word word) {
-  const bool flags[] = {(word.integer & 1) != 0, (word.integer & 2) != 0, (word.integer & 4) != 0};
-  return std::unique_ptr<const aclBoolArray, decltype(&aclDestroyBoolArray)>(
-      aclCreateBoolArray(flags, 3), aclDestroyBoolArray);
-}
 
 /// The declared worst errors, by the result's dtype. 0 is exact.
 struct UlpBounds {

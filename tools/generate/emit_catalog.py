@@ -1,6 +1,6 @@
 """The table through which tests and tools call any entry point by name; see tools/catalog."""
 
-from .declarations import BOUND_KEYS, Form, Operator, Parameter
+from .declarations import BOUND_KEYS, Form, Operator
 from .emit_operators import NOTICE
 
 
@@ -8,29 +8,15 @@ def _bounds(max_ulp: dict[str, float]) -> str:
     return "{" + ", ".join(str(max_ulp.get(key, 0)) for key in BOUND_KEYS) + "}"
 
 
-def _argument(index: int, p: Parameter) -> str:
-    return "mask.get()" if p.role == "Mask" else f"a[{index}].As<{p.c_type}>()"
-
-
-def _making_mask(form: Form) -> str:
-    return "".join(
-        f"         const auto mask = MaskOf(a[{i}]);\n"
-        "         if (!mask) return aclnnStatus{ACL_ERROR_RT_MEMORY_ALLOCATION};\n"
-        for i, p in enumerate(form.parameters)
-        if p.role == "Mask"
-    )
-
-
 def _row(op: Operator, form: Form) -> str:
     parameters = ", ".join(
         f'{{Role::k{p.role}, "{p.name}", {str(p.optional).lower()}}}' for p in form.parameters
     )
-    arguments = "".join(f"{_argument(i, p)}, " for i, p in enumerate(form.parameters))
+    arguments = "".join(f"a[{i}].As<{p.c_type}>(), " for i, p in enumerate(form.parameters))
     bounds = ", ".join(map(_bounds, (op.max_ulp, op.max_ulp | op.aicore_max_ulp)))
     return (
         f'      {{"{form.name}", "{op.name}", {{{parameters}}}, {bounds},\n'
         "       [](const Word* a, uint64_t* size, aclOpExecutor** executor) {\n"
-        f"{_making_mask(form)}"
         f"         return aclnn{form.name}GetWorkspaceSize({arguments}size, executor);\n"
         f"       }},\n       aclnn{form.name}}},\n"
     )
